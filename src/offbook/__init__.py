@@ -1,0 +1,1 @@
+"""Game characters who understand typed text and behave as real players did."""

@@ -1,0 +1,1 @@
+"""The loop: sensors, goals, proposers and critics around a blackboard."""

@@ -1,0 +1,50 @@
+"""Arguments, output and progress bars that commands share."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sized
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+import typer
+from rich.console import Console
+from rich.progress import track
+
+T = TypeVar("T")
+
+StoryArgument = Annotated[
+    str,
+    typer.Argument(metavar="STORY", help="A story folder, a built file or a bundled example."),
+]
+LogsArgument = Annotated[
+    list[Path], typer.Argument(metavar="LOG...", help="Log files, or folders of them.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+SeedOption = Annotated[int, typer.Option(help="The same seed gives the same result.")]
+TrustOption = Annotated[
+    bool, typer.Option("--trust-logs", help="Lift the privacy rule, for your own recordings.")
+]
+
+# Markup is off so that a player's "[red]" stays text.
+console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+errors = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+
+_CONTROLS = {code: "�" for code in [*range(32), *range(127, 160)] if chr(code) not in "\n\t"}
+
+
+def printable(text: object) -> str:
+    """Return text that cannot move the cursor or otherwise drive a terminal."""
+    return str(text).replace("\r\n", "\n").translate(_CONTROLS)
+
+
+def emit(value: Any) -> None:
+    """Print one line of JSON at once, in UTF-8 whatever the locale."""
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def progress(items: Iterable[T], description: str) -> Iterator[T]:
+    """Yield the items, with a bar on standard error if that is a terminal."""
+    total = len(items) if isinstance(items, Sized) else None
+    hidden = not errors.is_terminal
+    yield from track(items, description, total, console=errors, transient=True, disable=hidden)

@@ -1,0 +1,1 @@
+"""The layer for beats, reactions and the drama manager. It holds no code yet."""

@@ -1,0 +1,70 @@
+"""Mistakes in users' input, each with a place, a cause and a repair."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Place(Struct, frozen=True):
+    """Where a mistake is. Lines and columns count from 1; 0 means unknown."""
+
+    file: str
+    line: int = 0
+    column: int = 0
+    source: str = ""  # the text of the line, drawn with a caret under the column
+    width: int = 1
+
+    def __str__(self) -> str:
+        return ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+
+
+class Diagnostic(Struct, frozen=True):
+    """One finding about a user's input."""
+
+    code: str
+    cause: str
+    repair: str = ""
+    place: Place | None = None
+    severity: Literal["error", "warning"] = "error"
+
+    def __str__(self) -> str:
+        place = self.place
+        lines = [f"{f'{place}: ' if place else ''}{self.severity}[{self.code}]: {self.cause}"]
+        if place and place.source:
+            lines.append(place.source.replace("\t", " "))
+            if place.column:
+                lines.append(" " * (place.column - 1) + "^" * place.width)
+        if self.repair:
+            lines.append(self.repair)
+        return "\n  ".join(lines)
+
+
+class OffbookError(Exception):
+    """The one exception that Offbook raises for bad input. `code` is stable; the text is not."""
+
+    def __init__(self, code: str, cause: str, repair: str = "", place: Place | None = None) -> None:
+        super().__init__(code, cause, repair, place)
+        self.code = code
+        self.diagnostic = Diagnostic(code, cause, repair, place)
+
+    def __str__(self) -> str:
+        return str(self.diagnostic)
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """Return a repair for a name that does not exist: the nearest one, or else the choices."""
+    spellings = {choice.casefold(): choice for choice in sorted(known)}
+    if close := get_close_matches(name.casefold(), spellings, n=1):
+        return f'Did you mean "{spellings[close[0]]}"?'
+    if not spellings:
+        return "There are none."
+    choices = list(spellings.values())
+    return f"Choose from: {', '.join(choices[:12])}{', …' if len(choices) > 12 else '.'}"
+
+
+def unknown(what: str, name: str, known: Iterable[str], place: Place | None = None) -> OffbookError:
+    """Return the error for a misspelled name, with the code `unknown-<what>`."""
+    code = f"unknown-{what.replace(' ', '-')}"
+    return OffbookError(code, f'no {what} named "{name}"', suggest(name, known), place)

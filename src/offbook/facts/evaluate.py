@@ -1,0 +1,144 @@
+"""What conditions and effects mean."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from offbook.facts.language import (
+    And,
+    Assert,
+    Assign,
+    Call,
+    Condition,
+    Effect,
+    Lookup,
+    Not,
+    Or,
+    Pattern,
+    Retract,
+    Term,
+    Test,
+    Variable,
+)
+from offbook.facts.store import Arguments, Atom, FactStore
+
+Bindings = Mapping[str, Atom]
+Change = tuple[str, str, Atom]  # thing, variable, new value
+
+
+def number(value: Atom) -> int | float:
+    """Read a value as a number, since logs hold numbers as text. Anything else counts as 0."""
+    try:
+        read = float(value)
+    except (ValueError, OverflowError):
+        return 0
+    if not math.isfinite(read):
+        return 0
+    return int(read) if read.is_integer() else read
+
+
+def is_true(value: Atom) -> bool:
+    return str(value).casefold() not in ("", "0", "0.0", "false")
+
+
+def _equal(left: Atom, right: Atom) -> bool:
+    # An unset counter equals 0, and the text "3" equals 3; but "007" is not "7".
+    return left == right or str(left) == str(right) or {left, right} == {"", 0}
+
+
+def _numeric(function: Callable[[float, float], float]) -> Callable[[Atom, Atom], Atom]:
+    return lambda left, right: number(function(number(left), number(right)))
+
+
+OPERATORS: Mapping[str, Callable[[Atom, Atom], Atom]] = {
+    "==": lambda left, right: int(_equal(left, right)),
+    "!=": lambda left, right: int(not _equal(left, right)),
+    "<": _numeric(operator.lt),
+    "<=": _numeric(operator.le),
+    ">": _numeric(operator.gt),
+    ">=": _numeric(operator.ge),
+    "+": _numeric(operator.add),
+    "-": _numeric(operator.sub),
+    "*": _numeric(operator.mul),
+    "/": _numeric(lambda left, right: left / right if right else 0),
+}
+
+
+def value_of(term: Term, facts: FactStore, bindings: Bindings) -> Atom:
+    """Return a term's value. Whatever is unbound or unset is empty text."""
+    if isinstance(term, Variable):
+        return bindings.get(term.name, "")
+    if isinstance(term, Lookup):
+        return facts.get(str(value_of(term.thing, facts, bindings)), term.variable)
+    if isinstance(term, Call):
+        left, right = (value_of(operand, facts, bindings) for operand in term.operands)
+        return OPERATORS[term.operator](left, right)
+    return term
+
+
+def solve(condition: Condition, facts: FactStore, bindings: Bindings) -> Iterator[Bindings]:
+    """Yield each way in which a condition holds, in the order that its facts were asserted."""
+    match condition:
+        case Test(term):
+            if is_true(value_of(term, facts, bindings)):
+                yield bindings
+        case Pattern():
+            for _, bound in _matches(condition, facts, bindings):
+                yield bound
+        case Not(inner):
+            if not holds(inner, facts, bindings):
+                yield bindings
+        case And(conditions):
+            yield from _solve_all(conditions, facts, bindings)
+        case Or(conditions):
+            for inner in conditions:
+                yield from solve(inner, facts, bindings)
+
+
+def holds(condition: Condition, facts: FactStore, bindings: Bindings) -> bool:
+    return next(solve(condition, facts, bindings), None) is not None
+
+
+def apply(effects: Iterable[Effect], facts: FactStore, bindings: Bindings) -> list[Change]:
+    """Carry out effects in order, and return the variables that changed."""
+    changes: list[Change] = []
+    for effect in effects:
+        match effect:
+            case Assert(fact):
+                facts.add(fact.name, *(value_of(arg, facts, bindings) for arg in fact.args))
+            case Retract(fact):
+                for args, _ in list(_matches(fact, facts, bindings)):
+                    facts.remove(fact.name, *args)
+            case Assign(place, term):
+                thing = str(value_of(place.thing, facts, bindings))
+                value = value_of(term, facts, bindings)
+                if thing and str(value) != str(facts.get(thing, place.variable)):
+                    facts.set(thing, place.variable, value)
+                    changes.append((thing, place.variable, value))
+    return changes
+
+
+def _solve_all(
+    conditions: Sequence[Condition], facts: FactStore, bindings: Bindings
+) -> Iterator[Bindings]:
+    if not conditions:
+        yield bindings
+        return
+    for bound in solve(conditions[0], facts, bindings):
+        yield from _solve_all(conditions[1:], facts, bound)
+
+
+def _matches(
+    pattern: Pattern, facts: FactStore, bindings: Bindings
+) -> Iterator[tuple[Arguments, Bindings]]:
+    for args in facts.named(pattern.name):
+        if len(args) != len(pattern.args):
+            continue
+        bound = dict(bindings)
+        for term, arg in zip(pattern.args, args, strict=True):
+            if isinstance(term, Variable) and term.name not in bound:
+                bound[term.name] = arg
+            elif not _equal(value_of(term, facts, bound), arg):
+                break
+        else:
+            yield args, bound

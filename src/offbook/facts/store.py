@@ -1,0 +1,70 @@
+"""What is true in a scene."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from offbook.events import Event
+
+Atom = str | int | float
+Arguments = tuple[Atom, ...]
+
+STORY = "story"  # the thing that holds variables with no other owner
+TYPE = "type"  # the variable that holds a thing's type
+
+
+class FactStore(Struct):
+    """Facts, in the order that they were asserted.
+
+    A relation such as `knows(anna, secret)` may hold many times. A variable such as
+    `mug3.on = Sink` has one value, and also matches as the fact `on(mug3, Sink)`.
+    """
+
+    relations: dict[str, list[Arguments]] = {}
+    things: dict[str, dict[str, Atom]] = {}
+
+    def add(self, name: str, *args: Atom) -> bool:
+        """Assert a fact, and return whether it is new."""
+        known = self.relations.setdefault(name, [])
+        if args in known:
+            return False
+        known.append(args)
+        return True
+
+    def remove(self, name: str, *args: Atom) -> None:
+        """Retract a fact, if it holds."""
+        if args in self.relations.get(name, ()):
+            self.relations[name].remove(args)
+        elif len(args) == 2 and self.get(str(args[0]), name) == args[1]:
+            self.set(str(args[0]), name, "")
+
+    def named(self, name: str) -> Iterator[Arguments]:
+        """Yield the arguments of each fact of this name."""
+        yield from self.relations.get(name, ())
+        for thing, variables in self.things.items():
+            if name in variables:
+                yield thing, variables[name]
+
+    def get(self, thing: str, variable: str) -> Atom:
+        """Return a variable's value, which is empty text if it is not set."""
+        variables = self.things.get(thing)
+        return variables.get(variable, "") if variables else ""
+
+    def set(self, thing: str, variable: str, value: Atom) -> None:
+        """Set a variable. Empty text unsets it."""
+        variables = self.things.setdefault(thing, {})
+        if value == "":
+            variables.pop(variable, None)
+        else:
+            variables[variable] = value
+
+    def instances(self, type_: str) -> list[str]:
+        """Return the things of a type, oldest first."""
+        return [thing for thing, state in self.things.items() if state.get(TYPE) == type_]
+
+    def observe(self, event: Event) -> None:
+        """Take in what a row says about the state of things."""
+        if event.id and event.object:
+            self.set(event.id, TYPE, event.object)
+        if event.kind == "state" and event.variable:
+            self.set(event.id or STORY, event.variable, event.value or "")

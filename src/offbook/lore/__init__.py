@@ -1,0 +1,1 @@
+"""Plain-English knowledge to ranked question menus."""

@@ -1,0 +1,1 @@
+"""Collective memory: recorded play, indexed for retrieval."""

@@ -1,0 +1,1 @@
+"""Plan Networks: what players normally do."""

@@ -1,0 +1,1 @@
+"""Templates and rules: typed text to discourse acts."""

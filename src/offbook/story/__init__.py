@@ -1,0 +1,1 @@
+"""Loading, building and playing stories: the public API."""

@@ -1,0 +1,1 @@
+"""The one tokenizer, and what is known about words."""

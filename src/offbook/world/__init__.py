@@ -1,0 +1,1 @@
+"""Worlds: which acts are possible, and what they change."""
