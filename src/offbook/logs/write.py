@@ -1,25 +1,52 @@
 """Writing events as a log file."""
 
 import gzip
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
 from offbook.errors import OffbookError, Place
 from offbook.events import Event
 from offbook.files import replacing
+from offbook.logs.delimited import encode_delimited
+from offbook.logs.formats import is_gzipped, log_format
+from offbook.logs.jsonl import encode_jsonl
 
 
 def check_log_name(path: Path) -> None:
-    """Refuse a name whose extension is no log format."""
-    if not path.name.endswith((".jsonl", ".jsonl.gz")):
-        raise OffbookError("log-format", "not a log's name", "Use .jsonl.", Place(str(path)))
+    """Refuse a name whose extension is no log format. Call it before long work."""
+    log_format(path)
 
 
 def write_log(path: Path, events: Iterable[Event]) -> None:
-    """Replace `path` with a log of `events`, in the format that its extension names."""
-    check_log_name(path)
-    data = msgspec.json.Encoder().encode_lines(events)
-    with replacing(path) as scratch:
-        scratch.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
+    """Replace `path` with a log of `events`, in the format that its extension names.
+
+    The same events give the same bytes. Events with no session go in the session `unnamed`.
+    """
+    form = log_format(path)
+    rows = [event if event.session else replace(event, session="unnamed") for event in events]
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        try:
+            data = _encode(rows, form)
+        except UnicodeEncodeError as error:
+            cause = f"an event holds {error.object[error.start]!a}, which is not a character"
+            repair = "Check that the text came in as UTF-8."
+            raise OffbookError("not-utf8", cause, repair, Place(str(path))) from None
+        if is_gzipped(path):
+            with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
+                packed.write(data)
+        else:
+            file.write(data)
+
+
+def _encode(events: Sequence[Event], form: str) -> bytes:
+    match form:
+        case "jsonl":
+            return encode_jsonl(events)
+        case "parquet":
+            from offbook.logs.parquet import encode_parquet
+
+            return encode_parquet(events)
+        case _:
+            return encode_delimited(events, "\t" if form == "tsv" else ",")

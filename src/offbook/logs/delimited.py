@@ -1,0 +1,53 @@
+"""Logs as CSV and TSV, which are safe to open in a spreadsheet.
+
+A cell that would run as a formula is written behind an apostrophe, and its row is marked in an
+extra column. Only marked rows lose apostrophes when read, so other people's files stay as written.
+"""
+
+import csv
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from types import SimpleNamespace
+
+from msgspec.structs import astuple
+
+from offbook.events import Event
+from offbook.logs.columns import Table
+from offbook.logs.formats import COLUMNS
+from offbook.logs.tables import read_table
+
+ESCAPED = "formula_escaped"
+_FORMULA = re.compile(r"(?!-[0-9.]+\Z)(\s*[-=+@]|[\t\r])")
+
+
+def read_delimited(path: Path) -> Table:
+    table = read_table(path, ("session", "kind"), (*COLUMNS, ESCAPED))
+    for index, mark in enumerate(table.columns.pop(ESCAPED, ())):
+        if mark.strip():
+            for cells in table.columns.values():
+                cells[index] = cells[index].removeprefix("'")
+    return table
+
+
+def encode_delimited(events: Sequence[Event], separator: str) -> bytes:
+    rows = [_cells(event) for event in events]
+    header = [*COLUMNS, ESCAPED] if any(row[-1] for row in rows) else COLUMNS
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator)
+    writer.writerow(header)
+    writer.writerows(row[: len(header)] for row in rows)
+    # The writer must end rows with CRLF to quote a lone CR, but the file must end them with LF
+    # for a CRLF inside a cell to be read as the player's own.
+    return "".join(line.removesuffix("\r\n") + "\n" for line in lines).encode()
+
+
+def _cells(event: Event) -> list[str]:
+    """Return an event's cells, and last its mark."""
+    cells = [
+        "" if cell is None or cell is False else "true" if cell is True else str(cell)
+        for cell in astuple(event)
+    ]
+    if not any(map(_FORMULA.match, filter(None, cells))):
+        return [*cells, ""]
+    return [f"'{c}" if c.startswith("'") or _FORMULA.match(c) else c for c in cells] + ["true"]
