@@ -1,0 +1,1 @@
+"""The restaurant of the papers, with simulated players."""

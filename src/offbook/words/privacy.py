@@ -1,0 +1,96 @@
+"""The privacy rule: nothing is repeated unless three different players used it."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from offbook.events import Event, Session
+from offbook.words.tokens import plain_words, tokenize
+
+QUORUM = 3
+WITHHELD = "(withheld)"  # stands in for a state value that too few players used
+
+
+@dataclass
+class Usage:
+    """Who used each word, pair of words and state value. Shards merge with `update`.
+
+    It holds private text and players' ids, so it is never stored in a story.
+    """
+
+    users: dict[Hashable, tuple[str, ...]] = field(default_factory=dict)
+
+    def count(self, session: Session) -> None:
+        used: dict[str, set[Hashable]] = {}
+        for player, event in _attributed(session):
+            items = used.setdefault(player, set())
+            if event.kind == "say":
+                items.update(_line_items(event.text or ""))
+                items.update(_token_items(tokenize(event.text or "")))
+            else:
+                items.update([("value", event.value), ("value", event.id)])
+        for player, items in used.items():
+            for item in items:
+                self._add(item, player)
+
+    def update(self, other: "Usage") -> None:
+        for item, players in other.users.items():
+            for player in players:
+                self._add(item, player)
+
+    def _add(self, item: Hashable, player: str) -> None:
+        players = self.users.get(item, ())
+        if len(players) < QUORUM and player not in players:
+            self.users[item] = (*players, player)
+
+
+class Privacy:
+    """Decides what may be said or stored. With no usage, the logs are trusted and all may."""
+
+    def __init__(self, usage: Usage | None) -> None:
+        self.trusts = usage is None
+        users = usage.users if usage else {}
+        self._common = {item for item, players in users.items() if len(players) >= QUORUM}
+
+    def allows_line(self, text: str) -> bool:
+        """Whether enough players typed each of a line's words and neighbouring pairs."""
+        return self.trusts or self._common.issuperset(_line_items(text))
+
+    def allows_tokens(self, tokens: Sequence[str]) -> bool:
+        """The same rule for a word or phrase from `tokenize`."""
+        return self.trusts or self._common.issuperset(_token_items(tokens))
+
+    def allows_value(self, value: str) -> bool:
+        """Whether a state value or an instance's id came up, whole, for enough players."""
+        return self.trusts or not value or ("value", value) in self._common
+
+    def mask(self, tokens: Sequence[str], blank: str) -> list[str]:
+        """Blank each token that is rare, or that is in no common pair with a neighbour.
+
+        Common words in a rare order, such as a house number and a street, must not survive.
+        """
+        if len(tokens) == 1:
+            return list(tokens) if self.allows_tokens(tokens) else [blank]
+        joined = [False, *(self.allows_tokens(pair) for pair in pairwise(tokens)), False]
+        return [token if joined[i] or joined[i + 1] else blank for i, token in enumerate(tokens)]
+
+
+def _line_items(text: str) -> list[Hashable]:
+    # A line with no words, such as a drawing in symbols, is judged whole.
+    words = plain_words(text) or [text.strip()]
+    return [*words, *map(" ".join, pairwise(words))]
+
+
+def _token_items(tokens: Sequence[str]) -> list[Hashable]:
+    return [*zip(tokens), *pairwise(tokens)]
+
+
+def _attributed(session: Session) -> Iterator[tuple[str, Event]]:
+    """Pair each row with the person behind it, or with the session if nobody is named."""
+    players = {event.role: event.player for event in session.events if event.player}
+    # Rows that name nobody go to whoever last played, so that one person's
+    # name in the state of three sessions is still one person's.
+    player = next(iter(players.values()), None)
+    for event in session.events:
+        player = event.player or (event.role and players.get(event.role)) or player
+        yield (f"player {player}" if player else f"session {session.id}"), event
