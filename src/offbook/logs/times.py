@@ -14,6 +14,7 @@ from offbook.logs.columns import Table
 
 HOUR = 3600
 DAY = 24 * HOUR
+_YEAR_2000, _YEAR_2100 = 36526, 73051  # as a spreadsheet numbers days
 
 _NUMBER, _CLOCK = "a number of seconds", "a clock time"
 _LOCAL, _ZONED = "a timestamp with no zone", "a timestamp with a zone"
@@ -50,6 +51,11 @@ def seconds(table: Table, sessions: Collection[Sequence[int]]) -> list[float | N
     Timestamps count from their session's earliest. The whole column settles the decimal mark and
     the order of day and month; where it cannot, and the choice matters, that is an error.
     """
+    times = _as_written(table, sessions)
+    return _from_serial_days(times, sessions) or times
+
+
+def _as_written(table: Table, sessions: Collection[Sequence[int]]) -> list[float | None]:
     cells = table.column("time")
     with suppress(ValueError):
         plain = [float(cell) if cell else None for cell in cells]
@@ -70,6 +76,26 @@ def seconds(table: Table, sessions: Collection[Sequence[int]]) -> list[float | N
                 "ambiguous-time", cause, f"Write times like {repair}.", table.place(index)
             )
     return first
+
+
+def _from_serial_days(
+    times: list[float | None], sessions: Collection[Sequence[int]]
+) -> list[float | None] | None:
+    """Return seconds if the numbers are timestamps that lost their format in a spreadsheet.
+
+    Those count days from 1900. Read as seconds, every session would be over within one.
+    """
+    if not all(time is None or _YEAR_2000 <= time < _YEAR_2100 for time in times):
+        return None
+    result = times.copy()
+    for rows in sessions:
+        days = {index: day for index in rows if (day := times[index]) is not None}
+        start = min(days.values(), default=0)
+        for index, day in days.items():
+            if day - start >= 1:
+                return None
+            result[index] = round((day - start) * DAY, 3)
+    return result if any(result) else None
 
 
 def _readings(table: Table) -> list[dict[str, _Time]]:
