@@ -35,6 +35,8 @@ SAVED = {
     "case": CLEAN.title().replace("Please", "please"),
     "spaces": CLEAN.replace("say,guest", " say , guest ").replace("kind", " kind "),
     "space after separators": CLEAN.replace(",", ", ").replace("Ale,  ", "Ale, "),
+    "semicolon in a heading": CLEAN.replace("\n", ",notes; other\n"),
+    "comma in a heading": SEMICOLONS.replace("\n", ";notes, other\n"),
     "other columns": CLEAN.replace("\n", ",notes,notes,\n"),
 }
 

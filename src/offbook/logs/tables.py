@@ -15,7 +15,7 @@ from offbook.errors import OffbookError, Place
 from offbook.logs.columns import Table, column_name, missing_column, repeated_column
 from offbook.logs.formats import unpacked_text
 
-SEPARATORS = "\t;|,"  # commas last: a heading may well hold one
+SEPARATORS = "\t;|,"  # commas lose a tie: a heading may well hold one
 MAX_TITLE_LINES = 50
 
 
@@ -79,10 +79,11 @@ def _find_header(path: Path, lines: list[str], required: Collection[str]) -> _He
 
 def _as_header(lines: list[str], index: int) -> _Header:
     # Only this line is sniffed: titles and players' punctuation mislead the sniffer.
+    sample = lines[index][:1000].rstrip("\r\n")
     sniffer = csv.Sniffer()
-    sniffer.preferred = list(SEPARATORS)
+    sniffer.preferred = sorted(SEPARATORS, key=sample.count, reverse=True)
     try:
-        dialect = sniffer.sniff(lines[index][:1000].rstrip("\r\n"), SEPARATORS)
+        dialect = sniffer.sniff(sample, SEPARATORS)
     except csv.Error:
         dialect = csv.excel
     separator, spaced = dialect.delimiter, dialect.skipinitialspace
