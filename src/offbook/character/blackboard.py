@@ -1,0 +1,113 @@
+"""What a character knows as it decides (§3). Sensors, proposers and critics all read it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+from zlib import crc32
+
+from msgspec import Struct, field
+
+from offbook.events import Command, Event
+from offbook.facts.store import FactStore
+from offbook.memory.history import History
+from offbook.memory.recall import Recall
+from offbook.memory.retrieval import Need
+from offbook.memory.traces import Source
+from offbook.norms.lexicon import Assignment
+from offbook.world.base import World
+
+
+class Alarm(Struct, frozen=True, array_like=True):
+    """A sensor's call for a new plan."""
+
+    sensor: str
+    reason: str
+
+
+class Mind(Struct):
+    """One character's share of a scene's state."""
+
+    plan: Source | None = None  # the recorded row to do or expect next
+    alarms: list[Alarm] = []  # raised since the last decision
+    failed: list[Command] = []  # own acts that have failed since anything last happened
+    waiting_since: float | None = None  # set once it has decided to wait
+
+
+class SceneState(Struct):
+    """All that changes in a scene. It names things by lasting id, never by index."""
+
+    seed: int
+    player: str | None
+    engine: bool = False  # a game engine carries out the acts
+    has_state: bool = False  # some row has given the state of a thing
+    time: float = 0
+    ended: bool = False
+    log: list[Event] = []
+    last: Event | None = None  # the last say or act row
+    history: History = field(default_factory=History)
+    facts: FactStore = field(default_factory=FactStore)
+    minds: dict[str, Mind] = {}
+    reserved: dict[str, str] | None = None  # in self-play: the role that drew on each session
+    pending: Event | None = None  # the act that the engine has yet to report on
+
+
+class Percept(NamedTuple):
+    """What the external sensors took in: a row, and what the plan had in its place."""
+
+    event: Event
+    effects: tuple[Assignment, ...] = ()
+    failure: str = ""  # why an act did not happen
+    planned: int | None = None  # a step
+
+
+@dataclass(slots=True)
+class Blackboard:
+    """One character's view of a scene."""
+
+    role: str
+    mind: Mind
+    scene: SceneState
+    recall: Recall
+    world: World
+    patience: float  # seconds before an expectation expires
+    percept: Percept | None = None  # set while sensors run on a new row
+    need: Need = Need()  # noqa: RUF009
+
+    @property
+    def log(self) -> list[Event]:
+        """The interaction history: every row of the scene so far."""
+        return self.scene.log
+
+    @property
+    def facts(self) -> FactStore:
+        return self.scene.facts
+
+    @property
+    def heard(self) -> Event | None:
+        """The last event, if it is a line that someone else said to this character or to all."""
+        last = self.scene.last
+        if last and last.kind == "say" and last.role != self.role and last.to in (None, self.role):
+            return last
+        return None
+
+    @property
+    def step(self) -> int | None:
+        """The next step of the current plan."""
+        return self.recall.traces.step(self.mind.plan) if self.mind.plan else None
+
+    @property
+    def luck(self) -> int:
+        """A number that the seed, the role and the point in the scene fix."""
+        return crc32(f"{self.scene.seed} {self.role} {len(self.scene.log)}".encode())
+
+    @property
+    def knows_state(self) -> bool:
+        """False while an engine has said nothing of its state: then any act may be possible."""
+        return not self.scene.engine or self.scene.has_state
+
+    def is_reserved(self, step: int) -> bool:
+        """Whether another character has drawn on the recorded game behind a step (§9)."""
+        reserved, traces = self.scene.reserved, self.recall.traces
+        if not reserved:
+            return False
+        rows = (traces.row(step), traces.source(step))
+        return any(reserved.get(row.session, self.role) != self.role for row in rows)

@@ -1,0 +1,90 @@
+"""One character's loop (§3): sense, propose, criticise, choose."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from offbook.character.blackboard import Alarm, Blackboard, Percept
+from offbook.character.critics import CRITICS, Critic
+from offbook.character.decisions import Attempt, Decision, Proposal, Veto
+from offbook.character.goals import GOALS
+from offbook.character.sensors import LOOKAHEAD, SENSORS, Sensor
+from offbook.memory.retrieval import Need
+
+Proposer = Callable[[Blackboard], Iterable[Proposal] | None]
+
+
+@dataclass(frozen=True)
+class Character:
+    """How characters think. All that one remembers is on the blackboard that it is given."""
+
+    sensors: tuple[Sensor, ...] = SENSORS
+    proposers: tuple[Proposer, ...] = ()  # asked before the goals
+    critics: tuple[Critic, ...] = CRITICS
+
+    def observe(self, board: Blackboard, percept: Percept) -> None:
+        """Take in a row, and move along the plan if the row is what it had next."""
+        mind, step = board.mind, board.step
+        mind.waiting_since = None
+        mind.failed = [*mind.failed, percept.event.command] if percept.failure else []
+        board.percept = percept._replace(planned=step)
+        self.sense(board)
+        board.percept = None
+        if mind.plan and step is not None and not percept.failure:
+            mind.plan = mind.plan._replace(index=mind.plan.index + 1)
+            _raise_alarms(LOOKAHEAD, board)
+
+    def sense(self, board: Blackboard) -> bool:
+        """Run the sensors, and return whether any called for a new plan."""
+        return _raise_alarms(self.sensors, board)
+
+    def decide(self, board: Blackboard, need: Need) -> Decision:
+        """Adopt the best candidate that no critic vetoes, from the first goal that has one."""
+        board.need = need
+        attempts, chosen = [], None
+        for goal, where, candidates in self._pools(board):
+            chosen, vetoes = self._criticise(candidates, board)
+            attempts.append(Attempt(goal, where, candidates, vetoes))
+            if chosen:
+                break
+        mind = board.mind
+        decision = Decision(board.role, mind.alarms, attempts, chosen)
+        mind.alarms = []
+        mind.plan = chosen.plan if chosen else None
+        if not decision.move and mind.waiting_since is None:
+            mind.waiting_since = board.scene.time
+        return decision
+
+    def _pools(self, board: Blackboard) -> Iterator[tuple[str, str, list[Proposal]]]:
+        for proposer in self.proposers:
+            if candidates := sorted(proposer(board) or (), key=lambda each: -each.score):
+                yield _name(proposer), "", candidates
+        for goal in GOALS:
+            for where, candidates in goal(board):
+                yield _name(goal), where, candidates
+
+    def _criticise(
+        self, candidates: Iterable[Proposal], board: Blackboard
+    ) -> tuple[Proposal | None, list[Veto]]:
+        vetoes = []
+        for candidate in candidates:
+            for critic in self.critics:
+                if reason := critic(candidate, board):
+                    vetoes.append(Veto(candidate, _name(critic), reason))
+                    break
+            else:
+                return candidate, vetoes
+        return None, vetoes
+
+
+def _raise_alarms(sensors: Iterable[Sensor], board: Blackboard) -> bool:
+    raised = {_name(sensor): reason for sensor in sensors if (reason := sensor(board))}
+    if raised:
+        mind = board.mind
+        mind.alarms = [alarm for alarm in mind.alarms if alarm.sensor not in raised]
+        mind.alarms += [Alarm(*each) for each in raised.items()]
+        mind.plan = None
+    return bool(raised)
+
+
+def _name(part: object) -> str:
+    return getattr(part, "__name__", type(part).__name__)

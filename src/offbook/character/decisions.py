@@ -1,0 +1,108 @@
+"""Proposals, vetoes, and the record of each decision that becomes `why`."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from offbook.character.blackboard import Alarm
+from offbook.events import Event
+from offbook.memory.traces import Source
+
+
+class Proposal(Struct, frozen=True):
+    """Something to do next. Another role's event is an expectation; no event is a plain wait."""
+
+    event: Event | None = None
+    score: float = 0
+    source: Source | None = None  # the recorded row that the line or act comes from
+    plan: Source | None = None  # the recorded row whose session to follow from here
+    aligned: int = 0  # how many of the scene's last acts that plan must share
+
+    @classmethod
+    def say(cls, role: str, text: str, to: str | None = None) -> "Proposal":
+        return cls(Event(kind="say", role=role, text=text, to=to))
+
+    @classmethod
+    def act(
+        cls, role: str, verb: str, object: str | None = None, target: str | None = None
+    ) -> "Proposal":
+        return cls(Event(kind="act", role=role, verb=verb, object=object, target=target))
+
+    def __str__(self) -> str:
+        event = self.event
+        if not event:
+            what = "the recorded session ends" if self.plan else "wait"
+        elif event.kind == "say" and event.text is None:
+            what = f"{event.role} speaks"
+        else:
+            what = " ".join(str(event).split())
+        return f"{what}  [{self.source}]" if self.source else what
+
+
+class Veto(Struct, frozen=True):
+    proposal: Proposal
+    critic: str
+    reason: str
+
+
+class Attempt(Struct, frozen=True):
+    """One goal's candidates from one context, best first. Critics stop at the first survivor."""
+
+    goal: str
+    where: str
+    candidates: list[Proposal]
+    vetoes: list[Veto]
+
+    def lines(self, chosen: Proposal | None) -> Iterator[str]:
+        yield f"  goal {self.goal}" + (f" ({self.where})" if self.where else "")
+        vetoes = {id(veto.proposal): veto for veto in self.vetoes}
+        for candidate in self.candidates:
+            veto = vetoes.get(id(candidate))
+            mark = "chosen" if candidate is chosen else "vetoed" if veto else ""
+            yield f"    {mark:6} {candidate.score:4.2f}  {candidate}"
+            if veto:
+                yield f"                 {veto.critic}: {veto.reason}"
+
+
+class Decision(Struct, frozen=True):
+    """Why one character did, or did not do, one thing."""
+
+    role: str
+    alarms: list[Alarm]
+    attempts: list[Attempt]
+    chosen: Proposal | None
+
+    @property
+    def move(self) -> Event | None:
+        """The line or act to carry out, or None if the character waits."""
+        event = self.chosen.event if self.chosen else None
+        return event if event and event.role == self.role else None
+
+    @property
+    def goal(self) -> str | None:
+        return self.attempts[-1].goal if self.chosen else None
+
+    @property
+    def source(self) -> Source | None:
+        return self.chosen.source if self.chosen else None
+
+    @property
+    def candidates(self) -> list[Proposal]:
+        return [candidate for attempt in self.attempts for candidate in attempt.candidates]
+
+    @property
+    def vetoes(self) -> list[Veto]:
+        return [veto for attempt in self.attempts for veto in attempt.vetoes]
+
+    def __str__(self) -> str:
+        lines = [" ".join(str(self.move).split()) if self.move else f"{self.role} waits"]
+        lines += [f"  sensor {alarm.sensor}: {alarm.reason}" for alarm in self.alarms]
+        lines += [line for attempt in self.attempts for line in attempt.lines(self.chosen)]
+        return "\n".join(lines)
+
+
+class Why(tuple[Decision, ...]):
+    """A turn's decisions, in order. Print it to read them."""
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self)) or "No character had anything to decide."

@@ -1,0 +1,145 @@
+"""Where characters meet: it shows each row to all, gives the floor, and carries out moves."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from offbook.character.blackboard import Blackboard, Mind, Percept, SceneState
+from offbook.character.character import Character
+from offbook.character.decisions import Decision
+from offbook.events import WORLD, Event, with_effects
+from offbook.facts.evaluate import is_true
+from offbook.facts.store import STORY
+from offbook.memory.recall import Recall
+from offbook.memory.retrieval import Need
+from offbook.norms.lexicon import Action, effects_of
+from offbook.world.base import ENDED, Refusal, World
+
+SPEECHLESS = "…"  # said when an answer is due and nothing else may be said or done
+
+
+class Stage:
+    def __init__(
+        self,
+        state: SceneState,
+        roles: Iterable[str],
+        character: Character,
+        recall: Recall,
+        world: World,
+        patience: float,
+    ) -> None:
+        self.state = state
+        self.character = character
+        self.recall = recall
+        self.world = world
+        self.boards = {
+            role: Blackboard(
+                role, state.minds.setdefault(role, Mind()), state, recall, world, patience
+            )
+            for role in roles
+        }
+
+    def observe(self, rows: Iterable[Event]) -> None:
+        """The external sensors: put rows on the blackboard, and show each to every character."""
+        state = self.state
+        for event, changes in with_effects(rows):
+            for row in (event, *changes) if event else changes:
+                state.log.append(row)
+                state.facts.observe(row)
+            state.has_state |= bool(changes)
+            if not event:
+                continue
+            state.last = event
+            effects = effects_of(event, changes) if event.kind == "act" else ()
+            if event.kind == "act":
+                state.history.add_act(event.command, effects)
+            else:
+                state.history.add_utterance(event)
+            for board in self.boards.values():
+                self.character.observe(board, Percept(event, effects))
+        state.ended |= is_true(state.facts.get(STORY, ENDED))
+
+    def happen(self, rows: Iterable[Event], generated: bool = False) -> None:
+        """Observe rows that happen now."""
+        time = self.state.time
+        self.observe([replace(row, time=time, generated=generated) for row in rows])
+
+    def perform(
+        self, act: Event, recorded: Action | None = None, values: Sequence[Event] = ()
+    ) -> str:
+        """Carry out a resolved act in the story's world, and return any narration."""
+        outcome = self.world.perform(act, self.state.facts, recorded)
+        given = {(row.id, row.variable) for row in values}
+        rows = [row for row in outcome.rows if (row.id, row.variable) not in given]
+        self.happen([act, *values, *rows], generated=act.role != self.state.player)
+        self.state.ended |= outcome.ends
+        return outcome.note
+
+    def fail(self, act: Event, reason: str) -> None:
+        """Tell a character that its act did not happen."""
+        if board := self.boards.get(act.role or ""):
+            self.character.observe(board, Percept(act, failure=reason))
+
+    def offer_floor(self, why: list[Decision]) -> Decision | None:
+        """Let each character that is not already waiting decide, until one moves."""
+        last = self.state.last
+        likely = self.recall.turns.followers(last)
+        order = [*([last.to] if last and last.to else []), *likely, *self.boards]
+        for role in dict.fromkeys(order):
+            board = self.boards.get(role)
+            if board and board.mind.waiting_since is None:
+                decision = self._decide(board, Need(), why)
+                if decision.move:
+                    return decision
+        return None
+
+    def press(self, roles: Iterable[str], why: list[Decision]) -> Decision | None:
+        """Require a move of the first of these characters that has one."""
+        for role in roles:
+            decision = self._decide(self.boards[role], Need(role), why)
+            if decision.move:
+                return decision
+        return None
+
+    def expired(self) -> list[str]:
+        """Run the sensors as time passes, and return the characters that raised an alarm."""
+        return [role for role, board in self.boards.items() if self.character.sense(board)]
+
+    def partners(self, role: str) -> list[str]:
+        """Return the characters by how much they have to do with a role, the closest first."""
+        people = [other for other in self.boards if other not in (WORLD, role)]
+        return sorted(people, key=lambda other: -self.recall.turns.exchanges(role, other))
+
+    def awaited(self) -> list[str | None]:
+        """Return whom the characters' plans wait for, most awaited first. None is the end."""
+        steps = [step for board in self.boards.values() if (step := board.step) is not None]
+        events = map(self.recall.traces.event, steps)
+        return [role for role, _ in Counter(each and each.role for each in events).most_common()]
+
+    def enact(self, decision: Decision) -> None:
+        """The actuator: carry out a character's move, or hand an act to the engine."""
+        state, move, chosen = self.state, decision.move, decision.chosen
+        if not move or not chosen:
+            return
+        if state.reserved is not None:
+            drawn = (row.session for row in (chosen.plan, chosen.source) if row)
+            state.reserved.update(dict.fromkeys(drawn, decision.role))
+        if move.kind == "say":
+            self.happen([move], generated=True)
+            return
+        resolved = self.world.resolve(move, state.facts)
+        if state.engine:
+            known = not isinstance(resolved, Refusal) and resolved.id in state.facts.things
+            state.pending = resolved if known and isinstance(resolved, Event) else move
+        elif isinstance(resolved, Refusal):
+            self.fail(move, resolved.reason)
+        else:
+            step = self.boards[decision.role].step
+            self.perform(resolved, None if step is None else self.recall.traces.action(step))
+
+    def _decide(self, board: Blackboard, need: Need, why: list[Decision]) -> Decision:
+        decision = self.character.decide(board, need)
+        if decision.attempts:
+            why.append(decision)
+        return decision

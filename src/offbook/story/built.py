@@ -1,0 +1,46 @@
+"""A built story: all that playing needs, as plain data."""
+
+from msgspec import Struct
+
+from offbook.events import WORLD
+from offbook.memory.collective import CollectiveMemory
+from offbook.story.settings import Settings
+from offbook.world.declared import DeclaredWorld
+from offbook.world.learned import LearnedWorld
+
+
+class Lines(Struct, frozen=True):
+    """How many lines one role typed, and how many of them the privacy rule withholds."""
+
+    typed: int
+    withheld: int
+
+
+class Learned(Struct, frozen=True):
+    """What went into a story's memory."""
+
+    sessions: int
+    remembered: int  # the sample that plans are drawn from
+    generated_rows: int  # left out
+    actions: int
+    lines: dict[str, Lines]
+
+    @property
+    def withheld(self) -> float:
+        """The share of all lines that the privacy rule withholds."""
+        typed = sum(each.typed for each in self.lines.values())
+        return sum(each.withheld for each in self.lines.values()) / max(typed, 1)
+
+
+class BuiltStory(Struct, frozen=True):
+    settings: Settings
+    world: DeclaredWorld | LearnedWorld
+    memory: CollectiveMemory
+    learned: Learned
+
+    @property
+    def roles(self) -> list[str]:
+        """Every part that can be played, the busiest first."""
+        declared = self.world.roles if isinstance(self.world, DeclaredWorld) else []
+        roles = [*self.memory.traces.roles, *declared, *self.settings.cast]
+        return [role for role in dict.fromkeys(roles) if role != WORLD]

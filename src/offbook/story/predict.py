@@ -1,0 +1,55 @@
+"""What a character would have done before each event of recorded sessions."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from offbook.character.blackboard import SceneState
+from offbook.character.decisions import Decision, Proposal
+from offbook.character.stage import SPEECHLESS
+from offbook.errors import OffbookError
+from offbook.events import WORLD, Event, Kind, Session, with_effects
+from offbook.memory.retrieval import Need
+from offbook.memory.traces import Source
+from offbook.story.story import Story
+
+
+class Prediction(Struct, frozen=True):
+    session: str
+    index: int  # of the event that was predicted
+    actual: Event
+    predicted: Event
+    source: Source | None
+
+
+def predict(
+    story: Story, sessions: Iterable[Session], role: str, kind: Kind | None = None
+) -> Iterator[Prediction]:
+    """Yield one prediction for each say or act row of a role, made from earlier rows only.
+
+    With `kind`, only rows of that kind are predicted, and only that kind is considered.
+    """
+    role = WORLD if role.casefold() == WORLD else story.role(role)
+    need = Need(role, kind)
+    if kind == "act" and all(each.role != role for each in story.built.memory.lexicon.commands):
+        cause = f"{role} never acts in the logs that this story learned from"
+        raise OffbookError("no-acts", cause, "Leave out --kind act, or choose another role.")
+    for session in sessions:
+        # The log is the world here, as an engine would be.
+        stage = story.stage(SceneState(seed=0, player=None, engine=True), [role])
+        for index, (event, changes) in enumerate(with_effects(session.events), -1):
+            if event and event.role == role and kind in (None, event.kind):
+                choice = _first_choice(stage.character.decide(stage.boards[role], need), need)
+                assert choice.event
+                yield Prediction(session.id, index, event, choice.event, choice.source)
+            stage.observe([event, *changes] if event else changes)
+
+
+def _first_choice(decision: Decision, need: Need) -> Proposal:
+    """Waiting is no answer here, so if the critics veto everything, the best candidate stands."""
+    for proposal in [decision.chosen, *decision.candidates]:
+        event = proposal and proposal.event
+        is_own = event and event.role == need.role and need.kind in (None, event.kind)
+        if proposal and event and is_own and (event.verb or event.text):
+            return proposal
+    return Proposal.say(decision.role, SPEECHLESS)

@@ -1,0 +1,240 @@
+"""A scene: one play-through of a story, a call at a time."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from offbook.character.decisions import Attempt, Decision, Proposal, Why
+from offbook.character.stage import SPEECHLESS, Stage
+from offbook.errors import OffbookError, unknown
+from offbook.events import WORLD, Event
+from offbook.facts.store import TYPE, Atom, FactStore
+from offbook.story import saves
+from offbook.world.base import Refusal, state_row
+from offbook.world.declared import DeclaredWorld
+
+MAX_LINE = 2000  # characters
+MAX_MOVES = 12  # by characters in one turn; they go on at the next call
+
+
+class Turn(Struct, frozen=True, kw_only=True):
+    """What came of one call."""
+
+    events: list[Event] = []  # the new rows of the log, less the line that the player said
+    why: Why = Why()
+    menu: list[object] = []
+    ended: bool = False
+    note: str = ""  # the world's narration of the player's act
+    refused: str = ""  # why the player's act did not happen
+    pending: Event | None = None  # an act for the engine to carry out and `report` on
+
+
+class Scene:
+    """Get one from `Story.start` or `Story.resume`. A call that raises changes nothing."""
+
+    def __init__(self, stage: Stage, is_new: bool) -> None:
+        self._stage = stage
+        self._state = state = stage.state
+        if is_new and not state.engine:
+            stage.happen(stage.world.opening(Random(state.seed)), generated=False)
+        self.opening = self._play(0) if is_new else self._turn(len(state.log))
+
+    @property
+    def player(self) -> str:
+        return self._state.player or ""
+
+    @property
+    def ended(self) -> bool:
+        return self._state.ended
+
+    @property
+    def log(self) -> list[Event]:
+        """Every row so far. Characters' rows are marked `generated`."""
+        return list(self._state.log)
+
+    @property
+    def facts(self) -> FactStore:
+        return self._state.facts
+
+    @property
+    def verbs(self) -> list[str]:
+        """The verbs that the player can use."""
+        return list(self._stage.world.verbs(self.player))
+
+    def look(self) -> dict[str, dict[str, Atom]]:
+        """Return the state of each object and role."""
+        roles = (self.player, *self._stage.boards)
+        things = self.facts.things.items()
+        return {name: dict(state) for name, state in things if TYPE in state or name in roles}
+
+    def say(self, text: str, to: str | None = None) -> Turn:
+        """Say a line, to one role or to whoever answers."""
+        if self.ended:
+            return self._turn(len(self._state.log))
+        if len(text) > MAX_LINE:
+            cause = f"the line has {len(text):,} characters, and the limit is {MAX_LINE:,}"
+            raise OffbookError("too-long", cause, "Say it in shorter lines.")
+        stage = self._stage
+        partners = stage.partners(self.player)
+        to = _named("role", to, partners) if to else None
+        # Half a surrogate pair, as some terminals send, could not be saved.
+        line = Event(
+            kind="say", role=self.player, text=text.encode(errors="replace").decode(), to=to
+        )
+        stage.happen([line])
+        likely = [role for role in stage.recall.turns.followers(line) if role in partners]
+        return self._play(len(self._state.log), [to] if to else likely or partners[:1], heard=True)
+
+    def act(
+        self,
+        verb: str,
+        object: str | None = None,
+        target: str | None = None,
+        id: str | None = None,
+        values: Mapping[str, Atom] | None = None,
+    ) -> Turn:
+        """Do something. `object` is a type or an instance; `values` set the object's variables."""
+        stage, state, first = self._stage, self._state, len(self._state.log)
+        if self.ended:
+            return self._turn(first)
+        if state.engine:
+            act = Event(
+                kind="act", role=self.player, verb=verb, object=object, id=id, target=target
+            )
+            return self.observe([act, *_values(act, values)])
+        if values and isinstance(stage.world, DeclaredWorld):
+            cause = "this story's world decides what an act changes"
+            raise OffbookError("bad-call", cause, "Leave out the values.")
+        resolved = stage.world.resolve(self._wanted(verb, object, target, id), state.facts)
+        if isinstance(resolved, Refusal):
+            return replace(self._turn(first), refused=resolved.reason)
+        note = stage.perform(resolved, values=_values(resolved, values))
+        return replace(self._play(first), note=note)
+
+    def wait(self, seconds: float) -> Turn:
+        """Let time pass. A character that has waited long enough moves the scene on."""
+        if not 0 <= seconds <= 1e9 or math.isnan(seconds):
+            raise OffbookError("bad-call", f"cannot wait {seconds} seconds", "Give 0 or more.")
+        stage, first = self._stage, len(self._state.log)
+        if self.ended:
+            return self._turn(first)
+        self._state.time += seconds
+        expired = [] if self._state.pending else stage.expired()
+        # Only the player's main partner breaks a silence: a chef does not cook out of boredom.
+        turn = self._play(
+            first, [role for role in stage.partners(self.player)[:1] if role in expired]
+        )
+        for role in expired:
+            if (mind := stage.boards[role].mind).waiting_since is not None:
+                mind.waiting_since = self._state.time
+        return turn
+
+    def observe(self, rows: Iterable[Event]) -> Turn:
+        """Tell the characters what happened in the game: anyone's lines, acts and state rows."""
+        first = len(self._state.log)
+        if self.ended:
+            return self._turn(first)
+        self._stage.happen(_checked(rows))
+        return self._play(first)
+
+    def report(self, ok: bool = True, rows: Iterable[Event] = (), reason: str = "") -> Turn:
+        """Say how the engine's `pending` act went. `rows` are its effects, and what followed."""
+        state, first = self._state, len(self._state.log)
+        act, rows = state.pending, _checked(rows)
+        if self.ended:
+            return self._turn(first)
+        if not act:
+            cause, repair = "no act is pending", "Report only when a turn has `pending`."
+            raise OffbookError("bad-call", cause, repair)
+        state.pending = None
+        self._stage.happen([act, *rows] if ok else rows, generated=ok)
+        if not ok:
+            self._stage.fail(act, reason or "the game said so")
+        return self._play(first, [] if ok else [act.role or ""])
+
+    def save(self) -> str:
+        """Return all that has changed in the scene, as JSON text."""
+        return saves.dump(self._state)
+
+    def _play(self, first: int, due: Sequence[str] = (), heard: bool = False) -> Turn:
+        """Let the characters move until all wait. One of those that are `due` must move."""
+        stage, state = self._stage, self._state
+        why: list[Decision] = []
+        for _ in range(MAX_MOVES):
+            if state.ended or state.pending:
+                break
+            decision = stage.offer_floor(why) if len(due) != 1 else None
+            if due and not decision:
+                awaited = [role for role in stage.awaited() if role and role in due]
+                decision = stage.press(dict.fromkeys([*awaited, *due]), why)
+            if due and heard and not decision:
+                why.append(decision := _speechless(due[0]))
+            if not decision:
+                break
+            due = ()
+            stage.enact(decision)
+        return self._turn(first, why)
+
+    def _turn(self, first: int, why: Iterable[Decision] = ()) -> Turn:
+        state = self._state
+        return Turn(
+            events=state.log[first:], why=Why(why), ended=state.ended, pending=state.pending
+        )
+
+    def _wanted(self, verb: str, object: str | None, target: str | None, id: str | None) -> Event:
+        """Return the player's act with each name spelled as the story spells it."""
+        world, things = self._stage.world, self.facts.things
+        types = [*world.types, *self._stage.boards, self.player]
+        object = _named("object", object, [*things, *types]) if object else None
+        id = _named("object", id, things) if id else None
+        target = _named("target", target, [*things, *types]) if target else None
+        if object and object not in types:
+            object, id = None, object
+        return Event(
+            kind="act",
+            role=self.player,
+            verb=_named("verb", verb, self.verbs),
+            object=object or (id and str(self.facts.get(id, TYPE))) or None,
+            id=id,
+            target=target and (str(self.facts.get(target, TYPE)) or target),
+        )
+
+
+def _named(what: str, name: str, known: Iterable[str]) -> str:
+    """Return the known name that `name` spells, ignoring case and spaces. Later ones win."""
+    known = list(known)
+    spellings = {_loose(each): each for each in known}
+    if _loose(name) not in spellings:
+        raise unknown(what, name, known)
+    return spellings[_loose(name)]
+
+
+def _loose(name: str) -> str:
+    return name.casefold().replace(" ", "").replace("_", "")
+
+
+def _values(act: Event, values: Mapping[str, Atom] | None) -> list[Event]:
+    thing = act.id or act.object or act.role or ""
+    return [state_row(thing, variable, value) for variable, value in (values or {}).items()]
+
+
+def _checked(rows: Iterable[Event]) -> list[Event]:
+    needs = {"say": ("text",), "act": ("verb",), "state": ("id", "variable")}
+    checked = []
+    for row in rows:
+        if missing := [name for name in needs[row.kind] if getattr(row, name) is None]:
+            raise OffbookError("bad-call", f"a {row.kind} row has no {missing[0]}", "Add it.")
+        if len(row.text or "") > MAX_LINE:
+            cause = f"a line is over {MAX_LINE:,} characters long"
+            raise OffbookError("too-long", cause, "Say it in shorter lines.")
+        role = None if row.kind == "state" else (row.role or WORLD).casefold()
+        checked.append(replace(row, role=role, verb=row.verb and row.verb.casefold()))
+    return checked
+
+
+def _speechless(role: str) -> Decision:
+    proposal = Proposal.say(role, SPEECHLESS)
+    return Decision(role, [], [Attempt("speechless", "", [proposal], [])], proposal)

@@ -1,0 +1,21 @@
+"""offbook.toml."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+
+class Member(Struct, frozen=True, forbid_unknown_fields=True):
+    """One of the cast."""
+
+    name: str = ""
+    gender: Literal["female", "male", ""] = ""
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str = ""
+    description: str = ""
+    player: str = ""  # the role that a player takes by default
+    patience: Annotated[float, Meta(gt=0, le=1e9)] = 10  # seconds that a character waits
+    trust_logs: bool = False
+    cast: dict[str, Member] = {}

@@ -1,0 +1,87 @@
+"""A story: immutable, and shared by any number of scenes."""
+
+from collections.abc import Iterable
+from copy import copy
+from pathlib import Path
+
+from offbook.character.blackboard import SceneState
+from offbook.character.character import Character, Proposer
+from offbook.character.critics import Critic
+from offbook.character.sensors import Sensor
+from offbook.character.stage import Stage
+from offbook.errors import OffbookError, unknown
+from offbook.events import WORLD
+from offbook.memory.recall import Recall
+from offbook.story import saves
+from offbook.story.archive import write_story
+from offbook.story.built import BuiltStory
+from offbook.story.scene import Scene
+from offbook.world.learned import LearnedWorld
+
+
+class Story:
+    """Get one from `offbook.load` or `offbook.learn`."""
+
+    def __init__(self, built: BuiltStory) -> None:
+        self.built = built
+        self.settings = built.settings
+        self.roles = built.roles
+        self._recall = Recall(built.memory)
+        self._character = Character()
+
+    @property
+    def default_role(self) -> str:
+        """The settings' `player`, or else the role that most often opens a recorded session."""
+        openers = [role for role in self._recall.turns.followers(None) if role in self.roles]
+        return self.settings.player or next(iter([*openers, *self.roles]), "player")
+
+    def role(self, name: str) -> str:
+        """Return the role of this name, in any letter case, or raise with the nearest."""
+        role = name.strip().casefold()
+        if role not in (*self.roles, self.default_role):
+            raise unknown("role", name, self.roles)
+        return role
+
+    def start(self, player: str | None = None, seed: int = 0, *, engine: bool = False) -> Scene:
+        """Open a scene in which characters take every role but `player`.
+
+        With `engine`, the game owns the world: it carries out each act and reports back.
+        """
+        state = SceneState(seed, self.role(player or self.default_role), engine)
+        return Scene(self.stage(state), is_new=True)
+
+    def resume(self, save: str | bytes) -> Scene:
+        """Go on from `Scene.save`, exactly as the saved scene would have."""
+        state = saves.restore(save)
+        if state.player is None:
+            raise OffbookError("damaged-save", "the save names no player", "Load another save.")
+        self.role(state.player)
+        return Scene(self.stage(state), is_new=False)
+
+    def extend(
+        self,
+        *,
+        sensors: Iterable[Sensor] = (),
+        proposers: Iterable[Proposer] = (),
+        critics: Iterable[Critic] = (),
+    ) -> "Story":
+        """Return a story whose characters also use these. This one is left as it is."""
+        extended, own = copy(self), self._character
+        extended._character = Character(
+            (*own.sensors, *sensors), (*own.proposers, *proposers), (*own.critics, *critics)
+        )
+        return extended
+
+    def write(self, path: str | Path) -> None:
+        """Write the story as one self-contained file."""
+        write_story(Path(path), self.built)
+
+    def stage(self, state: SceneState, roles: Iterable[str] | None = None) -> Stage:
+        """Put characters in `roles`, or else in every role that the player does not have."""
+        world = self.built.world
+        if roles is None:
+            roles = [role for role in self.roles if role != state.player]
+            # Only a world known from logs alone needs a character to bring things about.
+            if isinstance(world, LearnedWorld) and WORLD in self._recall.traces.roles:
+                roles += [] if state.engine else [WORLD]
+        return Stage(state, roles, self._character, self._recall, world, self.settings.patience)
