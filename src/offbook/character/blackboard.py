@@ -39,7 +39,7 @@ class SceneState(Struct):
     player: str | None
     engine: bool = False  # a game engine carries out the acts
     has_state: bool = False  # some row has given the state of a thing
-    time: float = 0
+    time: float = 0.0
     ended: bool = False
     log: list[Event] = []
     last: Event | None = None  # the last say or act row

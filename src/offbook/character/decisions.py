@@ -94,8 +94,15 @@ class Decision(Struct, frozen=True):
     def vetoes(self) -> list[Veto]:
         return [veto for attempt in self.attempts for veto in attempt.vetoes]
 
+    @property
+    def headline(self) -> str:
+        if self.move:
+            return " ".join(str(self.move).split())
+        expected = self.chosen and self.chosen.event
+        return f"{self.role} waits" + (f", expecting {self.chosen}" if expected else "")
+
     def __str__(self) -> str:
-        lines = [" ".join(str(self.move).split()) if self.move else f"{self.role} waits"]
+        lines = [self.headline]
         lines += [f"  sensor {alarm.sensor}: {alarm.reason}" for alarm in self.alarms]
         lines += [line for attempt in self.attempts for line in attempt.lines(self.chosen)]
         return "\n".join(lines)
@@ -105,4 +112,7 @@ class Why(tuple[Decision, ...]):
     """A turn's decisions, in order. Print it to read them."""
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self)) or "No character had anything to decide."
+        # Once somebody has moved, a line is enough for each bystander.
+        moved = any(decision.move for decision in self)
+        told = (each.headline if moved and not each.move else str(each) for each in self)
+        return "\n".join(told) or "No character had anything to decide."

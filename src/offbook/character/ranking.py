@@ -1,11 +1,14 @@
 """From a shortlist of recorded steps to proposals, best first.
 
 The paper picks any plan that its critics approve. Here, plans that would do the same thing
-next pool their votes, so that one odd player is outvoted, and the seed settles near ties.
+next pool their votes, so that one odd player is outvoted. The less the recorded players
+agree, the more the seed decides.
 """
 
+import math
 from collections import defaultdict
-from zlib import crc32
+from collections.abc import Mapping
+from random import Random
 
 import numpy as np
 
@@ -15,9 +18,12 @@ from offbook.memory.retrieval import Shortlist
 from offbook.memory.traces import Traces
 
 CANDIDATES = 8
-SHARPNESS = 6.0
-KINSHIP = 0.5  # the share of a vote that goes to the same role's other lines, or other acts
-WHIM = 0.5  # the most that the seed adds to a candidate's votes, as a share of them
+SHARPNESS = 3.0  # how fast a plan's vote falls with its score
+CLOSENESS = 3.0  # how much a move loses if even its best plan is a poor match
+WHIM = 1.0
+
+# Seeding a generator for each decision would cost more than the decision's arithmetic.
+_DRAWS = list(map(Random(0).expovariate, [1] * 4096))
 
 
 def proposal_at(step: int, traces: Traces, score: float, aligned: int = 0) -> Proposal:
@@ -25,26 +31,46 @@ def proposal_at(step: int, traces: Traces, score: float, aligned: int = 0) -> Pr
 
 
 def proposals_from(shortlist: Shortlist, board: Blackboard) -> list[Proposal]:
-    traces = board.recall.traces
+    """Settle whose turn it is and whether to speak or act, and then which line or act."""
+    traces, luck = board.recall.traces, board.luck
     order = np.argsort(-shortlist.scores, kind="stable")
-    steps, scores = shortlist.steps[order], shortlist.scores[order]
-    weights = np.exp(SHARPNESS * (scores - scores[0]))
-    weights /= weights.sum()
-    columns = (steps, weights, traces.turn[steps], traces.move[steps])
-    votes: dict[int, float] = defaultdict(float)
-    turn_votes: dict[int, float] = defaultdict(float)
-    best: dict[int, tuple[int, int]] = {}
-    for step, weight, turn, move in zip(*(column.tolist() for column in columns), strict=True):
-        votes[move] += weight
-        turn_votes[turn] += weight
+    steps, behind = shortlist.steps[order], shortlist.scores[order] - shortlist.scores.max()
+    columns = (steps, behind, np.exp(SHARPNESS * behind), traces.turn[steps], traces.move[steps])
+    votes: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    best: dict[int, tuple[int, float]] = {}
+    for step, gap, vote, turn, move in zip(*(each.tolist() for each in columns), strict=True):
+        votes[turn][move] += vote
         if move not in best and not board.is_reserved(step):
-            best[move] = step, turn
-    luck = board.luck
+            best[move] = step, gap
     ranked = []
-    for move, (step, turn) in best.items():
-        score = (1 - KINSHIP) * votes[move] + KINSHIP * turn_votes[turn]
-        whim = WHIM * votes[move] * crc32(b"%d" % move, luck) / 2**32
-        ranked.append((score + whim, step))
+    turns = _swayed({turn: sum(moves.values()) for turn, moves in votes.items()}, luck + 1)
+    for turn, moves in votes.items():
+        close = {
+            move: vote * math.exp(CLOSENESS * best[move][1])
+            for move, vote in moves.items()
+            if move in best
+        }
+        ranked += [
+            (turns[turn] * each, best[move][0]) for move, each in _swayed(close, luck).items()
+        ]
     ranked.sort(reverse=True)
     aligned = shortlist.aligned
     return [proposal_at(step, traces, score, aligned) for score, step in ranked[:CANDIDATES]]
+
+
+def _swayed(votes: Mapping[int, float], luck: int) -> dict[int, float]:
+    """Return votes as shares of the winner's, after chance has had its say.
+
+    Dividing by exponential draws picks a winner in proportion to the votes. Raising the draws to
+    a power near 0 leaves a clear majority standing.
+    """
+    if len(votes) < 2:
+        return dict.fromkeys(votes, 1)
+    power = WHIM * (1 - max(votes.values()) / sum(votes.values())) ** 2
+    start = luck % (len(_DRAWS) - len(votes))
+    swayed = [
+        vote / draw**power
+        for vote, draw in zip(votes.values(), _DRAWS[start : start + len(votes)], strict=True)
+    ]
+    top = max(swayed)
+    return {key: vote / top for key, vote in zip(votes, swayed, strict=True)}

@@ -115,7 +115,8 @@ class Stage:
         """Return whom the characters' plans wait for, most awaited first. None is the end."""
         steps = [step for board in self.boards.values() if (step := board.step) is not None]
         events = map(self.recall.traces.event, steps)
-        return [role for role, _ in Counter(each and each.role for each in events).most_common()]
+        roles = Counter(event.role if event else None for event in events)
+        return [role for role, _ in roles.most_common()]
 
     def enact(self, decision: Decision) -> None:
         """The actuator: carry out a character's move, or hand an act to the engine."""

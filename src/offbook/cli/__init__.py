@@ -1,1 +1,33 @@
 """The command line: parse a request, call the API, show the result."""
+
+import sys
+
+import typer
+
+from offbook.cli import evaluate, learn, play, predict
+from offbook.cli.common import errors, printable
+from offbook.errors import OffbookError
+
+app = typer.Typer(
+    help="Game characters who behave as real players did. Try: offbook play restaurant",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (
+    play.play,
+    learn.learn,
+    learn.build,
+    predict.predict,
+    evaluate.selfplay,
+    evaluate.evaluate,
+):
+    app.command()(command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="offbook")
+    except OffbookError as error:
+        errors.print(printable(error))
+        sys.exit(1)

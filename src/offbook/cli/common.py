@@ -1,7 +1,8 @@
 """Arguments, output and progress bars that commands share."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -9,6 +10,9 @@ import msgspec
 import typer
 from rich.console import Console
 from rich.progress import track
+from rich.text import Text
+
+from offbook import Story, load
 
 T = TypeVar("T")
 
@@ -21,6 +25,7 @@ LogsArgument = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 SeedOption = Annotated[int, typer.Option(help="The same seed gives the same result.")]
+OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
 TrustOption = Annotated[
     bool, typer.Option("--trust-logs", help="Lift the privacy rule, for your own recordings.")
 ]
@@ -43,8 +48,20 @@ def emit(value: Any) -> None:
     sys.stdout.buffer.flush()
 
 
-def progress(items: Iterable[T], description: str) -> Iterator[T]:
+@contextmanager
+def working() -> Iterator[Callable[[str], None]]:
+    """Yield a function that says what is being done, beside a spinner if there is a terminal."""
+    with errors.status("Working") as status:
+        yield lambda doing: status.update(Text(doing))
+
+
+def open_story(story: str, trust_logs: bool = False) -> Story:
+    with working() as show:
+        return load(story, trust_logs=trust_logs, progress=show)
+
+
+def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Yield the items, with a bar on standard error if that is a terminal."""
-    total = len(items) if isinstance(items, Sized) else None
+    total = len(items) if isinstance(items, Sized) else total
     hidden = not errors.is_terminal
     yield from track(items, description, total, console=errors, transient=True, disable=hidden)

@@ -15,7 +15,7 @@ from offbook.events import Command, Session
 from offbook.memory.collective import CollectiveMemory
 from offbook.memory.dialogues import ANYWHERE, DialogueLibrary, widening
 from offbook.memory.history import NO_ACTION
-from offbook.memory.matching import Utterances
+from offbook.memory.matching import Utterances, word_numbers
 from offbook.memory.phrases import END, START, UNKNOWN, mine_phrases, scaled_threshold, substrings
 from offbook.memory.standins import with_stand_ins
 from offbook.memory.traces import NONE, RecordedTraces, Traces
@@ -61,10 +61,10 @@ def fit_memory(
     words = sorted({UNKNOWN}.union(*(utterance.words for utterance in said.values())))
     vocabulary = {word: number for number, word in enumerate(words)}
     libraries = _Librarian(traces, said, vocabulary, privacy).libraries()
-    recorded = replace(recorded, weight=floats(weights)[traces.session])
+    recorded = replace(recorded, weight=floats([*weights, 1])[traces.session])
     if said:
         everything = next(each for each in libraries if each.context == ANYWHERE)
-        numbered = {step: {vocabulary[word] for word in each.words} for step, each in said.items()}
+        numbered = {step: word_numbers(each.words, vocabulary) for step, each in said.items()}
         recorded = with_stand_ins(Traces(recorded, lexicon), everything, numbered)
     return CollectiveMemory(lexicon, recorded, trigrams, vocabulary, libraries)
 
@@ -121,7 +121,7 @@ class _Librarian:
         self.said = said
         self.threshold = scaled_threshold(len(traces.recorded.sessions))
         self.runs = cache(substrings)
-        self.numbers = cache(lambda words: {vocabulary[word] for word in words})
+        self.numbers = cache(lambda words: word_numbers(words, vocabulary))
         self.allowed = cache(
             lambda run: privacy.allows_tokens([w for w in run.split(" ") if w not in (START, END)])
         )

@@ -1,6 +1,6 @@
 """Scoring a new utterance against many recorded ones at once (§7.1.1)."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -8,12 +8,17 @@ import numpy as np
 from msgspec import Struct
 
 from offbook.arrays import Floats, Ints, ints
-from offbook.memory.phrases import PhraseLibrary, Signature
+from offbook.memory.phrases import UNKNOWN, PhraseLibrary, Signature
 
 _SUB_BITS = 20
 
 # Signatures alone miss short and reworded lines, and weigh "can I get" above "salmon".
 _SIGNATURE_SHARE = 0.25
+
+
+def word_numbers(words: Iterable[str], vocabulary: Mapping[str, int]) -> set[int]:
+    """Return the known words' numbers. Lines with none, such as bare names, match each other."""
+    return {vocabulary[word] for word in words if word != UNKNOWN} or {vocabulary[UNKNOWN]}
 
 
 class Postings(Struct, frozen=True, array_like=True):

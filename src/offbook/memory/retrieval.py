@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offbook.arrays import Floats, Ints, positions_by
+from offbook.arrays import Flags, Floats, Ints, positions_by
 from offbook.events import Command, Event, Kind
 from offbook.memory.collective import CollectiveMemory
 from offbook.memory.dialogues import ANYWHERE, DialogueLibrary, widening
 from offbook.memory.history import ACTS, NO_ACTION, UTTERANCES, History
+from offbook.memory.matching import word_numbers
 from offbook.memory.phrases import UNKNOWN, substrings
 from offbook.memory.situation import Situations
 from offbook.memory.traces import NONE, Traces
@@ -23,9 +24,11 @@ from offbook.words.tokens import tokenize
 SHORTLIST = 64
 POOL = 512  # of the steps that follow an action, how many are scored
 
-GOOD_MATCH = 0.45  # below this similarity, a wider library is asked first
-SAME_WORDS = 2.0
-SAME_PROMPT = 1.0
+GOOD_MATCH = 0.55  # below this similarity, a wider library is asked first
+NEARLY_AS_GOOD = 0.6  # of the best similarity
+FAR_PENALTY = 2.0
+SAME_WORDS = 2.5
+SAME_PROMPT = 0.6
 SAME_CONTEXT = 0.5
 SAME_HISTORY = 0.5
 SAME_LAST_DIALOGUE = 1.0
@@ -52,7 +55,7 @@ class _Likeness(NamedTuple):
     """One value for each distinct utterance of a library, and a last one for no utterance."""
 
     similarity: Floats
-    shares_cluster: np.ndarray
+    shares_cluster: Flags
 
 
 class _Shelf(NamedTuple):
@@ -147,6 +150,9 @@ class Retriever:
             scores += SAME_PROMPT * (shelf.prompts == NONE)
         if library.context != history.context:
             scores += SAME_CONTEXT * (shelf.contexts == self.traces.number(history.context))
+        if (closest := similarity.max()) >= GOOD_MATCH:
+            # As in the paper, history and context only choose among the best matches.
+            scores -= FAR_PENALTY * (similarity < NEARLY_AS_GOOD * closest)
         best, scores = self._best(scores + shelf.trust, luck)
         at = shelf.at[best]
         if earlier:
@@ -164,7 +170,7 @@ class Retriever:
             return
         stride = -(-len(steps) // POOL)
         steps = steps[luck % stride :: stride]
-        scores = self._situations.agreement(steps, history) + self._trust[steps]
+        scores: Floats = self._situations.agreement(steps, history) + self._trust[steps]
         if history.dialogue and (library := next(self._libraries_for(history.context), None)):
             said = self.traces.last_say[steps]
             at = library.steps.searchsorted(said).clip(max=len(library.steps) - 1)
@@ -198,7 +204,7 @@ class Retriever:
                 UNKNOWN
             ]
             signature = utterances.phrases.signature(substrings(words))
-            match = utterances.match(signature, {vocabulary[word] for word in words})
+            match = utterances.match(signature, word_numbers(words, vocabulary))
             first = library.first_row(role)
             likeness.similarity[first : first + len(utterances)] = match.similarity
             likeness.shares_cluster[first : first + len(utterances)] = match.clusters
@@ -228,9 +234,9 @@ class Retriever:
             self._after[number] for number in numbers if number in self._after and number >= NONE
         ]
         steps: Ints = np.concatenate([np.zeros(0, np.intp), *found])
-        return steps[self._meeting(need)[steps]]
+        return steps.compress(self._meeting(need)[steps])
 
-    def _steps_meeting(self, need: Need) -> np.ndarray:
+    def _steps_meeting(self, need: Need) -> Flags:
         """Return whether each step meets a need."""
         traces = self.traces
         meets = np.arange(len(traces)) > 0
@@ -242,7 +248,7 @@ class Retriever:
         return meets
 
 
-def history_scores(library: DialogueLibrary, at: Ints, shares_cluster: np.ndarray) -> Ints:
+def history_scores(library: DialogueLibrary, at: Ints, shares_cluster: Flags) -> Ints:
     """Count the utterances before each match that share a phrase cluster with the dialogue."""
     back = np.arange(1, UTTERANCES)
     earlier = library.rows.take(at[:, None] - back, mode="clip")

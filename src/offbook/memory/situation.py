@@ -52,7 +52,8 @@ class Situations:
             done |= self._bits(command)
         recorded = self._done[steps]
         either = np.bitwise_count(recorded | np.uint64(done))
-        return scores - SAME_PROGRESS * np.bitwise_count(recorded ^ np.uint64(done)) / (either + 2)
+        scores -= SAME_PROGRESS * np.bitwise_count(recorded ^ np.uint64(done)) / (either + 2)
+        return scores
 
     def _find_landmarks(self) -> dict[tuple[str, ...], int]:
         """Give a bit to the commonest verbs, and then to their commonest objects."""

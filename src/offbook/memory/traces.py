@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from offbook.arrays import Floats, Ints, ints
+from offbook.arrays import Flags, Floats, Ints, ints
 from offbook.events import Command, Event
 from offbook.memory.history import NO_ACTION
 from offbook.norms.lexicon import Action, ActionLexicon
@@ -76,12 +76,13 @@ class Traces:
         return int(np.diff(self.recorded.starts, append=len(self)).max(initial=0))
 
     @property
-    def is_withheld(self) -> np.ndarray:
+    def is_withheld(self) -> Flags:
         recorded = self.recorded
-        borrowed: np.ndarray = recorded.source != np.arange(len(self))
-        return self.is_say & (borrowed | (recorded.line == NONE))
+        is_own = (recorded.source == np.arange(len(self))) & (recorded.line != NONE)
+        withheld: Flags = self.is_say & ~is_own
+        return withheld
 
-    def _last_before(self, chosen: np.ndarray) -> Ints:
+    def _last_before(self, chosen: Flags) -> Ints:
         """For each step, the last chosen one before it in its session, or else an end step."""
         latest = np.maximum.accumulate(np.where(chosen | self.is_end, np.arange(len(chosen)), 0))
         before = np.concatenate([[0], latest[:-1]])

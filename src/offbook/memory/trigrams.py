@@ -49,7 +49,7 @@ class TrigramCounts:
 
     def count(self, commands: Iterable[Command]) -> None:
         by_role: dict[str, list[Command]] = defaultdict(list)
-        seen = set()
+        seen: set[tuple[str, str, str]] = set()
         for command in commands:
             role, previous = command.role, by_role[command.role]
             seen.update((role, each, _member(command)) for each in _contexts(role, previous[-2:]))

@@ -6,7 +6,7 @@ import zlib
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo, is_zipfile
 
 import msgspec
 import numpy as np
@@ -90,3 +90,17 @@ def _read(archive: ZipFile, place: Place) -> BuiltStory:
         return found
 
     return msgspec.json.decode(archive.read("story.json"), type=BuiltStory, dec_hook=view)
+
+
+def check_replaceable(path: Path) -> None:
+    """Refuse to write a story over a file that is not one, such as the log that it came from."""
+    if (
+        path.is_file()
+        and path.stat().st_size
+        and path.suffix != ".offbook"
+        and not is_zipfile(path)
+    ):
+        cause = "the file exists, and is not a built story"
+        raise OffbookError(
+            "would-overwrite", cause, "Name a new file, ending in .offbook.", Place(str(path))
+        )

@@ -7,6 +7,7 @@ from statistics import fmean, pstdev
 
 from msgspec import Struct
 
+from offbook.errors import OffbookError
 from offbook.events import Event, Session
 from offbook.words.tokens import plain_words
 
@@ -102,3 +103,13 @@ def _stitched(people: Sequence[Session], games: int, chance: Random) -> Iterator
             start = chance.randrange(len(trace))
             game += trace[start : start + _FRAGMENT]
         yield game
+
+
+def set_aside(sessions: Sequence[Session]) -> tuple[list[Session], list[Session]]:
+    """Split sessions into people to score and references: no game is its own reference."""
+    if len(sessions) < 2:
+        cause = "one session cannot be both scored and a reference"
+        raise OffbookError(
+            "too-few-sessions", cause, "Give more logs, or name others with --people."
+        )
+    return list(sessions[::5]), [each for number, each in enumerate(sessions) if number % 5]

@@ -1,5 +1,7 @@
 """A scene's state as JSON text, and back."""
 
+from pathlib import Path
+
 import msgspec
 
 from offbook.character.blackboard import SceneState
@@ -15,6 +17,11 @@ class _Save(msgspec.Struct):
 
 def dump(state: SceneState) -> str:
     return msgspec.json.encode({"offbook_save": VERSION, "scene": state}).decode()
+
+
+def is_save(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b'"offbook_save"' in file.read(32)
 
 
 def restore(text: str | bytes) -> SceneState:

@@ -1,6 +1,5 @@
 """A scene: one play-through of a story, a call at a time."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 
@@ -11,7 +10,7 @@ from offbook.character.decisions import Attempt, Decision, Proposal, Why
 from offbook.character.stage import SPEECHLESS, Stage
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD, Event
-from offbook.facts.store import TYPE, Atom, FactStore
+from offbook.facts.store import STORY, TYPE, Atom, FactStore
 from offbook.story import saves
 from offbook.world.base import Refusal, state_row
 from offbook.world.declared import DeclaredWorld
@@ -40,7 +39,7 @@ class Scene:
         self._state = state = stage.state
         if is_new and not state.engine:
             stage.happen(stage.world.opening(Random(state.seed)), generated=False)
-        self.opening = self._play(0) if is_new else self._turn(len(state.log))
+        self.opening = self._play(0) if is_new else self.still()
 
     @property
     def player(self) -> str:
@@ -73,7 +72,7 @@ class Scene:
     def say(self, text: str, to: str | None = None) -> Turn:
         """Say a line, to one role or to whoever answers."""
         if self.ended:
-            return self._turn(len(self._state.log))
+            return self.still()
         if len(text) > MAX_LINE:
             cause = f"the line has {len(text):,} characters, and the limit is {MAX_LINE:,}"
             raise OffbookError("too-long", cause, "Say it in shorter lines.")
@@ -99,7 +98,7 @@ class Scene:
         """Do something. `object` is a type or an instance; `values` set the object's variables."""
         stage, state, first = self._stage, self._state, len(self._state.log)
         if self.ended:
-            return self._turn(first)
+            return self.still()
         if state.engine:
             act = Event(
                 kind="act", role=self.player, verb=verb, object=object, id=id, target=target
@@ -110,17 +109,17 @@ class Scene:
             raise OffbookError("bad-call", cause, "Leave out the values.")
         resolved = stage.world.resolve(self._wanted(verb, object, target, id), state.facts)
         if isinstance(resolved, Refusal):
-            return replace(self._turn(first), refused=resolved.reason)
+            return replace(self.still(), refused=resolved.reason)
         note = stage.perform(resolved, values=_values(resolved, values))
         return replace(self._play(first), note=note)
 
     def wait(self, seconds: float) -> Turn:
         """Let time pass. A character that has waited long enough moves the scene on."""
-        if not 0 <= seconds <= 1e9 or math.isnan(seconds):
+        if not 0 <= seconds <= 1e9:
             raise OffbookError("bad-call", f"cannot wait {seconds} seconds", "Give 0 or more.")
         stage, first = self._stage, len(self._state.log)
         if self.ended:
-            return self._turn(first)
+            return self.still()
         self._state.time += seconds
         expired = [] if self._state.pending else stage.expired()
         # Only the player's main partner breaks a silence: a chef does not cook out of boredom.
@@ -136,7 +135,7 @@ class Scene:
         """Tell the characters what happened in the game: anyone's lines, acts and state rows."""
         first = len(self._state.log)
         if self.ended:
-            return self._turn(first)
+            return self.still()
         self._stage.happen(_checked(rows))
         return self._play(first)
 
@@ -145,7 +144,7 @@ class Scene:
         state, first = self._state, len(self._state.log)
         act, rows = state.pending, _checked(rows)
         if self.ended:
-            return self._turn(first)
+            return self.still()
         if not act:
             cause, repair = "no act is pending", "Report only when a turn has `pending`."
             raise OffbookError("bad-call", cause, repair)
@@ -154,6 +153,14 @@ class Scene:
         if not ok:
             self._stage.fail(act, reason or "the game said so")
         return self._play(first, [] if ok else [act.role or ""])
+
+    def set(self, variable: str, value: Atom | bool, id: str = STORY) -> Turn:
+        """Set a variable of the story, or of one thing or role."""
+        return self.observe([state_row(id, variable, value)])
+
+    def still(self) -> Turn:
+        """Return a turn in which nothing happens."""
+        return self._turn(len(self._state.log))
 
     def save(self) -> str:
         """Return all that has changed in the scene, as JSON text."""

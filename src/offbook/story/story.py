@@ -35,6 +35,11 @@ class Story:
         openers = [role for role in self._recall.turns.followers(None) if role in self.roles]
         return self.settings.player or next(iter([*openers, *self.roles]), "player")
 
+    @property
+    def plays_world(self) -> bool:
+        """Whether a character brings about the world's acts, as one known from logs needs."""
+        return isinstance(self.built.world, LearnedWorld) and WORLD in self._recall.traces.roles
+
     def role(self, name: str) -> str:
         """Return the role of this name, in any letter case, or raise with the nearest."""
         role = name.strip().casefold()
@@ -81,7 +86,6 @@ class Story:
         world = self.built.world
         if roles is None:
             roles = [role for role in self.roles if role != state.player]
-            # Only a world known from logs alone needs a character to bring things about.
-            if isinstance(world, LearnedWorld) and WORLD in self._recall.traces.roles:
-                roles += [] if state.engine else [WORLD]
+            if self.plays_world and not state.engine:
+                roles.append(WORLD)
         return Stage(state, roles, self._character, self._recall, world, self.settings.patience)

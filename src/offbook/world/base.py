@@ -46,8 +46,15 @@ class World(Protocol):
         """Carry out a resolved act. `recorded` is the action that a character is imitating."""
 
 
+def as_text(value: Atom | bool) -> str:
+    """Return a value as a log holds it. False is the same as unset."""
+    if isinstance(value, bool):
+        return "true" if value else ""
+    return str(value)
+
+
 def state_row(thing: str, variable: str, value: Atom, type_: str | None = None) -> Event:
-    return Event(kind="state", id=thing, object=type_, variable=variable, value=str(value))
+    return Event(kind="state", id=thing, object=type_, variable=variable, value=as_text(value))
 
 
 def fresh_id(type_: str, taken: Collection[str]) -> str:

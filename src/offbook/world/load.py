@@ -1,6 +1,6 @@
 """Reading world.toml, and checking every name in it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from offbook.facts.language import ALWAYS
 from offbook.facts.parse import parse_condition, parse_effect
 from offbook.facts.store import TYPE
 from offbook.files import find, read_text, read_toml
-from offbook.world.base import PLACE
+from offbook.world.base import PLACE, as_text
 from offbook.world.declared import ITS_OBJECT, Case, DeclaredWorld
 
 _BOUND = ("actor", "object", "target", "new")
@@ -64,14 +64,9 @@ class _Loader:
         return DeclaredWorld(self.file.places, self.defaults, self.roles | objects, cases)
 
     def state(self, written: _State) -> dict[str, str]:
-        """Return values as text, as a log holds them."""
         if PLACE in written:
             self.check("place", [str(written[PLACE])], self.file.places)
-        spelled: Mapping[object, str] = {"True": "true", "False": ""}
-        return {
-            name: spelled[str(value)] if isinstance(value, bool) else str(value)
-            for name, value in written.items()
-        }
+        return {name: as_text(value) for name, value in written.items()}
 
     def instance(self, name: str, written: _State) -> dict[str, str]:
         if TYPE not in written:

@@ -98,8 +98,14 @@ class Game:
         if self.maybe(0.35):
             self.say(CUSTOMER, "hello")
         self.say(WAITRESS, "welcome")
-        self.say(CUSTOMER, "just_me")
+        if self.maybe(0.08):
+            self.say(CUSTOMER, "hello")
+        elif self.maybe(0.15):
+            self.serve(self.chance.choice(DRINKS))
+        else:
+            self.say(CUSTOMER, "just_me")
         self.say(WAITRESS, "seat")
+        self.chat()
         if self.maybe(0.05):
             self.say(CUSTOMER, "introduce")
             self.say(WAITRESS, "meet")
@@ -111,7 +117,8 @@ class Game:
         self.act(WAITRESS, "pickup", "Menu")
         self.act(WAITRESS, "give", "Menu", CUSTOMER)
         self.hand_over("here")
-        self.act(CUSTOMER, "inspect", "Menu")
+        for _ in range(self.chance.choice([0, 1, 1, 1, 2])):
+            self.act(CUSTOMER, "inspect", "Menu")
         self.act(CUSTOMER, "putdown", "Menu", "Table")
 
     def hand_over(self, line: str, thing: str = "") -> None:
@@ -129,11 +136,14 @@ class Game:
         if thing in MAINS and self.maybe(0.2):
             self.say(CUSTOMER, "undecided")
             self.say(WAITRESS, "recommend", self.chance.choice(MAINS))
+        self.serve(thing)
+        return thing
+
+    def serve(self, thing: str) -> None:
         self.say(CUSTOMER, "order", thing)
         self.say(WAITRESS, "sure", thing)
         self.fetch(thing)
         self.hand_over("serve", thing)
-        return thing
 
     def fetch(self, thing: str, target: str = "Table") -> None:
         maker, verb = ("bartender", "pour") if thing in DRINKS else ("chef", "cook")
@@ -145,7 +155,8 @@ class Game:
         self.act(WAITRESS, "putdown", thing, target)
 
     def finish(self, thing: str) -> None:
-        for _ in range(int(self.facts.get(self.facts.instances(thing)[-1], "bites") or 0)):
+        bites = (self.facts.get(each, "bites") for each in self.facts.instances(thing))
+        for _ in range(sum(map(int, bites))):
             self.act(CUSTOMER, "eat", thing)
 
     def course(self, prompt: str, choices: list[str]) -> None:

@@ -1,0 +1,120 @@
+"""The API as JSON: each call gets one reply, and a bad call leaves the scene as it was."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from offbook.errors import OffbookError
+from offbook.events import Event
+from offbook.facts.store import STORY, Atom
+from offbook.story.scene import Scene, Turn
+from offbook.story.story import Story
+
+Reply = dict[str, Any]
+
+
+class Act(Struct, forbid_unknown_fields=True):
+    verb: str
+    object: str | None = None
+    target: str | None = None
+    id: str | None = None
+    values: dict[str, Atom] | None = None
+
+
+class Report(Struct, forbid_unknown_fields=True):
+    ok: bool = True
+    rows: list[Event] = []
+    reason: str = ""
+
+
+class Set(Struct, forbid_unknown_fields=True):
+    variable: str
+    value: Atom | bool
+    id: str = STORY
+
+
+class Call(Struct, forbid_unknown_fields=True):
+    """One request. `to` and `why` qualify it; of the other fields it has exactly one."""
+
+    say: str | None = None
+    act: Act | None = None
+    wait: float | None = None
+    look: bool | None = None
+    observe: list[Event] | None = None
+    report: Report | None = None
+    set: Set | None = None
+    save: bool | None = None
+    load: str | None = None
+    to: str | None = None
+    why: bool = False
+
+
+_REQUESTS = [name for name in Call.__struct_fields__ if name not in ("to", "why")]
+_REPAIR = f'Send one JSON object with one of: {", ".join(_REQUESTS)}. For example {{"say": "hi"}}'
+
+
+class Connection:
+    """One game's line to one scene."""
+
+    def __init__(self, story: Story, scene: Scene) -> None:
+        self.story = story
+        self.scene = scene
+
+    def opening(self) -> Reply:
+        return reply(self.scene.opening)
+
+    def call(self, text: str | bytes) -> Reply:
+        try:
+            call = _decode(text)
+            turn, extra = self._perform(call)
+        except OffbookError as error:
+            found = error.diagnostic
+            return {"error": {"code": found.code, "message": f"{found.cause}. {found.repair}"}}
+        return reply(turn) | extra | ({"why": str(turn.why)} if call.why else {})
+
+    def _perform(self, call: Call) -> tuple[Turn, Reply]:
+        scene = self.scene
+        if call.say is not None:
+            return scene.say(call.say, call.to), {}
+        if act := call.act:
+            return scene.act(act.verb, act.object, act.target or call.to, act.id, act.values), {}
+        if call.wait is not None:
+            return scene.wait(call.wait), {}
+        if call.observe is not None:
+            return scene.observe(call.observe), {}
+        if report := call.report:
+            return scene.report(report.ok, report.rows, report.reason), {}
+        if change := call.set:
+            return scene.set(change.variable, change.value, change.id), {}
+        if call.load is not None:
+            self.scene = self.story.resume(call.load)
+            return self.scene.opening, {}
+        return scene.still(), {"save": scene.save()} if call.save else {"things": scene.look()}
+
+
+def reply(turn: Turn) -> Reply:
+    always = {
+        "events": [event.row() for event in turn.events],
+        "menu": turn.menu,
+        "ended": turn.ended,
+    }
+    sometimes = {
+        "note": turn.note,
+        "refused": turn.refused,
+        "pending": turn.pending and turn.pending.row(),
+    }
+    return always | {name: value for name, value in sometimes.items() if value}
+
+
+def _decode(text: str | bytes) -> Call:
+    try:
+        call = msgspec.json.decode(text, type=Call)
+    except msgspec.ValidationError as error:
+        raise OffbookError("bad-call", str(error), _REPAIR) from None
+    except (ValueError, RecursionError) as error:
+        raise OffbookError("bad-json", str(error), _REPAIR) from None
+    asked = [name for name in _REQUESTS if getattr(call, name) is not None]
+    if len(asked) != 1:
+        raise OffbookError("bad-call", f"the call asks for {len(asked)} things", _REPAIR)
+    return call
