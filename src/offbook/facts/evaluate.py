@@ -41,7 +41,7 @@ def is_true(value: Atom) -> bool:
     return str(value).casefold() not in ("", "0", "0.0", "false")
 
 
-def _equal(left: Atom, right: Atom) -> bool:
+def equal(left: Atom, right: Atom) -> bool:
     # An unset counter equals 0, and the text "3" equals 3; but "007" is not "7".
     return left == right or str(left) == str(right) or {left, right} == {"", 0}
 
@@ -51,8 +51,8 @@ def _numeric(function: Callable[[float, float], float]) -> Callable[[Atom, Atom]
 
 
 OPERATORS: Mapping[str, Callable[[Atom, Atom], Atom]] = {
-    "==": lambda left, right: int(_equal(left, right)),
-    "!=": lambda left, right: int(not _equal(left, right)),
+    "==": lambda left, right: int(equal(left, right)),
+    "!=": lambda left, right: int(not equal(left, right)),
     "<": _numeric(operator.lt),
     "<=": _numeric(operator.le),
     ">": _numeric(operator.gt),
@@ -138,7 +138,7 @@ def _matches(
         for term, arg in zip(pattern.args, args, strict=True):
             if isinstance(term, Variable) and term.name not in bound:
                 bound[term.name] = arg
-            elif not _equal(value_of(term, facts, bound), arg):
+            elif not equal(value_of(term, facts, bound), arg):
                 break
         else:
             yield args, bound

@@ -1,8 +1,12 @@
 """Conditions and effects, as plain data that a built story can hold."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from offbook.facts.store import Atom
+
+OPERATOR_SIGNS = frozenset(["==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/"])
 
 
 class Node(Struct, frozen=True, tag=True, array_like=True):
@@ -27,6 +31,11 @@ class Call(Node, frozen=True):
 
     operator: str
     operands: "tuple[Term, ...]"
+
+    def __post_init__(self) -> None:
+        # So that a damaged story is refused as it loads, and not in the middle of a scene.
+        if self.operator not in OPERATOR_SIGNS or len(self.operands) != 2:
+            raise ValueError(f"not a call that can be evaluated: {self.operator}")
 
 
 Term = Atom | Variable | Lookup | Call
@@ -78,3 +87,15 @@ class Assign(Node, frozen=True):
 
 
 Effect = Assert | Retract | Assign
+
+
+def patterns(condition: Condition, negated: bool = True) -> Iterator[Pattern]:
+    """Yield the patterns of a condition, those under `not` only if `negated`."""
+    match condition:
+        case Pattern():
+            yield condition
+        case Not(inner) if negated:
+            yield from patterns(inner)
+        case And(conditions) | Or(conditions):
+            for inner in conditions:
+                yield from patterns(inner, negated)

@@ -10,13 +10,14 @@ _SYMBOLS = regex.compile(r"[\p{So}\p{Me}\u200b\u2139]")
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
 _WORD = regex.compile(r"[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|'(?=\p{L})|(?<=\d)[.,:](?=\d))*")
 
-_NEGATED = "do does did is are was were has have had could should would must need"
+_NEGATED = "do does did is are was were has have had could should would must need might"
 _CONTRACTIONS = {
     **{f"{verb}n't": (verb, "not") for verb in _NEGATED.split()},
     **{f"{who}'s": (who, "is") for who in ["he", "she", "it", "that", "there", "here"]},
     **{f"{wh}'s": (wh, "is") for wh in ["what", "who", "where", "when", "why", "how"]},
     **{f"{who}'re": (who, "are") for who in ["you", "we", "they"]},
     **{f"{who}'ve": (who, "have") for who in ["i", "you", "we", "they"]},
+    **{f"{verb}'ve": (verb, "have") for verb in ["could", "should", "would", "must", "might"]},
     **{f"{who}'ll": (who, "will") for who in ["i", "you", "he", "she", "it", "we", "they", "that"]},
     **{f"{who}'d": (who, "would") for who in ["i", "you", "he", "she", "we", "they"]},
     "i'm": ("i", "am"),
@@ -24,17 +25,21 @@ _CONTRACTIONS = {
     "can't": ("can", "not"),
     "cannot": ("can", "not"),
     "won't": ("will", "not"),
+    "shan't": ("shall", "not"),
+    "ain't": ("is", "not"),
 }
 _REAL_WORDS = {"well", "were", "its", "ill", "id", "hell", "shell", "shed", "wed", "lets"}
-_EXPANSIONS = _CONTRACTIONS | {
-    bare: expanded
-    for contraction, expanded in _CONTRACTIONS.items()
-    if (bare := contraction.replace("'", "")) not in _REAL_WORDS
-}
+_BARE = {contraction.replace("'", ""): words for contraction, words in _CONTRACTIONS.items()}
+
+# Words that may also be a contraction typed without its apostrophe.
+AMBIGUOUS = {bare: words for bare, words in _BARE.items() if bare in _REAL_WORDS}
+EXPANSIONS = _CONTRACTIONS | {bare: words for bare, words in _BARE.items() if bare not in AMBIGUOUS}
 
 
 def plain_words(text: str) -> list[str]:
     """Return the words as they were typed, in lower case."""
+    if text.isascii() and text.isalnum():
+        return [text.lower()]
     text = _APOSTROPHES.sub("'", text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", _SYMBOLS.sub(" ", text)))
@@ -43,4 +48,4 @@ def plain_words(text: str) -> list[str]:
 
 def tokenize(text: str) -> list[str]:
     """Return the words with contractions expanded: `Whats up` gives `what is up`."""
-    return [part for word in plain_words(text) for part in _EXPANSIONS.get(word, (word,))]
+    return [part for word in plain_words(text) for part in EXPANSIONS.get(word, (word,))]

@@ -1,0 +1,90 @@
+"""Build the shipped extract of WordNet 3.0 from Debian's wordnet-base: words and links, no glosses.
+
+Usage: python scripts/build_wordnet.py [/usr/share/wordnet]
+"""
+
+import argparse
+import gzip
+import re
+from itertools import takewhile
+from pathlib import Path
+
+import msgspec
+
+from offbook.words.morphology import Morphology
+from offbook.words.tokens import plain_words
+from offbook.words.wordnet import Synset, WordNet
+
+OUTPUT = Path(__file__).parents[1] / "src/offbook/words/data"
+FILES = {"N": "noun", "V": "verb", "ADJ": "adj", "ADV": "adv"}
+PARTS = {"n": "N", "v": "V", "a": "ADJ", "s": "ADJ", "r": "ADV"}
+LINKS = {"N": {"~", "~i"}, "V": {"~"}, "ADJ": {"&"}, "ADV": {"\\"}}
+
+
+def records(path):
+    """Return the fields of each line, less the licence, which is indented."""
+    lines = path.read_text(encoding="utf-8").splitlines()
+    return [line.partition("|")[0].split() for line in lines if not line.startswith(" ")]
+
+
+def entry(field):
+    """Return `ice_cream` as `ice cream`, and `alive(p)` as `alive`."""
+    return re.sub(r"\(\w+\)$", "", field).replace("_", " ")
+
+
+def read_wordnet(source):
+    rows = [(part, row) for part, name in FILES.items() for row in records(source / f"data.{name}")]
+    numbers = {(part, row[0]): number for number, (part, row) in enumerate(rows)}
+    synsets = []
+    for part, row in rows:
+        end = 4 + 2 * int(row[3], 16)
+        pointers = [row[at : at + 3] for at in range(end + 1, end + 1 + 4 * int(row[end]), 4)]
+        links = [numbers[PARTS[to], offset] for kind, offset, to in pointers if kind in LINKS[part]]
+        synsets.append(Synset(tuple(map(entry, row[4:end:2])), tuple(dict.fromkeys(links))))
+    index = {
+        part: {
+            entry(row[0]): tuple(numbers[part, offset] for offset in row[-int(row[2]) :])
+            for row in records(source / f"index.{name}")
+        }
+        for part, name in FILES.items()
+    }
+    return WordNet(synsets, index)
+
+
+def read_morphology(source, index):
+    exceptions = {part: {} for part in FILES}
+    for part, name in FILES.items():
+        for form, *bases in (map(entry, row) for row in records(source / f"{name}.exc")):
+            exceptions[part][form] = (*exceptions[part].get(form, ()), *bases)
+    lemmas = {part: frozenset(filter(str.isalpha, index[part])) for part in FILES}
+    entries = [text for part in FILES for text in (*index[part], *exceptions[part])]
+    words = frozenset(word for text in entries for word in plain_words(text) if word.isalpha())
+    return Morphology(lemmas, exceptions, words.difference(*lemmas.values()))
+
+
+def read_notice(source):
+    lines = (source / "data.adv").read_text(encoding="utf-8").splitlines()
+    header = takewhile(lambda line: line.startswith(" "), lines)
+    return "".join(re.sub(r"^ +\d+ ?", "", line).rstrip() + "\n" for line in header)
+
+
+def write(name, value):
+    # Sorted sets and no timestamp, so that the same source gives the same bytes.
+    encoded = msgspec.json.encode(value, order="deterministic")
+    (OUTPUT / f"{name}.json.gz").write_bytes(gzip.compress(encoded, mtime=0))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", nargs="?", type=Path, default=Path("/usr/share/wordnet"))
+    source = parser.parse_args().source
+    if not (source / "data.noun").is_file():
+        parser.error(f"no WordNet in {source}: install wordnet-base, or name its folder")
+    wordnet = read_wordnet(source)
+    write("synsets", wordnet)
+    write("morphology", read_morphology(source, wordnet.index))
+    (OUTPUT / "LICENSE").write_text(read_notice(source), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+"""`offbook understand`: each line of standard input, as discourse acts."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from offbook.cli.common import JsonOption, StoryArgument, console, emit, errors, printable
+from offbook.errors import OffbookError, Place
+from offbook.rules.state import State
+from offbook.rules.understander import Understander
+from offbook.rules.understanding import Understanding
+
+
+def load_understander(story: str) -> Understander:
+    """Return the rules of a .rules file, or of a folder's rules/*.rules."""
+    from offbook.rules.compile import compile_rules
+
+    path = Path(story)
+    paths = sorted(path.glob("rules/*.rules")) if path.is_dir() else [path]
+    if not paths:
+        repair = "Name a .rules file, or a folder that has some in rules/."
+        raise OffbookError("no-rules", "this story has no rules", repair, Place(story))
+    return Understander(compile_rules(paths))
+
+
+def understand(
+    story: StoryArgument,
+    why: Annotated[
+        bool, typer.Option("--why", help="Show the words and rules behind each act.")
+    ] = False,
+    beat: Annotated[str | None, typer.Option(help="Use this beat's rules as well.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Turn each line of standard input into discourse acts."""
+    understander = load_understander(story)
+    understander.switch(State(), beat)  # so that a wrong name is reported before any line is read
+    failed = False
+    for number, text in enumerate(_lines(), 1):
+        extra: dict[str, object] = {}
+        try:
+            heard = understander.understand(text, State(beat))
+            if why:
+                extra["why"] = heard.why
+        except OffbookError as error:
+            heard = Understanding(text, [])
+            extra["error"] = {"code": error.code, "message": error.diagnostic.cause}
+            errors.print(printable(f"line {number} of the input: {error}"))
+            # Refusing a player's line is the rules at work; a loop in them is a mistake.
+            failed |= error.code == "never-settles"
+        if as_json:
+            emit(heard.row() | extra)
+        elif "why" in extra:
+            console.print(printable(f"> {text}\n{extra['why']}\n"))
+        else:
+            console.print(printable(" ".join(map(str, heard.acts)) or "no act"))
+    if failed:
+        raise typer.Exit(1)
+
+
+def _lines() -> Iterator[str]:
+    """Read UTF-8 whatever the locale, and end lines only where a newline does."""
+    for line in sys.stdin.buffer:
+        yield line.decode("utf-8-sig", errors="replace").removesuffix("\n").removesuffix("\r")

@@ -1,0 +1,1 @@
+"""From .rules files to a rule book. Playing a built story imports none of this."""

@@ -1,0 +1,176 @@
+"""Typed text to discourse acts."""
+
+from collections.abc import Iterable, Sequence
+
+from offbook.errors import OffbookError
+from offbook.facts.language import ALWAYS, Assert
+from offbook.facts.store import Atom, FactStore
+from offbook.rules.anaphora import Anaphora
+from offbook.rules.book import ANAPHORA, NUM_WORDS, QUESTION, SENTENCE, Fact, Rule, RuleBook
+from offbook.rules.chaining import Chaining
+from offbook.rules.index import Chunks, Index, as_set
+from offbook.rules.line import Chunk, Line, fact_symbol, lay_out, lowest
+from offbook.rules.memory import Firing, WorkingMemory
+from offbook.rules.state import Beats, State
+from offbook.rules.understanding import Act, Understanding
+from offbook.words.spelling import Speller
+
+MAX_LENGTH = 1000  # characters
+
+_QUESTION_MARKS = frozenset("?？¿؟")
+
+
+class Understander:
+    """A rule book, ready to run. It holds nothing of any scene, so all scenes can share one."""
+
+    def __init__(self, book: RuleBook) -> None:
+        self.book = book
+        self._index = Index(book)
+        self._chunk = Chunks(self._index, Speller(book.vocabulary)).__getitem__
+        self._beats = Beats(book)
+        self._anaphora = Anaphora(book.cast)
+        self._lasting = frozenset(book.lasting)
+        self._passing = book.acts.keys() - self._lasting
+        self._has_priorities = any(book.acts.values())
+        self._direct = [self._direct_facts(rule) for rule in book.rules]
+        self._chained = as_set(n for n, facts in enumerate(self._direct) if facts is None)
+        self._always = self._index.always
+        for name in (SENTENCE, NUM_WORDS, ANAPHORA):
+            self._always |= self._index.triggers(fact_symbol(name))
+
+    def understand(
+        self, text: str, state: State | None = None, facts: FactStore | None = None
+    ) -> Understanding:
+        """Return what a line means, moving `state` and `facts` on by one utterance if given.
+
+        In `facts`, the line's discourse acts replace those of the line before. A line with no
+        words has no acts and is not counted. If this raises, the scene is as it was.
+        """
+        if len(text) > MAX_LENGTH:
+            cause = f"the line is over {MAX_LENGTH} characters long"
+            raise OffbookError("too-long", cause, "Say it in fewer words.")
+        index = self._index
+        chunks = [*map(self._chunk, text.split())]
+        triggers = self._always
+        for chunk in chunks:
+            triggers |= chunk.triggers
+        if index.readers:
+            triggers |= self._fact_triggers(text, facts)
+        active = self._beats.everywhere if state is None else self._beats.active(state)
+        candidates = index.candidates(triggers) & active
+
+        firings: Sequence[Firing] = ()
+        acts: list[Act] = []
+        memory = None
+        if candidates and (line := lay_out(chunks, self.book.lists)).last > 1:
+            if candidates & self._chained:
+                memory = self._working_memory(text, line, state, facts)
+                chaining = Chaining(self.book, index, self._beats.numbers, line, memory)
+                chaining.run(triggers, active)
+                firings, acts = chaining.firings, self._acts_in(memory)
+            else:
+                firings, acts = self._fire_directly(candidates, line)
+            if self._has_priorities and len(acts) > 1:
+                acts.sort(key=lambda act: -self.book.acts[act.act])
+        if facts is not None:
+            self._record(facts, acts, memory)
+        if state is not None:
+            self._move_on(state, chunks, firings)
+        return Understanding(text, acts, chunks, firings)
+
+    def switch(self, state: State, beat: str | None) -> None:
+        """Make a beat's rules active beside the global ones, or with None, only the global ones."""
+        self._beats.switch(state, beat)
+
+    def mention(self, state: State, thing: Atom) -> None:
+        """Point a pronoun at something that a character has just named."""
+        self._anaphora.mention(state, thing)
+
+    def lay_out(self, text: str) -> Line:
+        """Return a text as templates see it, before any rule has fired."""
+        return lay_out([*map(self._chunk, text.split())], self.book.lists)
+
+    def _direct_facts(self, rule: Rule) -> list[Fact] | None:
+        """Return a rule's facts if it only maps one template to fixed acts that no rule reads."""
+        if (
+            len(rule.templates) != 1
+            or rule.condition != ALWAYS
+            or (rule.reads or rule.detailed or rule.spanning or rule.undefines)
+        ):
+            return None
+        facts = []
+        for effect in rule.effects:
+            if not isinstance(effect, Assert):
+                return None
+            name, terms = effect.fact.name, effect.fact.args
+            args = tuple([term for term in terms if isinstance(term, Atom)])
+            if name not in self._passing or name in self._index.readers or args != terms:
+                return None
+            facts.append((name, args))
+        return facts
+
+    def _fire_directly(self, candidates: int, line: Line) -> tuple[list[Firing], list[Act]]:
+        """Do what chaining would, for rules that cannot affect each other."""
+        rules, firings = self.book.rules, []
+        while candidates:
+            # The highest bit is the cheapest to find and to clear.
+            number = candidates.bit_length() - 1
+            candidates ^= 1 << number
+            rule = rules[number]
+            if rule.templates[0].step(line, 1) >= line.last:
+                firings.append(Firing(rule, line, {}, None, (), self._direct[number] or ()))
+        firings.reverse()
+        acts: dict[Act, None] = {}
+        for firing in firings:
+            for name, args in firing.asserted:
+                acts[Act(name, args)] = None
+        return firings, [*acts]
+
+    def _fact_triggers(self, text: str, facts: FactStore | None) -> int:
+        names = [] if _QUESTION_MARKS.isdisjoint(text) else [QUESTION]
+        if facts is not None:
+            names += (facts.relations.keys() & self._index.readers.keys()) - self._passing
+        triggers = 0
+        for name in names:
+            triggers |= self._index.triggers(fact_symbol(name))
+        return triggers
+
+    def _working_memory(
+        self, text: str, line: Line, state: State | None, facts: FactStore | None
+    ) -> WorkingMemory:
+        scene = facts or FactStore()
+        known = {name: args for name, args in scene.relations.items() if name not in self._passing}
+        known[SENTENCE] = [(text,)]
+        known[NUM_WORDS] = [(line.position(lowest(line.last) - 1),)]
+        known[QUESTION] = [] if _QUESTION_MARKS.isdisjoint(text) else [()]
+        if ANAPHORA in self._index.readers:
+            known[ANAPHORA] = list(self._anaphora.referents(state).items())
+        return WorkingMemory(known, scene.things)
+
+    def _acts_in(self, memory: WorkingMemory) -> list[Act]:
+        asserted = dict.fromkeys(fact for added, fact in memory.changes if added)
+        return [
+            Act(name, args)
+            for name, args in asserted
+            if name in self.book.acts and not memory.was_retracted((name, args))
+        ]
+
+    def _record(self, facts: FactStore, acts: list[Act], memory: WorkingMemory | None) -> None:
+        for name in self._passing.intersection(facts.relations):
+            del facts.relations[name]
+        if memory is not None:
+            for added, (name, args) in memory.changes:
+                if not added:
+                    facts.remove(name, *args)
+                elif name in self._lasting:
+                    facts.add(name, *args)
+            for assignment in memory.assigned:
+                facts.set(*assignment)
+        for act in acts:
+            facts.add(act.act, *act.args)
+
+    def _move_on(self, state: State, chunks: Iterable[Chunk], firings: Sequence[Firing]) -> None:
+        state.utterances += any(chunk.slots for chunk in chunks)
+        self._anaphora.follow(state, firings)
+        for firing in firings:
+            state.undefined += [n for n in firing.rule.undefines if n not in state.undefined]
