@@ -14,6 +14,7 @@ from time import process_time
 import msgspec
 from rules_peers import PEERS, words_of
 
+from offbook.facts.store import FactStore
 from offbook.rules.book import RuleBook
 from offbook.rules.compile import compile_rules
 from offbook.rules.state import State
@@ -107,10 +108,12 @@ def compare(templates, lines, peers, rounds):
             times[name].append(per_line(matchers.get(name, ours), lines))
     fastest = min(min(times[name]) for name in peers)
     acts = {line: {act.act for act in understand(line).acts} for line in lines}
+    # Peers neither expand contractions nor repair spelling, so only the other lines can agree.
+    as_typed = [line for line in lines if understand(line).why.words.split() == words_of(line)]
     print(f"{sum(map(len, acts.values())) / len(acts):.2f} acts a line")
     for name, taken in times.items():
         if name in matchers:
-            tried = lines[: max(20, int(SECONDS_FOR_A_PEER / min(taken)))]
+            tried = as_typed[: max(20, int(SECONDS_FOR_A_PEER / min(taken)))]
             agreed = sum(matchers[name](line) == acts[line] for line in tried)
             note = f"same acts on {agreed} of {len(tried)} lines"
         else:
@@ -135,6 +138,17 @@ def switch_beats(templates, rounds):
         print(f"switch between beats of 100 rules {kind}: {taken * 1000:.1f} µs")
 
 
+def standard_library(lines, rounds):
+    understander = Understander(compile_text("(include standard)")[1])
+    state, facts = State(), FactStore()
+    times = sorted(
+        min(timed(understander.understand, line, state, facts)[0] for _ in range(rounds))
+        for line in lines
+    )
+    median, worst = (times[int(share * len(times))] * 1e6 for share in (0.5, 0.99))
+    print(f"standard library in a scene: median {median:.0f} µs, 99th percentile {worst:.0f} µs")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
@@ -147,6 +161,7 @@ def main():
     for count in (500, 5000):
         compare(make_templates(train, count), lines, options.peers, options.rounds)
     switch_beats(make_templates(train, 5000), options.rounds)
+    standard_library(lines, options.rounds)
 
 
 if __name__ == "__main__":

@@ -67,6 +67,10 @@ class _Checker:
                 repair = suggest(name, near) if near else f"For an act, add (defact {name})."
                 cause = f'nothing reads the fact "{name}"'
                 yield Diagnostic("unread-fact", cause, repair, rule.place, "warning")
+        if not (rule.effects or rule.undefines or rule.detailed):
+            cause = f'the rule "{rule.name}" does nothing'
+            repair = "Write (defrule name (template …) => (assert (fact)))."
+            yield Diagnostic("no-effect", cause, repair, rule.place, "warning")
         yield from _misspelled_operators(rule)
 
     def _failure(self, rule: Rule, example: Example) -> str:
@@ -101,8 +105,8 @@ class _Checker:
                 continue
             if max(counts) < 0:
                 return f"{node.name} has no span", "Assert it with ?startpos ?endpos."
-            if node.args and len(node.args) not in counts:
-                return f"{node.name} has {max(counts)} arguments", "Give it as many, or none."
+            if len(node.args) > max(counts):
+                return f"{node.name} is given too many arguments", f"It has {max(counts)}."
         return self._unmet(rule.condition)
 
     def _unmet(self, condition: Condition) -> tuple[str, str] | None:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from offbook.rules.book import RuleBook
 from offbook.rules.line import NUMBER, Chunk
 from offbook.words.numbers import is_number
-from offbook.words.readings import read
+from offbook.words.readings import is_simple, read
 from offbook.words.spelling import Speller
 from offbook.words.tokens import plain_words
 
@@ -70,11 +70,22 @@ class Chunks(dict[str, Chunk]):
         self._repair = speller.repair
 
     def __missing__(self, text: str) -> Chunk:
+        if len(self) >= _MAX_CHUNKS:
+            self.clear()
+        words = plain_words(text)
+        if len(words) == 1 and is_simple(word := self._repair(words[0])):
+            chunk = Chunk(self._triggers(word), (word,), (words[0],))
+        else:
+            chunk = self._read(words)
+        self[text] = chunk
+        return chunk
+
+    def _read(self, words: list[str]) -> Chunk:
         slots: tuple[str, ...] = ()
         typed: tuple[str, ...] = ()
         others: tuple[tuple[int, str], ...] = ()
         joined = triggers = 0
-        for word in plain_words(text):
+        for word in words:
             stem, apostrophe, ending = word.partition("'")
             if ending != "t":
                 stem = self._repair(stem)
@@ -88,7 +99,4 @@ class Chunks(dict[str, Chunk]):
             slots += reading.slots
             respelled = repaired != word and len(reading.slots) == 1
             typed += (word,) if respelled else reading.slots
-        if len(self) >= _MAX_CHUNKS:
-            self.clear()
-        chunk = self[text] = Chunk(triggers, slots, typed, others, joined)
-        return chunk
+        return Chunk(triggers, slots, typed, others, joined)

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from collections.abc import Set as AbstractSet
+from contextlib import suppress
 
 from msgspec import Struct
 
+from offbook.errors import OffbookError
 from offbook.facts.evaluate import Bindings
 from offbook.facts.store import Arguments, Atom, FactStore
 from offbook.rules.book import Fact, Rule
@@ -73,7 +75,9 @@ class Firing(Struct, gc=False):
         """Return the slots that its templates matched, wildcards apart unless captured."""
         ways = [self.way] if self.way else []
         if not ways and self.rule.templates:
-            ways = find_ways(self.rule.templates, self.line)
+            # The rule has fired, so it is too late to refuse the line for want of the details.
+            with suppress(OffbookError):
+                ways = find_ways(self.rule.templates, self.line)
         words = 0
         for way in ways:
             words |= way.named | way.captured

@@ -6,7 +6,7 @@ from random import Random
 from offbook.errors import unknown
 from offbook.rules.book import Rule, RuleBook, spanned
 from offbook.rules.compiler.network import asserted
-from offbook.rules.line import NUMBER, is_fact
+from offbook.rules.line import NUMBER, WordList, is_fact
 from offbook.rules.memory import WorkingMemory
 from offbook.rules.retraction import View
 from offbook.rules.state import State
@@ -42,6 +42,7 @@ class Sampler:
         self._understander = understander
         self._book = understander.book
         self._random = Random(seed)
+        self._phrases: dict[str, list[list[str]]] = {}
         self._sources: dict[str, list[Rule]] = {}
         for rule in self._book.rules:
             for fact in asserted(rule):
@@ -100,9 +101,15 @@ class Sampler:
         if is_fact(name):
             sources = self._sources.get(name[1:-1]) if depth < _MAX_DEPTH else None
             return self._rule(choose(sources), depth + 1) if sources else []
-        phrases: dict[object, list[str]] = {}
-        for first, rests in self._book.lists[name].items():
-            for rest, value in rests:
-                # Base forms come first; of the others, some are not English ("drinked").
-                phrases.setdefault(value, [first, *rest])
-        return choose(list(phrases.values())) if phrases else []
+        if name not in self._phrases:
+            self._phrases[name] = _plainest_phrases(self._book.lists[name])
+        return choose(self._phrases[name] or [[]])
+
+
+def _plainest_phrases(entries: WordList) -> list[list[str]]:
+    """Return each value's first phrase, since not every inflection is English: "drinked"."""
+    phrases: dict[object, list[str]] = {}
+    for first, rests in entries.items():
+        for rest, value in rests:
+            phrases.setdefault(value, [first, *rest])
+    return list(phrases.values())

@@ -64,7 +64,7 @@ class AnyWords(Expression, frozen=True):
 
 
 class Spanned(Expression, frozen=True):
-    """`@list`, `<word:N>` or `{fact ?arg}`. With no arguments given, any will do."""
+    """`@list`, `<word:N>` or `{fact ?arg}`. Arguments left off the end may be anything."""
 
     name: str
     args: tuple[Atom | Variable, ...] = ()
@@ -77,13 +77,10 @@ class Spanned(Expression, frozen=True):
         return ends
 
     def accepts(self, span: Span) -> bool:
-        return not self.args or (
-            len(self.args) == len(span.args)
-            and all(
-                isinstance(wanted, Variable) or equal(wanted, arg)
-                for wanted, arg in zip(self.args, span.args, strict=True)
-            )
-        )
+        for wanted, arg in zip(self.args, span.args, strict=False):
+            if not (isinstance(wanted, Variable) or equal(wanted, arg)):
+                return False
+        return len(self.args) <= len(span.args)
 
 
 class Series(Group, frozen=True):

@@ -44,6 +44,7 @@ class Way(NamedTuple):
     captured: int = 0
     capturing: int = 0  # found so far by the capture that is open
     bound: Bound = ()
+    reread: tuple[tuple[int, str], ...] = ()  # words of the open capture, in the reading matched
 
 
 class _Within(NamedTuple):
@@ -91,7 +92,10 @@ class _Search:
         match node:
             case Word(word):
                 at = line.where.get(word, 0)
-                return [_take(way, way.end + 1, within) for way in ways if at >> way.end & 1]
+                ways = [_take(way, way.end + 1, within) for way in ways if at >> way.end & 1]
+                if within.capture and at != line.likeliest.get(word):
+                    return [way._replace(reread=(*way.reread, (way.end - 1, word))) for way in ways]
+                return ways
             case AnyWord():
                 return self._merge(
                     _take(way, end, within, named=0)
@@ -196,6 +200,7 @@ def _take(way: Way, end: int, within: _Within, named: int = -1, retracted: int =
         way.captured,
         way.capturing | taken if within.capture else way.capturing,
         way.bound,
+        way.reread,
     )
 
 
@@ -209,9 +214,10 @@ def _take_span(way: Way, node: Spanned, span: Span, within: _Within) -> Way | No
 
 
 def _close(way: Way, variable: str, slots: list[str]) -> Way | None:
-    text = spell_out([slots[at] for at in bits(way.capturing)])
+    reread = dict(way.reread)
+    text = spell_out([reread.get(at, slots[at]) for at in bits(way.capturing)])
     capture = Way(0, captured=way.capturing, bound=((variable, text),))
-    return _join(way._replace(capturing=0), capture)
+    return _join(way._replace(capturing=0, reread=()), capture)
 
 
 def _join(one: Way, other: Way) -> Way | None:
@@ -230,4 +236,5 @@ def _join(one: Way, other: Way) -> Way | None:
         one.captured | other.captured,
         one.capturing | other.capturing,
         bound,
+        one.reread or other.reread,
     )

@@ -68,10 +68,16 @@ class Morphology(msgspec.Struct, frozen=True, dict=True):
 
     def is_word(self, word: str) -> bool:
         """Return whether this is English, in any inflection."""
-        for known in (*self.lemmas.values(), UNLISTED_WORDS, self.other_words):
-            if word in known:
+        for lemmas in self.lemmas.values():
+            if word in lemmas:
                 return True
-        return word.endswith(_ANY_ENDING) and any(self.stems(word, p) for p in PARTS_OF_SPEECH)
+        if word in UNLISTED_WORDS or word in self.other_words:
+            return True
+        if word.endswith(_ANY_ENDING):
+            for part in PARTS_OF_SPEECH:
+                if self.stems(word, part):
+                    return True
+        return False
 
     @cached_property
     def _irregular(self) -> dict[tuple[str, PartOfSpeech], list[str]]:

@@ -23,6 +23,11 @@ class Reading(Struct, frozen=True, gc=False):
     joined: bool = False  # whether `tokenize` counts the two slots as one word
 
 
+def is_simple(word: str) -> bool:
+    """Return whether a word surely has one reading, which is itself."""
+    return not ("'" in word or word in EXPANSIONS or word in AMBIGUOUS)
+
+
 def read(word: str) -> Reading:
     """Return the readings of one of `plain_words`."""
     if word in AMBIGUOUS:

@@ -9,7 +9,7 @@ from offbook.words.tokens import EXPANSIONS
 MIN_LETTERS = 3  # anything shorter is one slip away from too many words
 MAX_LETTERS = 60
 
-_RUN = re.compile(r"(.)\1+")
+_REPEAT = re.compile(r"(.)(?=\1)")
 
 
 class Speller:
@@ -35,8 +35,8 @@ class Speller:
         if (
             word in self._known
             or word in EXPANSIONS
-            or not (MIN_LETTERS <= len(word) <= MAX_LETTERS and _is_english(word))
             or self._is_word(word)
+            or not (MIN_LETTERS <= len(word) <= MAX_LETTERS and _is_english(word))
         ):
             return word
         return self._shrink(word) or self._transpose(word) or self._by_dropped.get(word, word)
@@ -63,4 +63,4 @@ def _is_english(word: str) -> bool:
 
 
 def _skeleton(word: str) -> str:
-    return _RUN.sub(lambda run: run[1], word)
+    return _REPEAT.sub("", word)

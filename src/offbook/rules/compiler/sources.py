@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from offbook.errors import suggest, unknown
 from offbook.files import read_text
@@ -36,6 +37,7 @@ class Sources:
         self._forms: dict[Path, list[Form]] = {}
         self._included: set[Path] = set()
         self._definitions: dict[int, Definition] = {}
+        self._lone: dict[int, Form] = {}
         self._gathered: set[tuple[Path, str | None]] = set()
         resolved = [path.resolve() for path in paths]
         for path in resolved:
@@ -74,6 +76,8 @@ class Sources:
         for form in forms:
             if form.head in _DEFINITIONS:
                 self._definitions.setdefault(id(form), Definition(form, set())).beats.add(beat)
+            elif form.head == "template":
+                self._gather([self._lone.setdefault(id(form), _as_rule(form))], path, beat)
             elif form.head == "include":
                 target = self._target(form, path)
                 if (target, beat) not in self._gathered:
@@ -111,3 +115,10 @@ class Sources:
         if path == self._library:
             return STANDARD_FILE
         return Path(os.path.relpath(path, self._root)).as_posix()
+
+
+def _as_rule(template: Form) -> Form:
+    """Return a template that stands alone, as in the paper, as a rule that does nothing."""
+    words = "defrule", f"template@{template.place}", "=>"
+    keyword, name, arrow = (replace(template, kind="name", text=word, items=()) for word in words)
+    return replace(template, items=[keyword, name, template, arrow])
