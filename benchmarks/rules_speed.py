@@ -21,7 +21,7 @@ from offbook.rules.state import State
 from offbook.rules.understander import Understander
 from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.morphology import morphology
-from offbook.words.tokens import tokenize
+from offbook.words.tokens import AMBIGUOUS, tokenize
 
 SHAPES = {
     "phrase": "(* {all} *)",
@@ -108,8 +108,13 @@ def compare(templates, lines, peers, rounds):
             times[name].append(per_line(matchers.get(name, ours), lines))
     fastest = min(min(times[name]) for name in peers)
     acts = {line: {act.act for act in understand(line).acts} for line in lines}
-    # Peers neither expand contractions nor repair spelling, so only the other lines can agree.
-    as_typed = [line for line in lines if understand(line).why.words.split() == words_of(line)]
+    # Peers know no contractions and repair no spelling, so only the other lines can agree.
+    as_typed = [
+        line
+        for line in lines
+        if understand(line).why.words.split() == words_of(line)
+        and AMBIGUOUS.keys().isdisjoint(words_of(line))
+    ]
     print(f"{sum(map(len, acts.values())) / len(acts):.2f} acts a line")
     for name, taken in times.items():
         if name in matchers:
@@ -138,6 +143,16 @@ def switch_beats(templates, rounds):
         print(f"switch between beats of 100 rules {kind}: {taken * 1000:.1f} µs")
 
 
+def chained(templates, lines, rounds):
+    """The same templates, but each asserts a fact that a second rule turns into the act."""
+    rules = as_rules([(shape, words, f"i{act}") for shape, words, act in templates])
+    acts = sorted({act for _, _, act in templates})
+    rules += [f"(defrule {act} (i{act}) => (assert ({act})))" for act in acts]
+    understand = Understander(compile_text("\n".join(rules))[1]).understand
+    taken = min(per_line(understand, lines) for _ in range(rounds))
+    print(f"  {'Offbook, through two rules':28}{taken * 1e6:10.1f} µs")
+
+
 def standard_library(lines, rounds):
     understander = Understander(compile_text("(include standard)")[1])
     state, facts = State(), FactStore()
@@ -159,8 +174,10 @@ def main():
     lines = [row["text"] for row in read_rows(options.data / "clinc/dev.csv")]
     random.Random(0).shuffle(lines)
     for count in (500, 5000):
-        compare(make_templates(train, count), lines, options.peers, options.rounds)
-    switch_beats(make_templates(train, 5000), options.rounds)
+        templates = make_templates(train, count)
+        compare(templates, lines, options.peers, options.rounds)
+        chained(templates, lines, options.rounds)
+    switch_beats(templates, options.rounds)
     standard_library(lines, options.rounds)
 
 

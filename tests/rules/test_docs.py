@@ -41,7 +41,8 @@ def test_every_example_gives_what_the_page_says(page, run):
         elif language == "text":
             play(body)
         elif language == "console":
-            assert len(commands := COMMAND.findall(body)) == body.count("$ ")
+            commands = COMMAND.findall(body)
+            assert len(commands) == body.count("$ ")
             for stdin, command, shown in commands:
                 assert run(command, stdin).output.strip() == shown.strip()
         else:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from offbook.errors import OffbookError
+from offbook.rules.template import Word
 from offbook.rules.understander import MAX_LENGTH
 
 CASES = Path(__file__).with_name("templates.jsonl").read_text(encoding="utf-8").splitlines()
@@ -109,6 +110,13 @@ def test_templates_that_would_backtrack_are_answered(story, template):
     assert hear("please " + "ale and " * 60 + "go") == ("(DAHit)" if "(t" in template else "")
 
 
+def test_a_line_with_too_many_spans_is_refused(story):
+    hear = story("(defrule r (template (tand a b)) => (assert (DA ?startpos ?endpos)))")
+    with pytest.raises(OffbookError) as raised:
+        hear("a b " * 60)
+    assert raised.value.code == "too-ambiguous"
+
+
 def test_a_long_line_is_refused(story):
     hear = story("(defrule r (template (toc a)) => (assert (DAHit)))")
     assert hear("a " * (MAX_LENGTH // 2)) == "(DAHit)"
@@ -118,8 +126,6 @@ def test_a_long_line_is_refused(story):
 
 
 def test_a_shared_expression_is_matched_once(story, monkeypatch):
-    from offbook.rules.template import Word
-
     rules = [f"(defrule r{n} (template ((ha ha) * w{n} *)) => (assert (DA {n})))" for n in range(3)]
     hear, stepped, step = story(" ".join(rules)), [], Word.step
     monkeypatch.setattr(Word, "step", lambda w, *args: stepped.append(w.word) or step(w, *args))

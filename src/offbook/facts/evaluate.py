@@ -83,7 +83,7 @@ def solve(condition: Condition, facts: FactStore, bindings: Bindings) -> Iterato
             if is_true(value_of(term, facts, bindings)):
                 yield bindings
         case Pattern():
-            for _, bound in _matches(condition, facts, bindings):
+            for _, bound in matching(condition, facts, bindings):
                 yield bound
         case Not(inner):
             if not holds(inner, facts, bindings):
@@ -107,7 +107,7 @@ def apply(effects: Iterable[Effect], facts: FactStore, bindings: Bindings) -> li
             case Assert(fact):
                 facts.add(fact.name, *(value_of(arg, facts, bindings) for arg in fact.args))
             case Retract(fact):
-                for args, _ in list(_matches(fact, facts, bindings)):
+                for args, _ in list(matching(fact, facts, bindings)):
                     facts.remove(fact.name, *args)
             case Assign(place, term):
                 thing = str(value_of(place.thing, facts, bindings))
@@ -128,9 +128,10 @@ def _solve_all(
         yield from _solve_all(conditions[1:], facts, bound)
 
 
-def _matches(
+def matching(
     pattern: Pattern, facts: FactStore, bindings: Bindings
 ) -> Iterator[tuple[Arguments, Bindings]]:
+    """Yield the arguments of each fact that matches, with the bindings that it adds."""
     for args in facts.named(pattern.name):
         if len(args) != len(pattern.args):
             continue

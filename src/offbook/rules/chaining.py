@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from offbook.errors import OffbookError
-from offbook.facts.evaluate import Bindings, apply, holds, solve, value_of
-from offbook.facts.language import Assert, patterns
+from offbook.facts.evaluate import Bindings, apply, holds, matching, solve
+from offbook.facts.language import ALWAYS, Assert, patterns
 from offbook.rules.book import Fact, Rule, RuleBook
 from offbook.rules.index import Index
-from offbook.rules.line import Line, fact_symbol, lowest
+from offbook.rules.line import Line, bits, fact_symbol, lowest
 from offbook.rules.memory import Firing, OverworkedError, WorkingMemory
 from offbook.rules.retraction import View, match_templates
 from offbook.rules.ways import Way
 
-MAX_REPEATS = 2000  # firings for one line, beyond each rule's first
+MAX_REPEATS = 5000  # firings for one line by rules that read facts, beyond each rule's first
 
 
 class Chaining:
@@ -37,7 +37,7 @@ class Chaining:
         self._views: dict[int, View] = {}
         # A rule does not fire twice on the same bindings, unless they stop holding in between.
         self._spent: dict[int, dict[frozenset[object], Bindings]] = {}
-        self._triggers = self._active = self._agenda = 0
+        self._triggers = self._active = self._agenda = self._fired = self._repeats = 0
 
     def run(self, triggers: int, active: int) -> None:
         self._triggers, self._active = triggers, active
@@ -55,11 +55,15 @@ class Chaining:
     def _try(self, number: int) -> None:
         rule = self._book.rules[number]
         line = self._view(rule.salience).line
-        for bindings, way in list(self._activations(rule, line)):
+        for bindings, way in self._activations(rule, line):
             spent = self._spent.setdefault(number, {})
             if (key := frozenset(bindings.items())) in spent:
                 continue
             spent[key] = bindings
+            self._repeats += bool(rule.reads) and self._fired >> number & 1
+            self._fired |= 1 << number
+            if self._repeats > MAX_REPEATS:
+                raise OverworkedError
             undid = self._fire(Firing(rule, line, bindings, way))
             if not self._active >> number & 1:
                 return
@@ -68,10 +72,15 @@ class Chaining:
                 self._agenda |= 1 << number
                 return
 
-    def _activations(self, rule: Rule, line: Line) -> Iterator[tuple[Bindings, Way | None]]:
-        for bindings, way in match_templates(rule, line):
-            for solved in solve(rule.condition, self._memory, bindings):
-                yield solved, way
+    def _activations(self, rule: Rule, line: Line) -> list[tuple[Bindings, Way | None]]:
+        matched = match_templates(rule, line)
+        if rule.condition == ALWAYS:
+            return matched
+        return [
+            (solved, way)
+            for bindings, way in matched
+            for solved in solve(rule.condition, self._memory, bindings)
+        ]
 
     def _view(self, salience: int) -> View:
         takers = [taker for taker in self._takers if taker.rule.salience > salience]
@@ -86,8 +95,6 @@ class Chaining:
         """Carry out a rule's effects, and return whether they may have undone its own condition."""
         rule, memory = firing.rule, self._memory
         self.firings.append(firing)
-        if len(self.firings) - len(self._spent) > MAX_REPEATS:
-            raise OverworkedError
         if rule.reads:
             firing.premises = list(self._premises(firing))
         first, undid = len(memory.changes), False
@@ -100,7 +107,8 @@ class Chaining:
             else:
                 names = [name for _, (name, _) in memory.changes[first:]]
                 self._wake(names + [variable for _, variable, _ in assigned], grew=False)
-                self._views.clear()
+                if not self._book.spans.keys().isdisjoint(names):
+                    self._views.clear()
                 undid = True
         changes = memory.changes[first:]
         firing.asserted = [fact for added, fact in changes if added]
@@ -119,11 +127,9 @@ class Chaining:
         return undid
 
     def _premises(self, firing: Firing) -> Iterator[Fact]:
-        memory = self._memory
         for pattern in patterns(firing.rule.condition, negated=False):
-            if holds(pattern, memory, firing.bindings):
-                args = (value_of(arg, memory, firing.bindings) for arg in pattern.args)
-                yield pattern.name, tuple(args)
+            for args, _ in matching(pattern, self._memory, firing.bindings):
+                yield pattern.name, args
 
     def _wake(self, names: Iterable[str], grew: bool) -> None:
         """Put the rules that read these facts back on the agenda."""
@@ -133,13 +139,16 @@ class Chaining:
         if not readers:
             return
         self._agenda |= readers & self._index.candidates(self._triggers) & self._active
+        if doubtful := readers & self._fired & (self._index.negating if grew else -1):
+            self._forget_lapsed(doubtful)
+
+    def _forget_lapsed(self, rules: int) -> None:
         hidden, self._memory.hidden = self._memory.hidden, frozenset()
-        for number, spent in self._spent.items():
-            rule = self._book.rules[number]
-            if readers >> number & 1 and (rule.negates or not grew):
-                for key, bindings in list(spent.items()):
-                    if not holds(rule.condition, self._memory, bindings):
-                        del spent[key]
+        for number in bits(rules):
+            spent, condition = self._spent[number], self._book.rules[number].condition
+            for key, bindings in list(spent.items()):
+                if not holds(condition, self._memory, bindings):
+                    del spent[key]
         self._memory.hidden = hidden
 
     def _never_settles(self, in_hand: Rule) -> OffbookError:

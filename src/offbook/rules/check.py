@@ -44,12 +44,11 @@ class _Checker:
             for fact in asserted(rule):
                 self._sources.setdefault(fact.name, []).append((rule, fact))
         self._can_fire: set[str] = set()
-        while more := [
-            rule.name
-            for rule in book.rules
-            if rule.name not in self._can_fire and not self._obstacle(rule)
-        ]:
-            self._can_fire.update(more)
+        known = -1
+        while known < (known := len(self._can_fire)):
+            for rule in book.rules:
+                if rule.name not in self._can_fire and not self._obstacle(rule):
+                    self._can_fire.add(rule.name)
 
     def check(self, rule: Rule) -> Iterator[Diagnostic]:
         for example in rule.examples:

@@ -42,6 +42,7 @@ class Index:
                 readers[name].append(number)
         self.always = as_set(unneeded)  # the triggers of any line at all
         self.readers = {name: as_set(numbers) for name, numbers in readers.items()}
+        self.negating = as_set(n for n, rule in enumerate(book.rules) if rule.negates)
         self._lists: dict[str, list[str]] = defaultdict(list)
         for name, entries in book.lists.items():
             for word in entries:

@@ -29,6 +29,7 @@ from offbook.rules.template import (
 from offbook.words.readings import spell_out
 
 MAX_WAYS = 32  # that end at one gap; captures could otherwise multiply them without bound
+MAX_MATCHES = 1000
 MAX_STEPS = 100_000
 
 Bound = tuple[tuple[str, Atom], ...]
@@ -59,9 +60,14 @@ def find_ways(templates: Sequence[Template], line: Line) -> list[Way]:
     """
     search = _Search(line)
     ways = search.join_all(search.whole(template) for template in templates)
-    captures = {way.captured for way in ways}
-    partial = {one for one in captures for other in captures if one != other == one | other}
-    ways = [way for way in ways if way.captured not in partial]
+    longest: set[int] = set()
+    for captured in sorted({way.captured for way in ways}, key=int.bit_count, reverse=True):
+        search.spend(len(longest) // 20)  # comparing is far cheaper than a step
+        if all(captured & ~other for other in longest):
+            longest.add(captured)
+    ways = [way for way in ways if way.captured in longest]
+    if len(ways) > MAX_MATCHES:
+        raise _too_ambiguous()
     return sorted(ways, key=lambda way: (lowest(way.found), way.found))
 
 
@@ -70,6 +76,11 @@ class _Search:
         self._line = line
         self._size = lowest(line.last)
         self._steps = 0
+
+    def spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MAX_STEPS:
+            raise _too_ambiguous()
 
     def whole(self, node: Template) -> list[Way]:
         while isinstance(node, Shared):
@@ -172,10 +183,7 @@ class _Search:
     def _merge(self, ways: Iterable[Way | None]) -> list[Way]:
         ending: dict[int, dict[object, Way]] = {}
         for way in ways:
-            self._steps += 1
-            if self._steps > MAX_STEPS:
-                cause = "the line matches a template in too many ways"
-                raise OffbookError("too-ambiguous", cause, "Say it in fewer words.")
+            self.spend(1)
             if way:
                 alike = ending.setdefault(way.end, {})
                 key = way.found & -way.found, way.found.bit_length(), way.capturing, way.bound
@@ -188,6 +196,11 @@ class _Search:
                 kept.sort(key=lambda way: -(way.found & -way.found or self._line.last))
             merged += kept[:MAX_WAYS]
         return merged
+
+
+def _too_ambiguous() -> OffbookError:
+    cause = "the line matches a template in too many ways"
+    return OffbookError("too-ambiguous", cause, "Say it in fewer words.")
 
 
 def _take(way: Way, end: int, within: _Within, named: int = -1, retracted: int = -1) -> Way:
@@ -214,9 +227,11 @@ def _take_span(way: Way, node: Spanned, span: Span, within: _Within) -> Way | No
 
 
 def _close(way: Way, variable: str, slots: list[str]) -> Way | None:
-    reread = dict(way.reread)
-    text = spell_out([reread.get(at, slots[at]) for at in bits(way.capturing)])
-    capture = Way(0, captured=way.capturing, bound=((variable, text),))
+    first = max(lowest(way.capturing), 0)
+    words = slots[first : way.capturing.bit_length()]
+    for at, word in way.reread:
+        words[at - first] = word
+    capture = Way(0, captured=way.capturing, bound=((variable, spell_out(words)),))
     return _join(way._replace(capturing=0, reread=()), capture)
 
 

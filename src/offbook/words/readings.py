@@ -51,4 +51,9 @@ def slots(text: str) -> tuple[str, ...]:
 
 def spell_out(filled: list[str]) -> str:
     """Return slots as text."""
-    return " ".join(slot for slot in filled if slot != FILLER).replace(" '", "'")
+    return (
+        " ".join(["", *filled])
+        .replace(f" {POSSESSIVE}", POSSESSIVE)
+        .replace(f" {FILLER}", "")
+        .strip()
+    )
