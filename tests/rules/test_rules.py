@@ -55,6 +55,12 @@ def test_why_tracks_down_the_papers_wrong_act(load):
     ]
 
 
+def test_why_shows_which_of_several_templates_matched(load):
+    understander = load("(defrule r (or (template (toc ale)) (template (toc wine))) => (DA))")
+    [step] = understander.understand("red wine").why.steps
+    assert (step.templates, step.words) == (("(toc wine)",), "wine")
+
+
 def test_the_papers_retraction_spares_rules_of_the_same_salience(story):
     hear = story("""
         (defrule giAgree

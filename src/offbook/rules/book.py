@@ -11,6 +11,7 @@ from offbook.rules.line import WordList
 from offbook.rules.template import Spanned, Template, walk
 
 START, END = "?startpos", "?endpos"
+TESTED = "template "  # with its text after it, the variable for a template under `not` or `or`
 
 # Facts that the engine asserts for each utterance.
 SENTENCE, NUM_WORDS, QUESTION, ANAPHORA = "SENTENCE", "_NUM_WORDS", "QUESTION", "anaphora"

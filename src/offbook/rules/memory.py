@@ -74,10 +74,11 @@ class Firing(Struct, gc=False):
     def words(self) -> int:
         """Return the slots that its templates matched, wildcards apart unless captured."""
         ways = [self.way] if self.way else []
-        if not ways and self.rule.templates:
-            # The rule has fired, so it is too late to refuse the line for want of the details.
-            with suppress(OffbookError):
-                ways = find_ways(self.rule.templates, self.line)
+        # The rule has fired, so it is too late to refuse the line for want of the details.
+        with suppress(OffbookError):
+            ways = ways or find_ways(self.rule.templates, self.line)
+            for template in self.rule.tested.values():
+                ways += find_ways([template], self.line)
         words = 0
         for way in ways:
             words |= way.named | way.captured

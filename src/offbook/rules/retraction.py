@@ -7,7 +7,9 @@ from offbook.rules.book import END, START, Fact, Rule
 from offbook.rules.line import Line, Span, between, fact_symbol, lowest
 from offbook.rules.memory import Firing, WorkingMemory
 from offbook.rules.template import matches
-from offbook.rules.ways import Way, find_ways
+from offbook.rules.ways import Way, find_ways, too_ambiguous
+
+MAX_MATCHES = 1000
 
 
 def match_templates(rule: Rule, line: Line) -> list[tuple[Bindings, Way | None]]:
@@ -29,6 +31,8 @@ def match_templates(rule: Rule, line: Line) -> list[tuple[Bindings, Way | None]]
             named, retracted = way.named | earlier.named, way.retracted | earlier.retracted
             way = earlier._replace(named=named, retracted=retracted)
         distinct[key] = bindings, way
+    if len(distinct) > MAX_MATCHES:
+        raise too_ambiguous()
     return list(distinct.values())
 
 

@@ -29,7 +29,6 @@ from offbook.rules.template import (
 from offbook.words.readings import spell_out
 
 MAX_WAYS = 32  # that end at one gap; captures could otherwise multiply them without bound
-MAX_MATCHES = 1000
 MAX_STEPS = 100_000
 
 Bound = tuple[tuple[str, Atom], ...]
@@ -66,8 +65,6 @@ def find_ways(templates: Sequence[Template], line: Line) -> list[Way]:
         if all(captured & ~other for other in longest):
             longest.add(captured)
     ways = [way for way in ways if way.captured in longest]
-    if len(ways) > MAX_MATCHES:
-        raise _too_ambiguous()
     return sorted(ways, key=lambda way: (lowest(way.found), way.found))
 
 
@@ -80,7 +77,7 @@ class _Search:
     def spend(self, steps: int) -> None:
         self._steps += steps
         if self._steps > MAX_STEPS:
-            raise _too_ambiguous()
+            raise too_ambiguous()
 
     def whole(self, node: Template) -> list[Way]:
         while isinstance(node, Shared):
@@ -90,7 +87,7 @@ class _Search:
         return [way for way in self._extend(node, [Way(0)], _Within()) if way.end == self._size]
 
     def join_all(self, operands: Iterable[list[Way]]) -> list[Way]:
-        first, *rest = operands
+        first, *rest = list(operands) or [[Way(0)]]
         for ways in rest:
             first = self._merge(_join(one, other) for one in first for other in ways)
         return first
@@ -198,7 +195,7 @@ class _Search:
         return merged
 
 
-def _too_ambiguous() -> OffbookError:
+def too_ambiguous() -> OffbookError:
     cause = "the line matches a template in too many ways"
     return OffbookError("too-ambiguous", cause, "Say it in fewer words.")
 

@@ -1,17 +1,19 @@
 """Why a line meant what it did: the words that matched, and the chain of rules to each act."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import shorten
 
 from msgspec import Struct
 
 from offbook.facts.evaluate import equal
 from offbook.facts.language import Variable
-from offbook.rules.book import Fact, show, spanned
+from offbook.rules.book import TESTED, Fact, show, spanned
 from offbook.rules.line import Line, bits, fact_symbol, is_fact
 from offbook.rules.memory import Firing
 from offbook.words.readings import spell_out
 
 _MAX_INDENT = 20
+_MAX_TEMPLATE = 80  # characters shown; the rule's place leads to the rest
 
 
 class Step(Struct, frozen=True, omit_defaults=True):
@@ -71,7 +73,7 @@ def explain(line: Line, firings: Sequence[Firing], acts: Sequence[Fact]) -> Why:
         Step(
             rule=firing.rule.name,
             place=str(firing.rule.place),
-            templates=firing.rule.written,
+            templates=(*firing.rule.written, *_tests_passed(firing)),
             words=_quote(words := firing.words(), slots),
             retracted_words=_quote(firing.way.retracted if firing.way else 0, slots),
             premises=tuple(
@@ -84,6 +86,10 @@ def explain(line: Line, firings: Sequence[Firing], acts: Sequence[Fact]) -> Why:
         for at, firing in enumerate(firings)
     )
     return Why(spell_out(slots), repairs, tuple(map(show, acts)), steps)
+
+
+def _tests_passed(firing: Firing) -> list[str]:
+    return [name.removeprefix(TESTED) for name in firing.rule.tested if firing.bindings[name]]
 
 
 def _facts_matched(firing: Firing, words: int, earlier: Sequence[Firing]) -> Iterator[Fact]:
@@ -112,6 +118,7 @@ def _describe(step: Step, indent: str, effects: str = "") -> Iterator[str]:
     yield f"{indent}rule {step.rule} ({step.place}){effects}"
     if step.templates:
         found = f'"{step.words}" matched' if step.words else "the line matched"
-        yield f"{indent}  {found} {' and '.join(step.templates)}"
+        templates = (shorten(text, _MAX_TEMPLATE, placeholder=" …") for text in step.templates)
+        yield f"{indent}  {found} {' and '.join(templates)}"
     if step.retracted_words:
         yield f'{indent}  retracted "{step.retracted_words}"'

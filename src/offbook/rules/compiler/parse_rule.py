@@ -21,7 +21,7 @@ from offbook.facts.language import (
     Test,
     Variable,
 )
-from offbook.rules.book import END, START, Rule, Timeout
+from offbook.rules.book import END, START, TESTED, Rule, Timeout
 from offbook.rules.compiler.declarations import Declarations
 from offbook.rules.compiler.parse_example import EXAMPLE_KEYWORDS, parse_examples
 from offbook.rules.compiler.parse_template import TemplateParser, variable
@@ -77,7 +77,7 @@ class RuleParser:
             timeout=self._timeout,
             beats=beats,
             templates=templates,
-            written=tuple([form.written.partition("template")[2][:-1].strip() for form in written]),
+            written=tuple(map(_text, written)),
             tested=self._tested,
             condition=And(conditions),
             effects=tuple(effects),
@@ -157,7 +157,7 @@ class RuleParser:
         if len(items) > MAX_NESTING:
             raise form.error("too-long", f"this has over {MAX_NESTING} parts", "Split it in two.")
         if head == "template":
-            self._tested[name := f"? {form.start}"] = template = self._templates.parse(form)
+            self._tested[name := TESTED + _text(form)] = template = self._templates.parse(form)
             self._only_test(template, form)
             return Test(Variable(name))
         if head == "test" and items:
@@ -260,6 +260,10 @@ class RuleParser:
             cause = f"{form.text} is not bound by a template or an earlier fact"
             raise form.error("unknown-variable", cause, suggest(found.name, known))
         return found
+
+
+def _text(template: Form) -> str:
+    return template.written.partition("template")[2][:-1].strip()
 
 
 def _is_example(form: Form) -> bool:
