@@ -41,7 +41,7 @@ def is_true(value: Atom) -> bool:
     return str(value).casefold() not in ("", "0", "0.0", "false")
 
 
-def _equal(left: Atom, right: Atom) -> bool:
+def equal(left: Atom, right: Atom) -> bool:
     # An unset counter equals 0, and the text "3" equals 3; but "007" is not "7".
     return left == right or str(left) == str(right) or {left, right} == {"", 0}
 
@@ -51,8 +51,8 @@ def _numeric(function: Callable[[float, float], float]) -> Callable[[Atom, Atom]
 
 
 OPERATORS: Mapping[str, Callable[[Atom, Atom], Atom]] = {
-    "==": lambda left, right: int(_equal(left, right)),
-    "!=": lambda left, right: int(not _equal(left, right)),
+    "==": lambda left, right: int(equal(left, right)),
+    "!=": lambda left, right: int(not equal(left, right)),
     "<": _numeric(operator.lt),
     "<=": _numeric(operator.le),
     ">": _numeric(operator.gt),
@@ -83,7 +83,7 @@ def solve(condition: Condition, facts: FactStore, bindings: Bindings) -> Iterato
             if is_true(value_of(term, facts, bindings)):
                 yield bindings
         case Pattern():
-            for _, bound in _matches(condition, facts, bindings):
+            for _, bound in matching(condition, facts, bindings):
                 yield bound
         case Not(inner):
             if not holds(inner, facts, bindings):
@@ -107,7 +107,7 @@ def apply(effects: Iterable[Effect], facts: FactStore, bindings: Bindings) -> li
             case Assert(fact):
                 facts.add(fact.name, *(value_of(arg, facts, bindings) for arg in fact.args))
             case Retract(fact):
-                for args, _ in list(_matches(fact, facts, bindings)):
+                for args, _ in list(matching(fact, facts, bindings)):
                     facts.remove(fact.name, *args)
             case Assign(place, term):
                 thing = str(value_of(place.thing, facts, bindings))
@@ -128,9 +128,10 @@ def _solve_all(
         yield from _solve_all(conditions[1:], facts, bound)
 
 
-def _matches(
+def matching(
     pattern: Pattern, facts: FactStore, bindings: Bindings
 ) -> Iterator[tuple[Arguments, Bindings]]:
+    """Yield the arguments of each fact that matches, with the bindings that it adds."""
     for args in facts.named(pattern.name):
         if len(args) != len(pattern.args):
             continue
@@ -138,7 +139,7 @@ def _matches(
         for term, arg in zip(pattern.args, args, strict=True):
             if isinstance(term, Variable) and term.name not in bound:
                 bound[term.name] = arg
-            elif not _equal(value_of(term, facts, bound), arg):
+            elif not equal(value_of(term, facts, bound), arg):
                 break
         else:
             yield args, bound
