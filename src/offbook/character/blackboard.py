@@ -1,7 +1,7 @@
 """What a character knows as it decides (§3). Sensors, proposers and critics all read it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 from msgspec import Struct, field
@@ -11,6 +11,8 @@ from offbook.facts.store import FactStore
 from offbook.memory.history import History
 from offbook.memory.recall import Recall
 from offbook.memory.retrieval import Need
+from offbook.memory.thread.keeper import Keeper
+from offbook.memory.thread.state import Thread
 from offbook.memory.traces import Source
 from offbook.norms.lexicon import Assignment
 from offbook.world.base import World
@@ -29,6 +31,7 @@ class Mind(Struct):
     plan: Source | None = None  # the recorded row to do or expect next
     alarms: list[Alarm] = []  # raised since the last decision
     failed: list[Command] = []  # own acts that have failed since anything last happened
+    awaits: str | None = None  # the role that it expects to move, or "" for the end
     waiting_since: float | None = None  # set once it has decided to wait
 
 
@@ -44,10 +47,16 @@ class SceneState(Struct):
     log: list[Event] = []
     last: Event | None = None  # the last say or act row
     history: History = field(default_factory=History)
+    thread: Thread = field(default_factory=Thread)
     facts: FactStore = field(default_factory=FactStore)
     minds: dict[str, Mind] = {}
     reserved: dict[str, str] | None = None  # in self-play: the role that drew on each session
     pending: Event | None = None  # the act that the engine has yet to report on
+
+    @property
+    def luck(self) -> int:
+        """A number that the seed and the point in the scene fix."""
+        return crc32(b"%d %d" % (self.seed, len(self.log)))
 
 
 class Percept(NamedTuple):
@@ -69,6 +78,7 @@ class Blackboard:
     recall: Recall
     world: World
     patience: float  # seconds before an expectation expires
+    shared: dict[str, Any]  # work that the scene's characters share until the next row
     percept: Percept | None = None  # set while sensors run on a new row
     need: Need = Need()  # noqa: RUF009
 
@@ -80,6 +90,12 @@ class Blackboard:
     @property
     def facts(self) -> FactStore:
         return self.scene.facts
+
+    @property
+    def keeper(self) -> Keeper:
+        """The models that keep the thread, in a story that plays by them."""
+        assert self.recall.keeper
+        return self.recall.keeper
 
     @property
     def heard(self) -> Event | None:
@@ -97,7 +113,7 @@ class Blackboard:
     @property
     def luck(self) -> int:
         """A number that the seed, the role and the point in the scene fix."""
-        return crc32(f"{self.scene.seed} {self.role} {len(self.scene.log)}".encode())
+        return crc32(self.role.encode(), self.scene.luck)
 
     @property
     def knows_state(self) -> bool:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from offbook.character.blackboard import Alarm, Blackboard, Percept
 from offbook.character.critics import CRITICS, Critic
 from offbook.character.decisions import Attempt, Decision, Proposal, Veto
-from offbook.character.goals import GOALS
+from offbook.character.goals import GOALS, Goal
+from offbook.character.ranked import voiced
 from offbook.character.sensors import LOOKAHEAD, SENSORS, Sensor
 from offbook.memory.retrieval import Need
 
@@ -20,11 +21,12 @@ class Character:
     sensors: tuple[Sensor, ...] = SENSORS
     proposers: tuple[Proposer, ...] = ()  # asked before the goals
     critics: tuple[Critic, ...] = CRITICS
+    goals: tuple[Goal, ...] = GOALS
 
     def observe(self, board: Blackboard, percept: Percept) -> None:
         """Take in a row, and move along the plan if the row is what it had next."""
         mind, step = board.mind, board.step
-        mind.waiting_since = None
+        mind.waiting_since = mind.awaits = None
         mind.failed = [*mind.failed, percept.event.command] if percept.failure else []
         board.percept = percept._replace(planned=step)
         self.sense(board)
@@ -50,6 +52,7 @@ class Character:
         decision = Decision(board.role, mind.alarms, attempts, chosen)
         mind.alarms = []
         mind.plan = chosen.plan if chosen else None
+        mind.awaits = chosen and chosen.awaited
         if not decision.move and mind.waiting_since is None:
             mind.waiting_since = board.scene.time
         return decision
@@ -58,15 +61,16 @@ class Character:
         for proposer in self.proposers:
             if candidates := sorted(proposer(board) or (), key=lambda each: -each.score):
                 yield _name(proposer), "", candidates
-        for goal in GOALS:
+        for goal in self.goals:
             for where, candidates in goal(board):
                 yield _name(goal), where, candidates
 
     def _criticise(
-        self, candidates: Iterable[Proposal], board: Blackboard
+        self, candidates: list[Proposal], board: Blackboard
     ) -> tuple[Proposal | None, list[Veto]]:
         vetoes = []
-        for candidate in candidates:
+        for rank, outline in enumerate(candidates):
+            candidates[rank] = candidate = voiced(outline, board)
             for critic in self.critics:
                 if reason := critic(candidate, board):
                     vetoes.append(Veto(candidate, _name(critic), reason))

@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from offbook.character.blackboard import Alarm
 from offbook.events import Event
+from offbook.memory.thread.moves import Move
 from offbook.memory.traces import Source
+from offbook.norms.lexicon import Action
 
 
 class Proposal(Struct, frozen=True):
@@ -17,6 +19,12 @@ class Proposal(Struct, frozen=True):
     source: Source | None = None  # the recorded row that the line or act comes from
     plan: Source | None = None  # the recorded row whose session to follow from here
     aligned: int = 0  # how many of the scene's last acts that plan must share
+    action: Action | None = None  # the effects to imitate, if not those of the plan's act
+    awaits: str | None = None  # for a plain wait: the role expected to move, or "" for the end
+    move: Move | None = None  # set by the learned ranking, as are the rest
+    confidence: float = 1  # the move's probability, if this role moves
+    lack: str = ""  # why no recorded line or act could be found for the move
+    is_last_resort: bool = False
 
     @classmethod
     def say(cls, role: str, text: str, to: str | None = None) -> "Proposal":
@@ -28,12 +36,17 @@ class Proposal(Struct, frozen=True):
     ) -> "Proposal":
         return cls(Event(kind="act", role=role, verb=verb, object=object, target=target))
 
+    @property
+    def awaited(self) -> str | None:
+        """Who moves next if this is adopted; "" if it is the end."""
+        return self.event.role if self.event else "" if self.plan else self.awaits
+
     def __str__(self) -> str:
         event = self.event
         if not event:
-            what = "the recorded session ends" if self.plan else "wait"
+            what = "the end" if self.awaited == "" else f"a move by {self.awaits or 'anyone'}"
         elif event.kind == "say" and event.text is None:
-            what = f"{event.role} speaks"
+            what = str(self.move or f"{event.role} speaks")
         else:
             what = " ".join(str(event).split())
         return f"{what}  [{self.source}]" if self.source else what
@@ -98,8 +111,7 @@ class Decision(Struct, frozen=True):
     def headline(self) -> str:
         if self.move:
             return " ".join(str(self.move).split())
-        expected = self.chosen and self.chosen.event
-        return f"{self.role} waits" + (f", expecting {self.chosen}" if expected else "")
+        return f"{self.role} waits" + (f", expecting {self.chosen}" if self.chosen else "")
 
     def __str__(self) -> str:
         lines = [self.headline]

@@ -7,23 +7,18 @@ agree, the more the seed decides.
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
-from random import Random
 
 import numpy as np
 
 from offbook.character.blackboard import Blackboard
 from offbook.character.decisions import Proposal
+from offbook.memory.chance import swayed
 from offbook.memory.retrieval import Shortlist
 from offbook.memory.traces import Traces
 
 CANDIDATES = 8
 SHARPNESS = 3.0  # how fast a plan's vote falls with its score
 CLOSENESS = 3.0  # how much a move loses if even its best plan is a poor match
-WHIM = 1.0
-
-# Seeding a generator for each decision would cost more than the decision's arithmetic.
-_DRAWS = list(map(Random(0).expovariate, [1] * 4096))
 
 
 def proposal_at(step: int, traces: Traces, score: float, aligned: int = 0) -> Proposal:
@@ -43,7 +38,7 @@ def proposals_from(shortlist: Shortlist, board: Blackboard) -> list[Proposal]:
         if move not in best and not board.is_reserved(step):
             best[move] = step, gap
     ranked = []
-    turns = _swayed({turn: sum(moves.values()) for turn, moves in votes.items()}, luck + 1)
+    turns = swayed({turn: sum(moves.values()) for turn, moves in votes.items()}, luck + 1)
     for turn, moves in votes.items():
         close = {
             move: vote * math.exp(CLOSENESS * best[move][1])
@@ -51,26 +46,8 @@ def proposals_from(shortlist: Shortlist, board: Blackboard) -> list[Proposal]:
             if move in best
         }
         ranked += [
-            (turns[turn] * each, best[move][0]) for move, each in _swayed(close, luck).items()
+            (turns[turn] * each, best[move][0]) for move, each in swayed(close, luck).items()
         ]
     ranked.sort(reverse=True)
     aligned = shortlist.aligned
     return [proposal_at(step, traces, score, aligned) for score, step in ranked[:CANDIDATES]]
-
-
-def _swayed(votes: Mapping[int, float], luck: int) -> dict[int, float]:
-    """Return votes as shares of the winner's, after chance has had its say.
-
-    Dividing by exponential draws picks a winner in proportion to the votes. Raising the draws to
-    a power near 0 leaves a clear majority standing.
-    """
-    if len(votes) < 2:
-        return dict.fromkeys(votes, 1)
-    power = WHIM * (1 - max(votes.values()) / sum(votes.values())) ** 2
-    start = luck % (len(_DRAWS) - len(votes))
-    swayed = [
-        vote / draw**power
-        for vote, draw in zip(votes.values(), _DRAWS[start : start + len(votes)], strict=True)
-    ]
-    top = max(swayed)
-    return {key: vote / top for key, vote in zip(votes, swayed, strict=True)}

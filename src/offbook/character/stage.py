@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -33,9 +34,16 @@ class Stage:
         self.character = character
         self.recall = recall
         self.world = world
+        self._shared: dict[str, Any] = {}
         self.boards = {
             role: Blackboard(
-                role, state.minds.setdefault(role, Mind()), state, recall, world, patience
+                role,
+                state.minds.setdefault(role, Mind()),
+                state,
+                recall,
+                world,
+                patience,
+                self._shared,
             )
             for role in roles
         }
@@ -43,7 +51,10 @@ class Stage:
     def observe(self, rows: Iterable[Event]) -> None:
         """The external sensors: put rows on the blackboard, and show each to every character."""
         state = self.state
+        self._shared.clear()
         for event, changes in with_effects(rows):
+            if keeper := self.recall.keeper:
+                keeper.follow(state.thread, state.facts, event, changes, is_opening=not state.last)
             for row in (event, *changes) if event else changes:
                 state.log.append(row)
                 state.facts.observe(row)
@@ -111,12 +122,10 @@ class Stage:
         people = [other for other in self.boards if other not in (WORLD, role)]
         return sorted(people, key=lambda other: -self.recall.turns.exchanges(role, other))
 
-    def awaited(self) -> list[str | None]:
-        """Return whom the characters' plans wait for, most awaited first. None is the end."""
-        steps = [step for board in self.boards.values() if (step := board.step) is not None]
-        events = map(self.recall.traces.event, steps)
-        roles = Counter(event.role if event else None for event in events)
-        return [role for role, _ in roles.most_common()]
+    def awaited(self) -> list[str]:
+        """Return whom the characters wait for, the most awaited first. "" is the end."""
+        roles = (board.mind.awaits for board in self.boards.values())
+        return [role for role, _ in Counter(roles).most_common() if role is not None]
 
     def enact(self, decision: Decision) -> None:
         """The actuator: carry out a character's move, or hand an act to the engine."""
@@ -137,7 +146,8 @@ class Stage:
             self.fail(move, resolved.reason)
         else:
             step = self.boards[decision.role].step
-            self.perform(resolved, None if step is None else self.recall.traces.action(step))
+            planned = None if step is None else self.recall.traces.action(step)
+            self.perform(resolved, chosen.action or planned)
 
     def _decide(self, board: Blackboard, need: Need, why: list[Decision]) -> Decision:
         decision = self.character.decide(board, need)

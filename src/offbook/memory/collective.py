@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from offbook.memory.dialogues import DialogueLibrary
+from offbook.memory.thread.model import ThreadModel
 from offbook.memory.traces import RecordedTraces
 from offbook.memory.trigrams import TrigramDatabase
 from offbook.norms.lexicon import ActionLexicon
@@ -14,3 +15,4 @@ class CollectiveMemory(Struct, frozen=True):
     trigrams: TrigramDatabase
     vocabulary: dict[str, int]
     libraries: list[DialogueLibrary]
+    thread: ThreadModel | None = None

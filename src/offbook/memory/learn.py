@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
-from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,12 +11,14 @@ from msgspec.structs import replace
 
 from offbook.arrays import Ints, Numbering, floats, ints
 from offbook.events import Command, Session
+from offbook.memory.censor import Censor, line_id
 from offbook.memory.collective import CollectiveMemory
 from offbook.memory.dialogues import ANYWHERE, DialogueLibrary, widening
 from offbook.memory.history import NO_ACTION
 from offbook.memory.matching import Utterances, word_numbers
 from offbook.memory.phrases import END, START, UNKNOWN, mine_phrases, scaled_threshold, substrings
 from offbook.memory.standins import with_stand_ins
+from offbook.memory.thread.slots import escape, fill, slots_of
 from offbook.memory.traces import NONE, RecordedTraces, Traces
 from offbook.memory.trigrams import TrigramDatabase
 from offbook.norms.lexicon import ActionLexicon, Observation, observations
@@ -34,9 +35,25 @@ class _Utterance(NamedTuple):
     words: tuple[str, ...]
 
 
+def fit_vocabulary(sample: Sequence[Session], privacy: Privacy) -> dict[str, int]:
+    texts = {row.text or "" for session in sample for row in session.events if row.kind == "say"}
+    # Sorted, so that the order of the vocabulary spells out nobody's line.
+    words = sorted({UNKNOWN}.union(*(_masked(text, privacy) for text in texts)))
+    return {word: number for number, word in enumerate(words)}
+
+
+def _masked(text: str, privacy: Privacy) -> tuple[str, ...]:
+    return tuple(privacy.mask(tokenize(text), UNKNOWN)) or (UNKNOWN,)
+
+
 def fit_memory(
-    sample: Sequence[Session], weights: Sequence[float], trigrams: TrigramDatabase, privacy: Privacy
+    sample: Sequence[Session],
+    weights: Sequence[float],
+    trigrams: TrigramDatabase,
+    vocabulary: dict[str, int],
+    censor: Censor,
 ) -> CollectiveMemory:
+    privacy = censor.privacy
     steps: list[Observation | None] = [None]
     starts = []
     for session in sample:
@@ -45,21 +62,15 @@ def fit_memory(
             steps.append(each._replace(action=each.action and each.action.masked(privacy)))
         steps.append(None)
     lexicon = ActionLexicon.of(Counter(each.action for each in steps if each and each.action))
-    recorded = _record(steps, [session.id for session in sample], ints(starts), lexicon, privacy)
+    recorded = _record(steps, [session.id for session in sample], ints(starts), lexicon, censor)
     traces = Traces(recorded, lexicon)
 
-    @cache
-    def masked(text: str) -> tuple[str, ...]:
-        return tuple(privacy.mask(tokenize(text), UNKNOWN)) or (UNKNOWN,)
-
+    masked = cache(lambda text: _masked(text, privacy))
     said = {
         step: _Utterance(each.event.role or "", masked(each.event.text or ""))
         for step, each in enumerate(steps)
         if each and not each.action
     }
-    # Sorted, so that the order of the vocabulary spells out nobody's line.
-    words = sorted({UNKNOWN}.union(*(utterance.words for utterance in said.values())))
-    vocabulary = {word: number for number, word in enumerate(words)}
     libraries = _Librarian(traces, said, vocabulary, privacy).libraries()
     recorded = replace(recorded, weight=floats([*weights, 1])[traces.session])
     if said:
@@ -74,18 +85,22 @@ def _record(
     sessions: list[str],
     starts: Ints,
     lexicon: ActionLexicon,
-    privacy: Privacy,
+    censor: Censor,
 ) -> RecordedTraces:
     events = [each and each.event for each in steps]
     speakers = Counter(event.role or "" for event in events if event)
     roles = {role: number for number, (role, _) in enumerate(speakers.most_common())}
     actions = {action: index for index, action in enumerate(lexicon)}
-    allows = cache(privacy.allows_line)
-    lines: Numbering[tuple[str | None, str]] = Numbering()
+    lines: Numbering[tuple[str, str]] = Numbering()
+
+    @cache
+    def number(role: str, text: str) -> int:
+        wording = "" if text in censor.banned else censor.wording(role, escape(text))
+        is_whole = wording and not slots_of(wording)
+        return lines[line_id(role, escape(text)), fill(wording, {})] if is_whole else NONE
+
     line = ints(
-        lines[each.role, each.text]
-        if each and each.kind == "say" and each.text and each.text.strip() and allows(each.text)
-        else NONE
+        number(each.role or "", each.text or "") if each and each.kind == "say" else NONE
         for each in events
     )
     times = np.array([each.time if each else None for each in events], np.float64)
@@ -94,9 +109,7 @@ def _record(
         starts,
         list(roles),
         lines=[text for _, text in lines],
-        line_ids=[
-            blake2b(f"{who}: {text}".encode(), digest_size=6).hexdigest() for who, text in lines
-        ],
+        line_ids=[id_ for id_, _ in lines],
         role=ints(roles[each.role or ""] if each else NONE for each in events),
         to=ints(roles.get(each.to or "", NONE) if each else NONE for each in events),
         action=ints(actions[each.action] if each and each.action else NONE for each in steps),

@@ -2,14 +2,18 @@
 
 from offbook.memory.collective import CollectiveMemory
 from offbook.memory.retrieval import Retriever
+from offbook.memory.thread.keeper import Keeper
 from offbook.memory.turns import Turns
 
 
 class Recall:
     """Shared by every character in every scene of a story."""
 
-    def __init__(self, memory: CollectiveMemory) -> None:
+    def __init__(self, memory: CollectiveMemory, keeps_thread: bool) -> None:
         self.retrieve = Retriever(memory)
         self.traces = self.retrieve.traces
         self.trigrams = memory.trigrams
         self.turns = Turns(self.traces)
+        self.keeper = None
+        if keeps_thread and memory.thread:
+            self.keeper = Keeper(memory.thread, self.traces, memory.vocabulary)

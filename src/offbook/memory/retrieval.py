@@ -132,6 +132,13 @@ class Retriever:
             yield from self._rank(_describe(library.context), steps, history, luck)
         yield from self._rank(_describe(ANYWHERE), np.flatnonzero(usable), history, luck)
 
+    def closest(self, steps: Ints, history: History, luck: int) -> list[int]:
+        """Return the steps whose past is most like the scene's, the closest first."""
+        for found in self._rank("", steps, history, luck):
+            ordered: list[int] = found.steps[np.argsort(-found.scores, kind="stable")].tolist()
+            return ordered
+        return []
+
     def _best_replies(
         self,
         library: DialogueLibrary,

@@ -38,7 +38,7 @@ def write_story(path: Path, story: BuiltStory) -> None:
 
     members = {
         "format.json": msgspec.json.encode(_Header("offbook story", VERSION)),
-        "story.json": msgspec.json.encode(story, enc_hook=locate),
+        "story.json": msgspec.json.encode(story, enc_hook=locate, order=None),
     }
     for dtype, parts in sorted(arrays.items()):
         buffer = io.BytesIO()

@@ -1,5 +1,6 @@
 """Building a story from its folder, or from logs alone."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -10,7 +11,9 @@ from offbook.errors import OffbookError, Place, unknown
 from offbook.events import Session
 from offbook.files import find, read_text, read_toml
 from offbook.logs.read import read_sessions
-from offbook.memory.learn import fit_memory
+from offbook.memory.censor import Censor
+from offbook.memory.collective import CollectiveMemory
+from offbook.memory.learn import fit_memory, fit_vocabulary
 from offbook.memory.traces import Traces
 from offbook.norms.lexicon import Action
 from offbook.story.built import BuiltStory, Learned, Lines
@@ -78,13 +81,28 @@ def fit(counts: Counts, settings: Settings, progress: Progress) -> BuiltStory:
     for action, uses in counts.actions.items():
         actions[action.masked(privacy)] += uses
     world = fit_world(actions, counts.world, counts.sample, privacy)
-    progress("Learning phrases and plans")
-    memory = fit_memory(counts.sample, [1.0] * len(counts.sample), counts.trigrams.fit(), privacy)
+    memory = _remember(counts, [1.0] * len(counts.sample), Censor(privacy), settings, progress)
     lines = _tally_lines(Traces(memory.traces, memory.lexicon))
     learned = Learned(
         counts.sessions, len(counts.sample), counts.generated_rows, len(actions), lines
     )
     return BuiltStory(settings, world, memory, learned)
+
+
+def _remember(
+    counts: Counts, weights: list[float], censor: Censor, settings: Settings, progress: Progress
+) -> CollectiveMemory:
+    vocabulary, thread = fit_vocabulary(counts.sample, censor.privacy), None
+    if settings.method == "thread" and counts.sample:
+        from offbook.memory.thread.learn.fit import fit_thread
+
+        thread, banned = fit_thread(
+            counts.sample, weights, vocabulary, censor, settings.kinds, lambda _: (), progress
+        )
+        censor = dataclasses.replace(censor, banned=banned)
+    progress("Learning phrases and plans")
+    memory = fit_memory(counts.sample, weights, counts.trigrams.fit(), vocabulary, censor)
+    return replace(memory, thread=thread)
 
 
 def _tally_lines(traces: Traces) -> dict[str, Lines]:

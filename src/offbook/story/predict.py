@@ -50,6 +50,6 @@ def _first_choice(decision: Decision, need: Need) -> Proposal:
     for proposal in [decision.chosen, *decision.candidates]:
         event = proposal and proposal.event
         is_own = event and event.role == need.role and need.kind in (None, event.kind)
-        if proposal and event and is_own and (event.verb or event.text):
+        if proposal and event and is_own and (event.verb or event.text) and not proposal.lack:
             return proposal
     return Proposal.say(decision.role, SPEECHLESS)

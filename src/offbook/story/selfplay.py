@@ -22,7 +22,7 @@ def selfplay(story: Story, games: int, seed: int = 0) -> Iterator[Game]:
     """Yield games. Each is fixed by the seed and its number, and every row is `generated`."""
     for number in range(1, games + 1):
         chance = Random(f"{seed} {number}")
-        stage = story.stage(SceneState(chance.getrandbits(32), player=None, reserved={}))
+        stage = story.stage(SceneState(chance.randrange(1, 2**32), player=None, reserved={}))
         stage.happen(stage.world.opening(chance), generated=True)
         why = _play(stage)
         name = f"selfplay-{seed}-{number}"
@@ -37,7 +37,7 @@ def _play(stage: Stage) -> Why:
         decision = stage.offer_floor(why) or _break_silence(stage, why)
         if not decision:
             break
-        if (step := stage.boards[decision.role].step) is not None:
+        if decision.source and (step := traces.step(decision.source)):
             state.time = round(state.time + traces.recorded.gap.item(step), 1)
         stage.enact(decision)
         if state.ended:
@@ -48,7 +48,7 @@ def _play(stage: Stage) -> Why:
 def _break_silence(stage: Stage, why: list[Decision]) -> Decision | None:
     """When all wait, let their expectations expire; but if they await the end, it has come."""
     awaited = stage.awaited()
-    if None in awaited:
+    if "" in awaited:
         return None
     stage.state.time += max((board.patience for board in stage.boards.values()), default=0)
     stage.expired()

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+Method = Literal["thread", "paper"]  # how a learned character chooses
+
 
 class Member(Struct, frozen=True, forbid_unknown_fields=True):
     """One of the cast."""
@@ -18,4 +20,6 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     player: str = ""  # the role that a player takes by default
     patience: Annotated[float, Meta(gt=0, le=1e9)] = 10  # seconds that a character waits
     trust_logs: bool = False
+    method: Method = "thread"
+    kinds: dict[str, list[str]] = {}  # a name for a speech act: lines of that kind
     cast: dict[str, Member] = {}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 from pathlib import Path
 
+from offbook.character import coherence, ranked
 from offbook.character.blackboard import SceneState
 from offbook.character.character import Character, Proposer
 from offbook.character.critics import Critic
@@ -16,18 +17,21 @@ from offbook.story import saves
 from offbook.story.archive import write_story
 from offbook.story.built import BuiltStory
 from offbook.story.scene import Scene
+from offbook.story.settings import Method
 from offbook.world.learned import LearnedWorld
 
 
 class Story:
     """Get one from `offbook.load` or `offbook.learn`."""
 
-    def __init__(self, built: BuiltStory) -> None:
+    def __init__(self, built: BuiltStory, method: Method | None = None) -> None:
         self.built = built
         self.settings = built.settings
         self.roles = built.roles
-        self._recall = Recall(built.memory)
+        self._recall = Recall(built.memory, (method or built.settings.method) == "thread")
         self._character = Character()
+        if self._recall.keeper:
+            self._character = Character(critics=coherence.CRITICS, goals=ranked.GOALS)
 
     @property
     def default_role(self) -> str:
@@ -73,7 +77,10 @@ class Story:
         """Return a story whose characters also use these. This one is left as it is."""
         extended, own = copy(self), self._character
         extended._character = Character(
-            (*own.sensors, *sensors), (*own.proposers, *proposers), (*own.critics, *critics)
+            (*own.sensors, *sensors),
+            (*own.proposers, *proposers),
+            (*own.critics, *critics),
+            own.goals,
         )
         return extended
 

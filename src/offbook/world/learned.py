@@ -93,7 +93,8 @@ class LearnedWorld(Struct, frozen=True, dict=True, tag="learned"):
         # Effects can depend on the state, as with the last bite of a pie.
         state = preconditions_of(act, facts)
         actions = [recorded, *operator.usual] if recorded else operator.usual
-        action = next((each for each in actions if each.preconditions == state), actions[0])
+        fitting = (each for each in actions if each.preconditions == state or operator.fixed_id)
+        action = next(fitting, actions[0])
         names = parties(act)
         rows = [row for effect in action.effects if (row := _effect_row(effect, names))]
         for row in (act, *rows):

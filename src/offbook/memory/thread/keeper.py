@@ -1,0 +1,55 @@
+"""The thread's models, made ready for play."""
+
+from collections.abc import Mapping, Sequence
+
+from offbook.arrays import Floats
+from offbook.events import Event
+from offbook.facts.store import FactStore
+from offbook.memory.thread.cues import scene_cues
+from offbook.memory.thread.model import ThreadModel
+from offbook.memory.thread.network import Net
+from offbook.memory.thread.ranker import Outcomes
+from offbook.memory.thread.reading import Reader
+from offbook.memory.thread.slots import current_values
+from offbook.memory.thread.state import Thread
+from offbook.memory.thread.voice import Voice
+from offbook.memory.traces import Traces
+
+
+class Keeper:
+    def __init__(self, model: ThreadModel, traces: Traces, vocabulary: Mapping[str, int]) -> None:
+        self.customs = model.customs
+        self.outcomes = Outcomes(model.outcomes, model.about)
+        self.voice = Voice(model, traces)
+        self.reranker = Net(model.reranker)
+        self._forecaster = Net(model.forecaster)
+        self._reader = Reader(model.language, vocabulary)
+
+    def follow(
+        self,
+        thread: Thread,
+        facts: FactStore,
+        event: Event | None,
+        changes: Sequence[Event],
+        is_opening: bool,
+        acts: Sequence[str] = (),
+    ) -> None:
+        """Add an event to the thread. `acts` are the discourse acts that rules found in a line."""
+        if not event:
+            thread.add_state(() if is_opening else changes)
+            return
+        if event.kind == "act":
+            thread.add_act(event, changes)
+            return
+        prompt = thread.recent[-1].general if thread.recent else ""
+
+        def values(thing: str) -> dict[str, str]:
+            return current_values(thread.values, facts, thing)
+
+        reading = self._reader.read(event.role or "", event.text or "", values, prompt, acts)
+        thread.add_line(reading, event.line_id)
+        thread.add_state(changes)
+
+    def forecast(self, thread: Thread, facts: FactStore) -> Floats:
+        """Return the probability that each outcome comes next."""
+        return self._forecaster.probabilities(scene_cues(thread, facts))

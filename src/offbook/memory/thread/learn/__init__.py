@@ -1,0 +1,1 @@
+"""Fitting the thread's models to logs. Playing never imports this."""

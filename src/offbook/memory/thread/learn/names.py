@@ -1,0 +1,125 @@
+"""Learning which words name which things, from the things' own names and from what follows."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from offbook.memory.phrases import END, START
+from offbook.memory.thread.learn.lines import Recording
+from offbook.memory.thread.names import Names, own_name
+from offbook.words.function_words import FUNCTION_WORDS
+from offbook.words.privacy import Privacy
+
+_SUPPORT = 3  # sessions
+_PRECISION = 0.75
+_SURPRISE = 6.0  # the log of how much likelier the sightings are than by chance
+_GLUE = ([], ["of"], ["of", "the"])  # may stand inside a name: "soup of the day"
+
+
+def fit_names(recordings: Sequence[Recording], privacy: Privacy) -> dict[str, str]:
+    """Return each phrase that names a thing."""
+    acts = [row.event for each in recordings for row in each.rows if row.event.verb]
+    things = Counter(name for act in acts for name in (act.object, act.target) if name)
+    roles = {row.event.role for each in recordings for row in each.rows}
+    own = {own_name(thing): thing for thing, _ in things.most_common()[::-1] if thing not in roles}
+    own.pop("", None)
+    parts: dict[str, set[str]] = defaultdict(set)
+    for name, thing in own.items():
+        for word in name.split():
+            parts[word].add(thing)
+    # One word of a longer name will do, if no other thing has it: "potion" for HealthPotion.
+    heads = {name.split()[-1]: thing for name, thing in own.items() if " " in name}
+    heads = {
+        head: thing for head, thing in heads.items() if len(parts[head]) == 1 and head.isalpha()
+    }
+    own, heads = (
+        {n: t for n, t in each.items() if n not in FUNCTION_WORDS} for each in (own, heads)
+    )
+    telling = _telling_words(recordings)
+    verdicts = _interchangeable(recordings, telling | heads | own, own)
+    learned = {
+        name: thing
+        for (name, thing), is_name in verdicts.items()
+        if is_name and privacy.allows_tokens(name.split())
+    }
+    heads = {head: thing for head, thing in heads.items() if verdicts.get((head, thing), True)}
+    return dict(sorted((learned | heads | own).items()))
+
+
+def _telling_words(recordings: Sequence[Recording]) -> dict[str, str]:
+    """Return the words after which one thing is nearly always acted on, and seldom otherwise."""
+    lines, base = 0, Counter[str]()
+    uses, sessions = Counter[str](), Counter[str]()
+    followed: dict[str, Counter[str]] = defaultdict(Counter)
+    for recording in recordings:
+        seen: set[str] = set()
+        for index, row in enumerate(recording.rows):
+            if row.event.verb:
+                continue
+            things = {act.object for act in recording.acts_after(index) if act.object}
+            lines += 1
+            base.update(things)
+            # Only a word's first use counts: later ones are "here is" and "thanks for".
+            for word in set(row.words) - seen - FUNCTION_WORDS:
+                seen.add(word)
+                uses[word] += 1
+                if things:
+                    followed[word].update(things)
+        sessions.update(seen)
+    telling = {}
+    for word, after in sorted(followed.items()):
+        thing, times = max(after.items(), key=lambda each: (each[1], -base[each[0]], each[0]))
+        share = times / uses[word]
+        surprise = times * math.log(share * lines / base[thing])
+        if times >= _SUPPORT and share >= _PRECISION and surprise >= _SURPRISE:
+            telling[word] = thing
+    return telling
+
+
+def _interchangeable(
+    recordings: Sequence[Recording], telling: Mapping[str, str], own: Mapping[str, str]
+) -> dict[tuple[str, str], bool]:
+    """Return whether each recurring phrase stands where other things' names do.
+
+    "Follow me" foretells a chair, but only "a pint" takes the place of "a salad".
+    """
+    finder = Names(telling)
+    places: dict[tuple[str, str], Counter[tuple[str, ...]]] = defaultdict(Counter)
+    holders: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    named: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for recording in recordings:
+        for row in recording.rows:
+            marked = [START, START, *row.words, END]
+            for start, end, thing in _phrases(finder, row.words):
+                phrase = " ".join(row.words[start:end])
+                if (place := (*marked[start : start + 2], marked[end + 2])) != (START, START, END):
+                    places[phrase, thing][place] += 1
+                    holders[place].add(thing)
+                    if phrase in own:
+                        named[place].add(thing)
+    # A place counts if other things' own names stand there, unless nobody types those names.
+    if len(set().union(*named.values())) >= 2:
+        holders = named
+    verdicts = {}
+    for (phrase, thing), seen in sorted(places.items()):
+        shared = sum(times for place, times in seen.items() if holders[place] - {thing})
+        if seen.total() >= _SUPPORT:
+            verdicts[phrase, thing] = shared >= seen.total() / 2
+    for (phrase, thing), is_name in list(verdicts.items()):
+        if is_name and phrase.split()[-2:-1] == ["of"]:
+            verdicts.setdefault((phrase.split()[-1], thing), True)  # "slice of cake"
+    return verdicts
+
+
+def _phrases(finder: Names, words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+    """Join neighbouring words that tell of the same thing: "cobb salad"."""
+    phrase = None
+    for start, end, thing in finder.gazetteer.find(words):
+        if phrase and phrase[2] == thing and list(words[phrase[1] : start]) in _GLUE:
+            phrase = phrase[0], end, thing
+            continue
+        if phrase:
+            yield phrase
+        phrase = start, end, thing
+    if phrase:
+        yield phrase

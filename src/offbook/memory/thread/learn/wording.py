@@ -1,0 +1,44 @@
+"""Recorded lines as templates, and which of them may be said."""
+
+from offbook.memory.phrases import END, START, UNKNOWN
+from offbook.memory.thread.gazetteer import span_of
+from offbook.memory.thread.reading import Bound, Values
+from offbook.memory.thread.slots import THING, escape, thing_slots
+from offbook.words.privacy import Privacy
+
+
+def allows_term(term: str, privacy: Privacy) -> bool:
+    """Judge a word or a pair from a line's wording. Slots and markers are nobody's words."""
+    words = [
+        word for word in term.split(" ") if word[:1] != "{" and word not in (START, END, UNKNOWN)
+    ]
+    return privacy.allows_tokens(words)
+
+
+def template_of(text: str, bound: Bound, values: Values) -> tuple[str, str] | None:
+    """Return a line with slots, and how it worded its thing. None if it cannot be cut cleanly."""
+    if any(each.is_refused or each.number > 1 for each in bound.things):
+        return None  # the line would say more about its things than a slot can
+    slots = dict(
+        zip(dict.fromkeys(each.thing for each in bound.things), thing_slots(), strict=False)
+    )
+    named = [(each.start, each.end, slots[each.thing]) for each in bound.things]
+    current = values(bound.thing) if bound.slots else {}
+    parts, at, worded = [], 0, ""
+    for first, last, slot in sorted([*named, *bound.slots]):
+        span = span_of(text, first, last)
+        if not span or "{" in slot or "}" in slot:
+            return None
+        start, end = _widened(text, span, current.get(slot, ""))
+        if start < at:
+            return None
+        parts += [escape(text[at:start]), f"{{{slot}}}"]
+        worded = worded or (text[start:end].lower() if slot == THING else "")
+        at = end
+    return "".join([*parts, escape(text[at:])]), worded
+
+
+def _widened(text: str, span: tuple[int, int], value: str) -> tuple[int, int]:
+    """Take in the signs that belong to a value, as with "-5" and "Take care."."""
+    start = text.lower().find(value.lower(), max(span[1] - len(value), 0), span[0] + len(value))
+    return (start, start + len(value)) if value and 0 <= start <= span[0] else span

@@ -1,0 +1,75 @@
+"""What is learned about keeping the thread, as a built story holds it."""
+
+from msgspec import Struct
+
+from offbook.arrays import Floats, Ints
+from offbook.memory.thread.moves import Move
+from offbook.memory.thread.network import Network
+
+
+class Value(Struct, frozen=True, array_like=True):
+    """A value that enough players met, and the variables that have held it."""
+
+    text: str
+    variables: list[str]
+
+
+class Binding(Struct, frozen=True):
+    """Which words stand for which things and values."""
+
+    names: dict[str, str]  # phrase: thing
+    values: list[Value]
+    frames: set[str]  # where a role's line holds a variable's value: see `slots.frames`
+    spoken: set[str]  # variables whose values come from what was said
+
+
+class RoleKinds(Struct, frozen=True):
+    """One role's speech acts. A line joins the nearest group of wordings, and has its kind."""
+
+    terms: dict[str, int]
+    centroids: Floats  # terms by groups
+    kinds: list[str]  # of each group
+
+
+class Language(Struct, frozen=True):
+    binding: Binding
+    kinds: dict[str, RoleKinds]
+    asking: dict[str, float]  # weights that tell a request from a remark
+    cues: dict[str, dict[str, float]]  # a word or a question: which variable's value follows
+
+
+class Template(Struct, frozen=True, array_like=True):
+    """A recorded line that may be said, with slots: `One {thing}, that is {price} coins`."""
+
+    id: str
+    role: str
+    kind: str
+    text: str
+    uses: int
+    things: dict[str, str]  # what it was said about, and how that was worded
+
+
+class Customs(Struct, frozen=True):
+    """What nearly all players did, by which the critics judge. Keys are moves' names."""
+
+    driven: dict[str, bool]  # whether the move is only made for a thing that was asked for
+    most: dict[str, int]  # times in a session
+    densest: dict[str, int]  # times in a dozen moves
+    needs: dict[str, list[str]]  # the acts that come first
+    follows: dict[str, set[str]]  # a common move: the kinds of line that have come next
+    served: set[str]  # the things that only come when asked for
+    addressees: dict[str, str]  # a role and a thing: whom it is talked about with
+    copies: dict[str, dict[str, str]]  # an act: each effect that repeats another variable
+
+
+class ThreadModel(Struct, frozen=True):
+    language: Language
+    outcomes: list[Move]
+    about: dict[str, dict[str, int]]  # a kind of line: how often it named each thing, or none
+    forecaster: Network
+    reranker: Network
+    customs: Customs
+    templates: list[Template]
+    valued: set[str]  # variables whose values differ from one use of an act to the next
+    step_outcome: Ints  # for each recorded step
+    step_template: Ints

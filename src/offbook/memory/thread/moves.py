@@ -1,0 +1,37 @@
+"""A move: an event as the ranking sees it, whatever its wording or instance."""
+
+from typing import NamedTuple
+
+from offbook.events import Command, Event
+
+
+class Move(NamedTuple):
+    role: str = ""
+    verb: str = ""  # of an act
+    kind: str = ""  # of a line: its speech act
+    thing: str = ""  # an act's object, or what a line is about
+    target: str = ""
+
+    @classmethod
+    def of_act(cls, act: Event | Command) -> "Move":
+        return cls(act.role or "", act.verb or "", "", act.object or "", act.target or "")
+
+    @property
+    def general(self) -> str:
+        """The move's name without its things: `chef cook`, or `guest: thanks`."""
+        return f"{self.role} {self.verb}" if self.verb else f"{self.role}: {self.kind}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.general} {self.thing}" if self.thing else self.general
+
+    @property
+    def outcome(self) -> "Move":
+        """What the forecast tells apart. A line's thing is chosen afterwards."""
+        return self if self.verb else Move(self.role, kind=self.kind)
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.target}".rstrip() if self.role else "the end"
+
+
+END = Move()

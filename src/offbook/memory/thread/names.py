@@ -1,0 +1,88 @@
+"""Words bound to things: which things a line names, how many, and which it turns down."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import regex
+
+from offbook.memory.thread.gazetteer import Gazetteer, Hit
+from offbook.words.tokens import tokenize
+
+_NUMBERS = {"two": 2, "2": 2, "couple": 2, "three": 3, "3": 3, "four": 4, "4": 4, "five": 5, "5": 5}
+_CLAUSE_BREAK = regex.compile(r"[,.;:!?…–—]+(?!\d)|\s-+\s")
+_REFUSAL = regex.compile(
+    r"(?<!\bwhy )\b(?:not(?! (?:mind|sure|forget|wait)\b)|never(?! had| tried)|neither|without"
+    r"|no(?! (?:the|a|an|some|just|i|wait|sorry|make|give|get|bring|thanks?)\b)"
+    r"|instead of|rather than|except|cancel|(?<!not )forget|scratch|skip|hold the)\b"
+)
+_CORRECTION = regex.compile(
+    r"\b(?:actually|instead(?! of)|i mean|i meant|make (?:that|it)|change (?:that|it)"
+    r"|scratch that|cancel that|no wait|wait no|second thoughts?|changed my mind)\b"
+)
+_RESUMES = regex.compile(r"\b(?:but|just|only|so|then)\b")
+_JOINS = {"or", "nor", "the", "a", "an", "any"}
+
+
+class Named(NamedTuple):
+    thing: str
+    start: int
+    end: int
+    number: int = 1
+    is_refused: bool = False
+
+
+def own_name(thing: str) -> str:
+    """Return a type's name as words: `SinkBasin` and `sink_basin` give `sink basin`."""
+    return " ".join(tokenize(regex.sub(r"(?<=\p{Ll})(?=\p{Lu})", " ", thing)))
+
+
+def plurals(name: str) -> list[str]:
+    return [f"{name}s", f"{name}es", regex.sub("y$", "ies", name), regex.sub("fe?$", "ves", name)]
+
+
+class Names:
+    def __init__(self, names: Mapping[str, str]) -> None:
+        forms = [(form, thing) for name, thing in names.items() for form in plurals(name)]
+        self.gazetteer = Gazetteer([*forms, *names.items()])
+
+    def find(self, text: str, words: Sequence[str]) -> tuple[list[Named], bool]:
+        """Return the things that a line names, and whether it corrects an earlier request."""
+        hits = list(self.gazetteer.find(words))
+        if not hits:
+            return [], False
+        line = " ".join(words)
+        named = [Named(thing, start, end, _number(words, start)) for start, end, thing in hits]
+        if _REFUSAL.search(line):
+            refused = _refused(text, words, hits)
+            named = [each._replace(is_refused=no) for each, no in zip(named, refused, strict=True)]
+        correction = _CORRECTION.search(line)
+        if correction:
+            # "Soup, no wait, salad" takes back what came before, if something comes after.
+            at = line.count(" ", 0, correction.start())
+            if any(each.start > at and not each.is_refused for each in named):
+                named = [
+                    each._replace(is_refused=True) if each.start < at else each for each in named
+                ]
+        return named, bool(correction) or words[0] == "no"
+
+
+def _number(words: Sequence[str], start: int) -> int:
+    before = [
+        word for word in words[max(start - 3, 0) : start] if word not in ("of", "more", "the")
+    ]
+    return _NUMBERS.get(before[-1], 1) if before else 1
+
+
+def _refused(text: str, words: Sequence[str], hits: Sequence[Hit[str]]) -> Iterator[bool]:
+    """A refusal reaches the next thing in its clause, and any joined to that by `or`."""
+    breaks = [0, *accumulate(len(tokenize(clause)) for clause in _CLAUSE_BREAK.split(text))]
+    last_end, refused = 0, False
+    for start, end, _ in hits:
+        clause = max(each for each in breaks if each <= start)
+        between = words[last_end:start]
+        if not (refused and _JOINS.issuperset(between) and {"or", "nor"} & set(between)):
+            lead = _RESUMES.split(" ".join(words[max(clause, last_end) : end]))[-1]
+            refused = bool(_REFUSAL.search(lead))
+        yield refused
+        last_end = end

@@ -1,0 +1,201 @@
+"""Reading a line: its things, its values, its speech act, and whether it asks for something."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from offbook.memory.phrases import END, START, UNKNOWN
+from offbook.memory.thread.gazetteer import Gazetteer, Hit, key_of, span_of
+from offbook.memory.thread.model import Binding, Language, RoleKinds
+from offbook.memory.thread.moves import Move
+from offbook.memory.thread.names import Named, Names
+from offbook.memory.thread.slots import THING, frames
+from offbook.words.function_words import FUNCTION_WORDS
+from offbook.words.tokens import tokenize
+
+_ASKS = -1.0  # log odds; a request that is missed does more harm than a remark taken for one
+_ELICITS = 0.5
+_LONGEST_ANSWER = 3  # words
+
+Values = Callable[[str], Mapping[str, str]]  # for a thing or none, each variable's value now
+
+
+class Bound(NamedTuple):
+    """A line with its things and values found."""
+
+    words: list[str]
+    wording: list[str]  # the words, with a slot in the place of each thing and value
+    things: list[Named]
+    corrects: bool
+    slots: list[Hit[str]]  # where it gives a variable's current value
+    others: list[Hit[tuple[str, list[str]]]]  # other known values, with their variables
+
+    @property
+    def thing(self) -> str:
+        return next((each.thing for each in self.things if not each.is_refused), "")
+
+
+class Reading(NamedTuple):
+    move: Move
+    wording: list[str]
+    topic: list[str]
+    things: list[Named]
+    asks: bool
+    corrects: bool
+    told: list[tuple[str, str]]  # variable, value
+
+
+class Binder:
+    def __init__(self, binding: Binding) -> None:
+        self.binding = binding
+        self._names = Names(binding.names)
+        self._values = Gazetteer(
+            (each.text, (each.text, each.variables)) for each in binding.values
+        )
+        self._slotted = {frame.partition(": ")[0] for frame in binding.frames}
+
+    def bind(self, role: str, text: str, values: Values) -> Bound:
+        words = tokenize(text)
+        things, corrects = self._names.find(text, words)
+        bound = Bound(words, words, things, corrects, [], [])
+        if role in self._slotted:
+            bound.slots.extend(self._slots(role, words, values(bound.thing)))
+        taken = {at for hit in bound.slots for at in range(hit.start, hit.end)}
+        things = [each for each in things if taken.isdisjoint(range(each.start, each.end))]
+        taken.update(at for each in things for at in range(each.start, each.end))
+        others = [hit for hit in self._values.find(words) if taken.isdisjoint(range(*hit[:2]))]
+        spans = [
+            *bound.slots,
+            *((each.start, each.end, THING) for each in things),
+            *(
+                (start, end, found[1][0])
+                for start, end, found in others
+                if self._is_slot(role, words, start, end, found[1])
+            ),
+        ]
+        wording = words.copy()
+        for start, end, slot in sorted(spans, reverse=True):
+            wording[start:end] = [f"{{{slot}}}"]
+        return bound._replace(wording=wording, things=things, others=others)
+
+    def stale(self, role: str, bound: Bound) -> bool:
+        """Whether a line has, where a slot would be, a value that is not the scene's."""
+        return any(
+            self._is_framed(role, variable, bound.words, start, end)
+            for start, end, (_, variables) in bound.others
+            for variable in variables
+        )
+
+    def _is_slot(
+        self, role: str, words: list[str], start: int, end: int, variables: list[str]
+    ) -> bool:
+        return variables[0] in self.binding.spoken or any(
+            self._is_framed(role, variable, words, start, end) for variable in variables
+        )
+
+    def _is_framed(self, role: str, variable: str, words: list[str], start: int, end: int) -> bool:
+        return not self.binding.frames.isdisjoint(frames(role, variable, words, start, end))
+
+    def _slots(self, role: str, words: list[str], values: Mapping[str, str]) -> Iterator[Hit[str]]:
+        for start, end, variables in held_values(words, values):
+            fits = [
+                (
+                    len(self.binding.frames.intersection(frames(role, each, words, start, end))),
+                    n,
+                    each,
+                )
+                for n, each in enumerate(variables)
+            ]
+            if (best := max(fits))[0]:
+                yield Hit(start, end, best[2])
+
+
+def held_values(words: Sequence[str], values: Mapping[str, str]) -> Iterator[Hit[list[str]]]:
+    """Yield where a line gives a current value, with the variables that hold it."""
+    line = "".join(words)
+    holders: dict[str, tuple[str, list[str]]] = {}
+    for variable, value in values.items():
+        if (key := key_of(value)) in line:
+            holders.setdefault(key, (value, []))[1].append(variable)
+    return Gazetteer(holders.values()).find(words) if holders else iter(())
+
+
+def known_wording(bound: Bound, vocabulary: Mapping[str, int]) -> list[str]:
+    known = [word if word in vocabulary or word[0] == "{" else UNKNOWN for word in bound.wording]
+    return known or [UNKNOWN]
+
+
+def terms_of(wording: Sequence[str]) -> list[str]:
+    """Return a line's words and pairs of words."""
+    return [*wording, *map(" ".join, pairwise([START, *wording, END]))]
+
+
+def kind_of(kinds: RoleKinds | None, terms: Sequence[str]) -> str:
+    rows = sorted({kinds.terms[term] for term in terms if term in kinds.terms}) if kinds else []
+    if not kinds or not rows:
+        return UNKNOWN
+    return kinds.kinds[kinds.centroids.take(rows, axis=0).sum(axis=0, dtype="float32").argmax()]
+
+
+def asking_cues(role: str, wording: Sequence[str]) -> list[str]:
+    return [role, *(f"{role}: {term}" for term in dict.fromkeys(terms_of(wording)))]
+
+
+def value_cues(prompt: str, words: Sequence[str], start: int) -> list[str]:
+    """What hints at the variable that a value is for: the question, and the words before it."""
+    return [prompt, " ".join(words[max(start - 2, 0) : start]), *words[max(start - 1, 0) : start]]
+
+
+class Reader:
+    def __init__(self, language: Language, vocabulary: Mapping[str, int]) -> None:
+        self._language = language
+        self._vocabulary = vocabulary
+        self.binder = Binder(language.binding)
+
+    def read(
+        self, role: str, text: str, values: Values, prompt: str, acts: Sequence[str] = ()
+    ) -> Reading:
+        """`prompt` is the general name of the move before; `acts` are what written rules found."""
+        return self.interpret(role, text, self.binder.bind(role, text, values), prompt, acts)
+
+    def interpret(
+        self, role: str, text: str, bound: Bound, prompt: str, acts: Sequence[str] = ()
+    ) -> Reading:
+        language = self._language
+        wording = known_wording(bound, self._vocabulary)
+        kind = kind_of(language.kinds.get(role), [*terms_of(wording), *acts])
+        cues = asking_cues(role, wording) if bound.things else []
+        asks = (
+            role in language.asking and sum(language.asking.get(each, 0) for each in cues) > _ASKS
+        )
+        topic = [
+            word for word in bound.words if word in self._vocabulary and word not in FUNCTION_WORDS
+        ]
+        move = Move(role, kind=kind, thing=bound.thing)
+        told = list(self._told(text, bound, prompt))
+        return Reading(move, [*wording, *acts], topic, bound.things, asks, bound.corrects, told)
+
+    def _told(self, text: str, bound: Bound, prompt: str) -> Iterator[tuple[str, str]]:
+        """Yield the values that a line gives: known ones, and new ones such as a player's name."""
+        cues, spoken, words = self._language.cues, self._language.binding.spoken, bound.words
+
+        def likelihoods(start: int, variables: Sequence[str]) -> dict[str, float]:
+            hints = [cues[cue] for cue in value_cues(prompt, words, start) if cue in cues]
+            return {each: sum(hint.get(each, 0) for hint in hints) for each in variables}
+
+        given = set()
+        for start, _, (value, variables) in bound.others:
+            likely = likelihoods(start, [each for each in variables if each in spoken])
+            for variable, likelihood in likely.items():
+                if likelihood >= max(likely.values()) / 2 - 0.05:
+                    given.add(variable)
+                    yield variable, value
+        new = [at for at, word in enumerate(words) if word not in self._vocabulary]
+        if 0 < len(new) <= _LONGEST_ANSWER and new[-1] - new[0] < _LONGEST_ANSWER:
+            span = span_of(text, new[0], new[-1] + 1)
+            hinted = {
+                each for cue in value_cues(prompt, words, new[0]) for each in cues.get(cue, ())
+            }
+            for variable, likelihood in likelihoods(new[0], sorted(hinted - given)).items():
+                if span and likelihood >= _ELICITS:
+                    yield variable, text[slice(*span)]

@@ -1,0 +1,152 @@
+"""The thread of a scene: what has been asked for, said and done. Its size is bounded."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct, convert, to_builtins
+
+from offbook.events import Event
+from offbook.memory.thread.moves import Move
+from offbook.memory.thread.names import Named
+from offbook.memory.thread.reading import Reading
+
+RECENT = 12
+_MENTIONS = 16
+_TOPIC_WORDS = 60
+_LINES = 30
+_HANDLED = 8
+
+
+class Mention(Struct):
+    """A thing that has come up in talk, and what has been done about it since."""
+
+    thing: str
+    role: str
+    status: Literal["request", "mention", "refused"]
+    at: int  # the move that brought it up
+    last: int  # the last move that had to do with it
+    done: list[str] = []  # general moves
+    acts: int = 0
+    kind: str = ""  # of the line that brought it up
+    wording: list[str] = []
+
+
+class Said(Struct, array_like=True):
+    at: int
+    wording: list[str]
+
+
+class Thread(Struct):
+    moves: int = 0
+    recent: list[Move] = []
+    acts: list[Move] = []
+    by_role: dict[str, list[Move]] = {}
+    counts: dict[str, int] = {}  # by a move's name, and by its general name
+    last_at: dict[str, int] = {}
+    segment: list[str] = []  # the kinds of line since the last act
+    said: dict[str, Said] = {}  # each role's last line
+    lines: list[str] = []  # the ids of those that characters said last
+    topic: list[str] = []  # recent content words
+    mentions: list[Mention] = []
+    touched: dict[str, tuple[str, int]] = {}  # thing: the last act on it, and when
+    handled: list[str] = []  # the last instances that were acted on
+    values: dict[str, tuple[str, str, int]] = {}  # variable: its last value, whose, and when set
+    told: dict[str, tuple[str, int]] = {}  # variable: the value that a line gave it, and when
+
+    def add_line(self, reading: Reading, line_id: str | None = None) -> None:
+        move = reading.move
+        if line_id:
+            self.lines = [*self.lines[1 - _LINES :], line_id]
+        self._add(move)
+        self.segment = [*(each for each in self.segment if each != move.general), move.general]
+        self.said[move.role] = Said(self.moves, reading.wording)
+        self.topic = list(dict.fromkeys(reading.topic + self.topic))[:_TOPIC_WORDS]
+        self.told.update((variable, (value, self.moves)) for variable, value in reading.told)
+        if reading.corrects:
+            self._refuse(each for each in self.open_requests() if each.role == move.role)
+        for named in reading.things:
+            if named.is_refused:
+                self._refuse(each for each in self.mentions if each.thing == named.thing)
+                self._mention(named.thing, "refused", reading)
+            else:
+                self._hear_of(named.thing, named.number, reading)
+
+    def add_act(self, act: Event, changes: Iterable[Event]) -> None:
+        move = Move.of_act(act)
+        self._add(move)
+        self.acts = [*self.acts[-3:], move]
+        self.segment = []
+        if move.thing:
+            self.touched[move.thing] = (move.general, self.moves)
+        if act.id:
+            self.handled = [*(each for each in self.handled if each != act.id), act.id][-_HANDLED:]
+            # A new result replaces the old one whole, even if it is empty.
+            self.values = {name: each for name, each in self.values.items() if each[1] != act.id}
+        if mention := self.mention_for(move):
+            self._follow_up(mention, move)
+            mention.acts += 1
+        self.add_state(changes)
+
+    def add_state(self, changes: Iterable[Event]) -> None:
+        for row in changes:
+            self.values.pop(row.variable or "", None)
+            if row.variable and row.value:
+                self.values[row.variable] = (row.value, row.id or "", self.moves)
+
+    def open_requests(self) -> list[Mention]:
+        """Return what was asked for and not yet acted on, oldest first."""
+        return [each for each in self.mentions if each.status == "request" and not each.acts]
+
+    def mention_for(self, move: Move) -> Mention | None:
+        """Return the mention that a move would follow up: a request that lacks it, or the last."""
+        about = [each for each in self.mentions if each.thing == move.thing]
+        general = move.general
+        lacking = [each for each in about if each.status == "request" and general not in each.done]
+        # One that is under way comes before one that is waiting, and before a stale one.
+        return max(lacking, key=lambda each: each.last) if lacking else about[-1] if about else None
+
+    def recalling(self, request: Mention) -> "Thread":
+        """Return the thread as it would be had a request just been made. This one is unchanged."""
+        thread = convert(to_builtins(self), Thread)
+        thread.mentions = [
+            each for each in thread.mentions if each.status != "request" or each.acts
+        ]
+        named = [Named(request.thing, 0, 0)]
+        move = Move(request.role, kind=request.kind, thing=request.thing)
+        thread.add_line(Reading(move, request.wording, [], named, True, False, []))
+        return thread
+
+    def _add(self, move: Move) -> None:
+        self.moves += 1
+        self.recent = [*self.recent[1 - RECENT :], move]
+        self.by_role[move.role] = [*self.by_role.get(move.role, ())[-2:], move]
+        for name in dict.fromkeys((move.general, move.name)):
+            self.counts[name] = self.counts.get(name, 0) + 1
+            self.last_at[name] = self.moves
+
+    def _hear_of(self, thing: str, number: int, reading: Reading) -> None:
+        move = reading.move._replace(thing=thing)
+        mention = self.mention_for(move)
+        is_open = any(each.thing == thing for each in self.open_requests())
+        if reading.asks and not is_open:
+            for _ in range(number):
+                self._mention(thing, "request", reading)
+        elif mention and mention.status != "refused":
+            self._follow_up(mention, move)
+        else:
+            self._mention(thing, "mention", reading)
+
+    def _mention(
+        self, thing: str, status: Literal["request", "mention", "refused"], reading: Reading
+    ) -> None:
+        role, kind, now = reading.move.role, reading.move.kind, self.moves
+        mention = Mention(thing, role, status, now, now, kind=kind, wording=reading.wording)
+        self.mentions = [*self.mentions[1 - _MENTIONS :], mention]
+
+    def _follow_up(self, mention: Mention, move: Move) -> None:
+        mention.done = [*(each for each in mention.done if each != move.general), move.general]
+        mention.last = self.moves
+
+    def _refuse(self, mentions: Iterable[Mention]) -> None:
+        for mention in mentions:
+            mention.status = "refused"

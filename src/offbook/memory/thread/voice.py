@@ -1,0 +1,149 @@
+"""From a move to a recorded line or act, with its slots filled from this scene."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from offbook.arrays import Ints, positions_by
+from offbook.events import WORLD, Event
+from offbook.facts.store import FactStore
+from offbook.memory.chance import swayed
+from offbook.memory.thread.model import Template, ThreadModel
+from offbook.memory.thread.moves import Move
+from offbook.memory.thread.names import own_name
+from offbook.memory.thread.slots import THING, current_values, fill, slots_of, thing_slots
+from offbook.memory.thread.state import Thread
+from offbook.memory.traces import NONE, Traces
+from offbook.norms.lexicon import Action, Assignment
+
+_GENERIC = 3  # things that a line was said about, before it is trusted with any other
+_CHOICES = 8
+_SET_PHRASES = 0.8  # of a kind's uses: if its top few lines have this share, context is not asked
+_FEW_VALUES = 4
+
+
+class Setting(NamedTuple):
+    """What voicing a move needs from its scene."""
+
+    thread: Thread
+    facts: FactStore
+    luck: int  # 0 takes the first choice
+    is_reserved: Callable[[int], bool]
+    closest: Callable[[Ints], list[int]]  # orders steps by how like the scene their past is
+
+
+class Voiced(NamedTuple):
+    event: Event
+    step: int
+    action: Action | None = None
+
+
+class Voice:
+    def __init__(self, model: ThreadModel, traces: Traces) -> None:
+        self._model = model
+        self._traces = traces
+        self._numbers = {move: number for number, move in enumerate(model.outcomes)}
+        self._by_outcome = positions_by(model.step_outcome)
+        self._by_template = positions_by(model.step_template)
+        self._of_kind: dict[tuple[str, str], list[int]] = defaultdict(list)
+        uses: Counter[tuple[str, str]] = Counter()
+        for number, template in enumerate(model.templates):
+            self._of_kind[template.role, template.kind].append(number)
+            uses[template.role, template.kind] += template.uses
+        self._is_set = {
+            kind: sum(model.templates[each].uses for each in numbers[:_CHOICES])
+            >= _SET_PHRASES * uses[kind]
+            for kind, numbers in self._of_kind.items()
+        }
+        binding = model.language.binding
+        sizes = Counter(variable for value in binding.values for variable in value.variables)
+        self._open = {
+            each for each in binding.spoken if sizes[each] > _FEW_VALUES or not sizes[each]
+        }
+
+    def line(self, move: Move, setting: Setting) -> Voiced | str:
+        """Return a line for the move, or why there is none."""
+        values = current_values(setting.thread.values, setting.facts, move.thing)
+        others = (each.thing for each in setting.thread.open_requests() if each.thing != move.thing)
+        things = [move.thing, *others] if move.thing else []
+        values |= dict(zip(thing_slots(), map(own_name, things), strict=False))
+        found: dict[int, tuple[float, int]] = {}
+        lack = f'no line of the kind "{move.kind}" may be said'
+        for number, weight, steps in self._lines(move, setting):
+            template = self._model.templates[number]
+            if number in found or not _suits(template, move.thing):
+                continue
+            if missing := [slot for slot in slots_of(template.text) if not values.get(slot)]:
+                lack = f'nothing in the scene fills {{{missing[0]}}} in "{template.text}"'
+                continue
+            step = next((each for each in steps if not setting.is_reserved(each)), None)
+            if step is not None:
+                is_repeat = template.id in setting.thread.lines
+                found[number] = weight * (0.3 if is_repeat and setting.luck else 1), step
+            if len(found) == _CHOICES:
+                break
+        if not found:
+            return lack
+        shares = swayed({number: each[0] for number, each in found.items()}, setting.luck, 2)
+        number = max(shares, key=shares.__getitem__)
+        return self._said(self._model.templates[number], found[number][1], move, values)
+
+    def act(self, move: Move, setting: Setting) -> Voiced | str:
+        """Return an act for the move, with the effects that it should have here."""
+        steps = self._by_outcome[self._numbers[move]]
+        action = self._traces.action(steps.item(0))
+        has_values = action and any(each.variable in self._model.valued for each in action.effects)
+        ordered = setting.closest(steps) if has_values else map(int, steps)
+        step = next((each for each in ordered if not setting.is_reserved(each)), None)
+        event = None if step is None else self._traces.event(step)
+        if step is None or not event or not (action := self._traces.action(step)):
+            return "every recorded game with this act is reserved"
+        effects = tuple(self._bound(action.effects, move, setting.thread))
+        return Voiced(event, step, action._replace(effects=effects))
+
+    def _lines(self, move: Move, setting: Setting) -> Iterator[tuple[int, float, Iterable[int]]]:
+        """Yield a kind's templates, each with a weight and the steps that said it."""
+        model, kind = self._model, (move.role, move.kind)
+        if not self._is_set.get(kind, True):
+            steps = self._by_outcome[self._numbers[move.outcome]]
+            steps = steps[model.step_template[steps] != NONE]
+            for rank, step in enumerate(setting.closest(steps)):
+                number = model.step_template.item(step)
+                yield number, model.templates[number].uses ** 0.5 / (rank + 2), [step]
+        for number in self._of_kind.get(kind, [])[: 25 * _CHOICES]:
+            weight = model.templates[number].uses if self._is_set[kind] else 1e-3
+            yield number, weight, map(int, self._by_template[number])
+
+    def _said(self, template: Template, step: int, move: Move, values: Mapping[str, str]) -> Voiced:
+        worded = {THING: template.things[move.thing]} if template.things.get(move.thing) else {}
+        recorded = self._traces.recorded
+        to = None if recorded.to[step] == NONE else recorded.roles[recorded.to[step]]
+        to = to and self._model.customs.addressees.get(f"{move.role} {move.thing}", to)
+        text = fill(template.text, {**values, **worded})
+        return Voiced(
+            Event(kind="say", role=move.role, text=text, to=to, line_id=template.id), step
+        )
+
+    def _bound(
+        self, effects: Iterable[Assignment], move: Move, thread: Thread
+    ) -> Iterator[Assignment]:
+        """Put this scene's values in the place of those that the recording's players gave."""
+        copies = self._model.customs.copies.get(move.name, {})
+        spoken = self._model.language.binding.spoken if move.role != WORLD else set()
+        for effect in effects:
+            variable = effect.variable
+            if (source := copies.get(variable)) in thread.values:
+                yield effect._replace(value=thread.values[source or ""][0])
+            elif variable in spoken and variable in thread.told:
+                yield effect._replace(value=thread.told[variable][0])
+            elif variable in spoken and variable in self._open:
+                yield effect._replace(value=thread.values.get(variable, ("",))[0])
+            else:
+                yield effect
+
+
+def _suits(template: Template, thing: str) -> bool:
+    """ "A glass of {thing}" is kept for what it was said about; "one {thing}" takes anything."""
+    if not thing:
+        return not template.things
+    return thing in template.things or len(template.things) >= _GENERIC
