@@ -4,12 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from offbook.arrays import Ints, positions_by
+import numpy as np
+
+from offbook.arrays import Floats, Ints, positions_by
 from offbook.events import WORLD, Event
 from offbook.facts.store import FactStore
 from offbook.memory.chance import swayed
 from offbook.memory.thread.model import Template, ThreadModel
-from offbook.memory.thread.moves import Move
+from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.names import own_name
 from offbook.memory.thread.slots import THING, current_values, fill, slots_of, thing_slots
 from offbook.memory.thread.state import Thread
@@ -19,6 +21,7 @@ from offbook.norms.lexicon import Action, Assignment
 _GENERIC = 3  # things that a line was said about, before it is trusted with any other
 _CHOICES = 8
 _SET_PHRASES = 0.8  # of a kind's uses: if its top few lines have this share, context is not asked
+_ALIKE = 4
 _FEW_VALUES = 4
 
 
@@ -44,16 +47,16 @@ class Voice:
         self._traces = traces
         self._numbers = {move: number for number, move in enumerate(model.outcomes)}
         self._by_outcome = positions_by(model.step_outcome)
-        self._by_template = positions_by(model.step_template)
-        self._of_kind: dict[tuple[str, str], list[int]] = defaultdict(list)
+        self._spoken = positions_by(np.where(model.step_template == NONE, NONE, model.step_outcome))
+        of_kind: dict[tuple[str, str], list[int]] = defaultdict(list)
         uses: Counter[tuple[str, str]] = Counter()
         for number, template in enumerate(model.templates):
-            self._of_kind[template.role, template.kind].append(number)
+            of_kind[template.role, template.kind].append(number)
             uses[template.role, template.kind] += template.uses
         self._is_set = {
             kind: sum(model.templates[each].uses for each in numbers[:_CHOICES])
             >= _SET_PHRASES * uses[kind]
-            for kind, numbers in self._of_kind.items()
+            for kind, numbers in of_kind.items()
         }
         binding = model.language.binding
         sizes = Counter(variable for value in binding.values for variable in value.variables)
@@ -80,7 +83,7 @@ class Voice:
             if step is not None:
                 is_repeat = template.id in setting.thread.lines
                 found[number] = weight * (0.3 if is_repeat and setting.luck else 1), step
-            if len(found) == _CHOICES:
+            if len(found) == (_CHOICES if setting.luck else 1):
                 break
         if not found:
             return lack
@@ -102,17 +105,28 @@ class Voice:
         return Voiced(event, step, action._replace(effects=effects))
 
     def _lines(self, move: Move, setting: Setting) -> Iterator[tuple[int, float, Iterable[int]]]:
-        """Yield a kind's templates, each with a weight and the steps that said it."""
+        """Yield a kind's templates, the likeliest first, each with a weight and its steps."""
         model, kind = self._model, (move.role, move.kind)
-        if not self._is_set.get(kind, True):
-            steps = self._by_outcome[self._numbers[move.outcome]]
-            steps = steps[model.step_template[steps] != NONE]
+        steps = self._spoken.get(self._numbers[move.outcome])
+        if steps is None or kind not in self._is_set:
+            return
+        numbers = model.step_template[steps]
+        if not self._is_set[kind]:
             for rank, step in enumerate(setting.closest(steps)):
                 number = model.step_template.item(step)
                 yield number, model.templates[number].uses ** 0.5 / (rank + 2), [step]
-        for number in self._of_kind.get(kind, [])[: 25 * _CHOICES]:
-            weight = model.templates[number].uses if self._is_set[kind] else 1e-3
-            yield number, weight, map(int, self._by_template[number])
+        # Each use of a template votes for it, and for more if the same moves led up to it.
+        thread = setting.thread
+        recent = [END, END, *thread.recent][-2:]
+        votes = np.ones(len(steps))
+        for back, earlier in enumerate(reversed(recent), 1):
+            votes[model.step_outcome[steps - back] == self._numbers.get(earlier.outcome)] *= _ALIKE
+        act = self._numbers.get(thread.acts[-1]) if thread.acts else NONE
+        votes[model.step_outcome[self._traces.last_act[steps]] == act] *= _ALIKE**2
+        weights = np.bincount(numbers, votes) * (1 if self._is_set[kind] else 1e-9)
+        used = np.flatnonzero(weights)
+        for number in used[np.argsort(-weights[used], kind="stable")][: 25 * _CHOICES].tolist():
+            yield number, weights.item(number), _by_votes(steps, votes * (numbers == number))
 
     def _said(self, template: Template, step: int, move: Move, values: Mapping[str, str]) -> Voiced:
         worded = {THING: template.things[move.thing]} if template.things.get(move.thing) else {}
@@ -147,3 +161,9 @@ def _suits(template: Template, thing: str) -> bool:
     if not thing:
         return not template.things
     return thing in template.things or len(template.things) >= _GENERIC
+
+
+def _by_votes(steps: Ints, votes: Floats) -> Iterator[int]:
+    while votes.item(best := int(votes.argmax())):
+        yield steps.item(best)
+        votes[best] = 0

@@ -16,6 +16,7 @@ from offbook.memory.thread.model import RoleKinds
 Terms = tuple[str, ...]
 
 _SAME_WORDING = 0.8  # cosine at which two common wordings are one group
+_SET_PHRASE = 6  # times as common as a leader must be: such a line always leads
 _NEAR_WORDING = 0.55  # and at which a rare one joins a group
 _SAME_CONTEXT = 0.88
 _MOST_GROUPS = 400
@@ -79,7 +80,7 @@ def _leaders(vectors: Any, weights: Any, labelled: int) -> list[int]:
     alike = (top @ top.T).toarray() >= _SAME_WORDING
     leaders = list(range(labelled))
     for row in range(labelled, top.shape[0]):
-        if not alike[row, leaders].any():
+        if weights[row] >= _SET_PHRASE * least or not alike[row, leaders].any():
             leaders.append(row)
     return leaders[: labelled + _MOST_GROUPS]
 
