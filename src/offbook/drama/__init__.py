@@ -1,1 +1,1 @@
-"""The layer for beats, reactions and the drama manager. It holds no code yet."""
+"""Written drama: beats, reactions, the drama manager and story memory."""

@@ -1,0 +1,63 @@
+"""Lasting ids. One that the writer has not given comes from the words, never from the position."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from hashlib import blake2s
+
+from offbook.drama.compiler.reader import Row
+from offbook.errors import Place
+
+_PLAIN = str.maketrans("‘’“”", "''\"\"")
+
+
+class Ids:
+    """Gives out the ids of one script, a beat at a time."""
+
+    def __init__(self) -> None:
+        self._taken: dict[str, Place] = {}
+        self._scope = ""
+        self._counts: Counter[str] = Counter()
+        self.given: dict[tuple[str, int], str] = {}  # by file and line
+
+    def enter(self, scope: str, rows: Iterable[Row]) -> None:
+        self._scope = scope
+        self._counts = Counter(_gist(row) for row in every_row(rows))
+
+    def claim(self, name: str, row: Row) -> str:
+        """Take an id that the writer chose."""
+        if earlier := self._taken.get(name):
+            cause = f'"{name}" is also the name of what is at {earlier}'
+            raise row.error("duplicate-name", cause, "Rename one of them.")
+        self._taken[name] = row.place
+        return name
+
+    def of(self, row: Row, context: str = "") -> str:
+        """Return a line's id. Only lines that read alike are told apart by their surroundings."""
+        if row.id:
+            return self.claim(row.id, row)
+        parts = [_gist(row)]
+        if self._counts[parts[0]] > 1:
+            parts += [context, *sorted(row.options.values()), *map(_gist, row.rows[:1])]
+        name = self.given[row.place.file, row.place.line] = self.derived(row, *parts)
+        return name
+
+    def derived(self, row: Row, *parts: str) -> str:
+        name = self.digest(*parts)
+        while name in self._taken:
+            name = self.digest(name)
+        return self.claim(name, row)
+
+    def digest(self, *parts: str) -> str:
+        text = " ".join("\0".join((self._scope, *parts)).translate(_PLAIN).split())
+        return blake2s(text.encode(), digest_size=5).hexdigest()
+
+
+def every_row(rows: Iterable[Row]) -> Iterator[Row]:
+    for row in rows:
+        yield row
+        yield from every_row(row.rows)
+
+
+def _gist(row: Row) -> str:
+    """A line goes by its first wording, so that more can be added."""
+    return " ".join(row.text.partition("|")[0].translate(_PLAIN).split())

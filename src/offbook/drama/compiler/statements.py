@@ -1,0 +1,228 @@
+"""What stands in a beat or a reaction: lines, directions, pauses, choices and instructions."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from offbook.drama.compiler import wording
+from offbook.drama.compiler.ids import Ids
+from offbook.drama.compiler.names import OTHER, Names
+from offbook.drama.compiler.reader import Row, read_number
+from offbook.drama.script import (
+    ANYTHING,
+    Block,
+    Change,
+    Deed,
+    Fork,
+    Line,
+    Order,
+    Pause,
+    Reaction,
+    Send,
+    Statement,
+    Step,
+    Variant,
+)
+from offbook.facts.language import ALWAYS
+
+NAME = r"[^\W\d]\w*"
+STEP = re.compile(rf"-\s*({NAME}):?")
+REACTION = re.compile(r"on\s+([^:]+):?")
+CHANGE = re.compile(r"~\s*(.*)")
+
+_PAUSE = re.compile(r"(?:\.\.\.|…)\s*(\S*)")
+_CHOICE = re.compile(r"\*\s*(.*)")
+_BRANCH = re.compile(r"(?:(?P<else>else\s+)?if\s+(?P<test>.+?)|(?P<last>else)|(?P<once>once)):?")
+_ORDER = re.compile(rf"(->|do(?=\s)|skip(?=\s)|reveal(?=\s))\s*({NAME})(?:\s+({NAME}))?")
+_SEND = re.compile(rf"!\s*({NAME})\s*(?:\((.*)\))?")
+_ARGUMENT = re.compile(r"""(?:"[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’|[^,])+""")
+_DEED = re.compile(r"(\w[\w .'’-]*?):?\s+/(\w+)(?:\s+(\w+))?(?:\s+(\w+))?")
+_SPEECH = re.compile(r"(\w[\w .'’-]{0,40}?)\s*:(.*)")
+
+_GATES = ("if", "once")
+_FORMS = "Write a line as `Name: words`, a stage direction as `(words)`, and a pause as `...`"
+
+
+class Statements:
+    def __init__(self, names: Names, ids: Ids, player: str) -> None:
+        self._names = names
+        self._ids = ids
+        self._player = player
+        self._prompt = ""  # the id of the last line: what a pause is waiting on
+
+    def routine(self, rows: Sequence[Row]) -> tuple[Statement, ...]:
+        self._prompt = ""
+        return self._body(rows)
+
+    def reaction(self, row: Row, in_pause: bool = False) -> Reaction:
+        """Parse an `on` line or a choice, with all that is under it."""
+        choice, prompt = _CHOICE.fullmatch(row.text), self._prompt
+        options = ("on", "priority") if choice else ("priority", "cooldown", "fallback")
+        row.expect((*_GATES, *options), has_rows=True)
+        heading = row.options.get("on", "") if choice else row.text[2:].strip().removesuffix(":")
+        head = self.head(row, self._ids.of(row, prompt if choice else ""))
+        triggers = self._names.triggers(heading, row.at(heading)) if heading else ()
+        is_other = OTHER in heading.split() and any(ANYTHING in t.stimuli for t in triggers)
+        text = choice and wording.parts(choice[1], row, self._names)
+        body = self._body(row.rows) if in_pause else self.routine(row.rows)
+        self._prompt = prompt
+        return Reaction(
+            **head,
+            body=body,
+            heading=row.text if choice else f"on {heading}",
+            triggers=triggers,
+            text=Variant(head["id"], text, tuple(row.tags)) if text else None,
+            priority=row.number("priority") or 0,
+            cooldown=row.number("cooldown") or 0,
+            fallback=is_other or "fallback" in row.options,
+        )
+
+    def head(self, row: Row, id: str) -> dict[str, Any]:
+        """Return the fields that every node has."""
+        test = row.options.get("if")
+        return {
+            "id": id,
+            "file": row.place.file,
+            "line": row.place.line,
+            "when": ALWAYS if test is None else self._names.condition(test, row.at(test)),
+            "once": "once" in row.options,
+        }
+
+    def _body(self, rows: Sequence[Row]) -> tuple[Statement, ...]:
+        body: list[Statement] = []
+        for row in rows:
+            last = body[-1] if body else None
+            if _CHOICE.fullmatch(row.text):
+                if not isinstance(last, Pause):
+                    body.append(last := Pause(id=self._pause_id(row), **_place(row)))
+                body[-1] = replace(last, reactions=(*last.reactions, self.reaction(row, True)))
+            elif branch := _BRANCH.fullmatch(row.text):
+                if branch["else"] or branch["last"]:
+                    if not isinstance(last, Fork):
+                        cause = "this `else` follows no `if` or `once`"
+                        raise row.error("stray-else", cause, "Line it up with its `if`.")
+                    body[-1] = replace(last, branches=(*last.branches, self._branch(row, branch)))
+                else:
+                    first = self._branch(row, branch)
+                    name = self._ids.derived(row, "fork", first.id)
+                    body.append(Fork(id=name, **_place(row), branches=(first,)))
+            else:
+                body.append(self._statement(row))
+        return tuple(body)
+
+    def _branch(self, row: Row, branch: re.Match[str]) -> Block:
+        row.expect(("once",), has_rows=True)
+        if not row.rows:
+            raise row.error("empty-block", "nothing is indented under this", "Indent its lines.")
+        head, test = self.head(row, self._ids.of(row)), branch["test"]
+        head["when"] = self._names.condition(test, row.at(test)) if test else ALWAYS
+        head["once"] |= bool(branch["once"])
+        return Block(**head, body=self._body(row.rows))
+
+    def _statement(self, row: Row) -> Statement:
+        text = row.text
+        if pause := _PAUSE.fullmatch(text):
+            return self._pause(row, pause[1])
+        if step := STEP.fullmatch(text):
+            row.expect(("if",), has_rows=True)
+            return Step(**self.head(row, self._ids.claim(step[1], row)), body=self._body(row.rows))
+        if REACTION.fullmatch(text):
+            cause = "a reaction cannot stand here"
+            repair = "Put it at the margin for the whole beat, or indent it under a `...`"
+            raise row.error("misplaced-reaction", cause, repair)
+        if text.startswith("("):
+            return self._line(row, "", text)
+        if not _DEED.fullmatch(text) and (speech := _SPEECH.fullmatch(text)):
+            return self._line(row, self._speaker(speech[1], row), speech[2])
+        row.expect(_GATES)
+        return self._instruction(row, self.head(row, self._ids.of(row, self._prompt)))
+
+    def _instruction(self, row: Row, head: dict[str, Any]) -> Statement:
+        names, text = self._names, row.text
+        if change := CHANGE.fullmatch(text):
+            return Change(**head, effect=names.effect(change[1], row.at(change[1])))
+        if send := _SEND.fullmatch(text):
+            args = [arg.strip() for arg in _ARGUMENT.findall(send[2] or "")]
+            return Send(**head, name=send[1], args=tuple(names.value(a, row.at(a)) for a in args))
+        if deed := _DEED.fullmatch(text):
+            who, verb, object_, target = deed.groups("")
+            speaker = self._speaker(who, row)
+            return Deed(
+                **head, speaker=speaker, verb=verb.casefold(), object=object_, target=target
+            )
+        match (order := _ORDER.fullmatch(text)) and order.groups(""):
+            case ("->", "end" | "END", ending):
+                return Order(**head, verb="end", name=ending)
+            case ("->", "next", ""):
+                return Order(**head, verb="next")
+            case ("->", name, ""):
+                return Order(**head, verb="go", name=name)
+            case ("do" | "skip" | "reveal" as verb, name, ""):
+                return Order(**head, verb=verb, name=name)
+        raise row.error("bad-line", "cannot read this line", _FORMS)
+
+    def _pause(self, row: Row, seconds: str) -> Pause:
+        row.expect(("if",), has_rows=True)
+        head = self.head(row, self._ids.claim(row.id, row) if row.id else self._pause_id(row))
+        for inner in row.rows:
+            if not REACTION.fullmatch(inner.text) and not _CHOICE.fullmatch(inner.text):
+                cause = "only reactions and choices stand under a pause"
+                raise inner.error("bad-indent", cause, "Line it up with the `...`")
+        reactions = tuple(self.reaction(inner, in_pause=True) for inner in row.rows)
+        patience = read_number(seconds, row.at(seconds)) if seconds else 0
+        return Pause(**head, seconds=max(patience, 0), reactions=reactions)
+
+    def _pause_id(self, row: Row) -> str:
+        return self._ids.derived(row, "pause", self._prompt)
+
+    def _speaker(self, name: str, row: Row) -> str:
+        who = self._names.character(name, row.at(name))
+        if who == self._player:
+            cause = f"{name} is the player, and a script cannot speak for them"
+            raise row.error("player-line", cause, "Offer it as a choice: * words")
+        return who
+
+    def _line(self, row: Row, speaker: str, text: str) -> Line:
+        """Parse a line or a direction. A row under it goes on with it, or after `|`, varies it."""
+        row.expect(_GATES, has_rows=True)
+        sources = [(text, row)]
+        for more in row.rows:
+            more.expect(())
+            if more.text.startswith("|"):
+                sources.append((more.text[1:], more))
+            elif self._starts_statement(more.text):
+                cause = "this is indented under a line, as if it were more of its words"
+                raise more.error("bad-indent", cause, "Line it up with the line above.")
+            else:
+                words, first = sources.pop()
+                first.tags += more.tags
+                sources.append((f"{words} {more.text}", first))
+        self._prompt = name = self._ids.of(row, self._prompt)
+        variants: list[Variant] = []
+        for words, source in sources:
+            own = self._ids.claim(source.id, source) if source.id and source is not row else ""
+            tags = tuple(dict.fromkeys([*row.tags, *source.tags]))
+            for each in wording.variants(words):
+                id_ = (own or self._ids.digest(speaker, each)) if variants else name
+                each = each if speaker else _unbracketed(each, source)
+                variants.append(Variant(id_, wording.parts(each, source, self._names), tags))
+                own = ""
+        return Line(**self.head(row, name), speaker=speaker, variants=tuple(variants))
+
+    def _starts_statement(self, text: str) -> bool:
+        speech = _SPEECH.fullmatch(text)
+        is_speech = bool(speech and self._names.is_character(speech[1]))
+        return is_speech or text.startswith(("~", "->", "* ", "! ", "(")) or text in ("...", "…")
+
+
+def _place(row: Row) -> dict[str, Any]:
+    return {"file": row.place.file, "line": row.place.line}
+
+
+def _unbracketed(text: str, row: Row) -> str:
+    if not (text.startswith("(") and text.endswith(")")):
+        repair = "Write it like: (She sits.) or (She sits.) | (She stands.)"
+        raise row.error("unclosed", "a stage direction must be in round brackets", repair)
+    return text[1:-1].strip()

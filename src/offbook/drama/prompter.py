@@ -1,0 +1,354 @@
+"""Runs a script up to its next line, and keeps its place through calls and interruptions."""
+
+from collections.abc import Sequence
+from copy import copy
+
+from msgspec import Struct
+
+from offbook.drama import manager
+from offbook.drama.memory import ENDING, StoryMemory
+from offbook.drama.progress import Frame, Progress, Use
+from offbook.drama.promptbook import PromptBook
+from offbook.drama.script import (
+    PLAYER,
+    RESUME,
+    SPEAKER,
+    Beat,
+    Change,
+    Deed,
+    Fork,
+    Line,
+    Node,
+    Order,
+    Pause,
+    Reaction,
+    Send,
+    Step,
+    Variant,
+    stimulus,
+)
+from offbook.events import WORLD, Event
+from offbook.facts.evaluate import Bindings, apply, holds, value_of
+from offbook.facts.language import ALWAYS
+from offbook.facts.store import STORY, Atom, FactStore
+from offbook.world.base import ENDED
+
+MAX_STEPS = 500  # in one call; a script that never pauses goes on at the next
+
+_UNUSED = Use()
+
+
+class Cue(Struct, frozen=True):
+    """A written line or act that is due."""
+
+    event: Event
+    node: Line | Deed
+    key: str  # under which its use is recorded
+    facts: FactStore  # as they stand when it is said
+    tags: tuple[str, ...] = ()
+
+
+class Signal(Struct, frozen=True):
+    """A message for the game."""
+
+    name: str
+    args: tuple[Atom, ...] = ()
+
+    def __str__(self) -> str:
+        return " ".join(map(str, (self.name, *self.args)))
+
+
+class Setting(Struct, frozen=True):
+    """What a script needs to know of the scene during one call."""
+
+    seed: int
+    player: str
+    time: float
+    nearby: Sequence[str]  # the characters in the player's place, some of whom may be `away`
+
+
+class Prompter:
+    """Lasts one call."""
+
+    def __init__(
+        self, book: PromptBook, progress: Progress, facts: FactStore, setting: Setting
+    ) -> None:
+        self.book = book
+        self.progress = progress
+        self.facts = facts
+        self.memory = StoryMemory(facts)
+        self.setting = setting
+        self.signals: list[Signal] = []
+        self.selections: list[manager.Selection] = []
+        self.begun: list[str] = []  # the manager starts no beat twice in one call
+        self.steps_left = MAX_STEPS
+
+    def fork(self) -> "Prompter":
+        """Return a prompter for a rehearsal, which leaves the scene as it is."""
+        facts = FactStore(
+            {name: known.copy() for name, known in self.facts.relations.items()},
+            {name: state.copy() for name, state in self.facts.things.items()},
+        )
+        fork = Prompter(self.book, self.progress.fork(), facts, self.setting)
+        fork.begun = copy(self.begun)
+        return fork
+
+    @property
+    def present(self) -> list[str]:
+        return [who for who in self.setting.nearby if not self.memory.is_away(who)]
+
+    @property
+    def speaker(self) -> str:
+        """The character whom the player is talking to."""
+        floor = self.progress.floor
+        if floor in self.setting.nearby and not self.memory.is_away(floor):
+            return floor
+        return next(iter(self.present), floor)
+
+    @property
+    def beat(self) -> Beat | None:
+        """The beat that is playing."""
+        beats = self.book.beats
+        frames = reversed(self.progress.stack)
+        return next((beats[frame.routine] for frame in frames if frame.routine in beats), None)
+
+    @property
+    def pause(self) -> Pause | None:
+        """The pause at which the script waits."""
+        stack = self.progress.stack
+        node = self.book.nodes.get(stack[-1].at) if stack else None
+        return node if isinstance(node, Pause) else None
+
+    def bindings(self, frame: Frame | None = None) -> dict[str, Atom]:
+        """Return what `player`, `speaker`, each shared role and each `?variable` stand for."""
+        speaker = str(frame.bindings.get(SPEAKER, "") if frame else "") or self.speaker
+        bound: dict[str, Atom] = {PLAYER: self.setting.player, SPEAKER: speaker}
+        for role, members in self.book.cast.shared.items():
+            here = [who for who in (speaker, *self.present) if who in members]
+            bound[role] = (here or members)[0]
+        return bound | frame.bindings if frame else bound
+
+    def key(self, node: Node, bindings: Bindings) -> str:
+        """Return where a node's use is recorded: apart, for each who shares a role."""
+        cast, speaker = self.book.cast, str(bindings[SPEAKER])
+        return f"{node.id} {speaker}" if cast.role(speaker) in cast.shared else node.id
+
+    def use(self, key: str) -> Use:
+        return self.progress.uses.get(key, _UNUSED)
+
+    def record(self, key: str, variants: tuple[str, ...] = ()) -> None:
+        self.progress.uses[key] = Use(self.use(key).times + 1, self.setting.time, variants)
+
+    def allows(self, node: Node, bindings: Bindings) -> bool:
+        cooldown = node.cooldown if isinstance(node, Reaction) else 0
+        if node.once or cooldown:
+            use = self.use(self.key(node, bindings))
+            if use.times and (node.once or self.setting.time - use.time < cooldown):
+                return False
+        return node.when == ALWAYS or holds(node.when, self.facts, bindings)
+
+    def wording(self, variant: Variant, bindings: Bindings) -> str:
+        name = self.book.cast.name
+        return "".join(
+            part if isinstance(part, str) else name(str(value_of(part.term, self.facts, bindings)))
+            for part in variant.parts
+        )
+
+    def call(self, routine: Step | Reaction, bindings: Bindings) -> None:
+        """Play a step or a reaction, and then come back."""
+        frame = self.book.frame(routine)
+        frame.bindings = dict(bindings)
+        self.progress.stack.append(frame)
+
+    def reminder(self, reactions: Sequence[Reaction], frame: Frame) -> Reaction | None:
+        """Return the `on resume` among these that can play."""
+        self.facts.relations[stimulus(RESUME)] = [()]
+        bindings = self.bindings(frame)
+        found = [
+            reaction
+            for reaction in reactions
+            for trigger in reaction.triggers
+            if RESUME in trigger.stimuli
+            and self.allows(reaction, bindings)
+            and holds(trigger.condition, self.facts, bindings)
+        ]
+        del self.facts.relations[stimulus(RESUME)]
+        return found[0] if found else None
+
+    def next_cue(self) -> Cue | None:
+        """Play on to the next line or act. None means that it is the player's turn."""
+        stack = self.progress.stack
+        while self.steps_left and not self.facts.get(STORY, ENDED):
+            self.steps_left -= 1
+            if not stack:
+                if not self._pick(self.book.script.beats):
+                    return None
+            elif self._is_interrupted(frame := stack[-1]) or self._resumes(frame):
+                continue
+            elif not frame.at:
+                self._leave()
+            else:
+                node, bindings = self.book.nodes[frame.at], self.bindings(frame)
+                is_due = self.allows(node, bindings)
+                if is_due and isinstance(node, Pause):
+                    return None
+                frame.at = self.book.after(node.id, frame.routine)
+                if is_due and isinstance(node, Line | Deed):
+                    return self._cue(node, bindings)
+                if is_due:
+                    self._run(node, frame, bindings)
+        return None
+
+    def spoken(self, cue: Cue) -> None:
+        """Record that a cue was carried out."""
+        node, said = cue.node, self.use(cue.key).variants
+        self.progress.quiet_since = self.setting.time
+        if node.speaker:
+            self.progress.floor = cue.event.role or ""
+        if isinstance(node, Line) and len(node.variants) > 1:
+            fresh = any(variant.id not in said for variant in node.variants)
+            self.record(cue.key, (*(said if fresh else ()), cue.event.line_id or ""))
+        elif node.once:
+            self.record(cue.key)
+
+    def _cue(self, node: Line | Deed, bindings: Bindings) -> Cue:
+        who = str(bindings.get(node.speaker, node.speaker)) if node.speaker else WORLD
+        key = self.key(node, {SPEAKER: who} if node.speaker else bindings)
+        if isinstance(node, Deed):
+            object_, target = node.object or None, node.target or None
+            act = Event(kind="act", role=who, verb=node.verb, object=object_, target=target)
+            return Cue(act, node, key, self.facts)
+        use = self.use(key)
+        fresh = [variant for variant in node.variants if variant.id not in use.variants]
+        fresh = fresh or [v for v in node.variants if v.id != use.variants[-1]] or [*node.variants]
+        variant = fresh[manager.luck(self.setting.seed, key, use.times) % len(fresh)]
+        line = Event(kind="say", role=who, text=self.wording(variant, bindings), line_id=variant.id)
+        return Cue(line, node, key, self.facts, variant.tags)
+
+    def _run(self, node: Node, frame: Frame, bindings: Bindings) -> None:
+        if node.once:
+            self.record(self.key(node, bindings))
+        match node:
+            case Change():
+                apply([node.effect], self.facts, bindings)
+            case Send():
+                args = tuple(value_of(arg, self.facts, bindings) for arg in node.args)
+                self.signals.append(Signal(node.name, args))
+            case Step() if self.facts.add("done", node.id):
+                frame.at = self.book.inside(node, frame.routine)
+            case Fork():
+                if branch := next((b for b in node.branches if self.allows(b, bindings)), None):
+                    self._run(branch, frame, bindings)
+                    frame.at = self.book.inside(branch, frame.routine)
+            case Order():
+                self._obey(node, frame, bindings)
+
+    def _obey(self, order: Order, frame: Frame, bindings: Bindings) -> None:
+        named = self.book.nodes.get(order.name)
+        match order.verb, named:
+            case "reveal", _:
+                self.memory.tell(order.name, [self.setting.player, *self.present])
+            case "skip", _:
+                self.facts.add("done", order.name)
+            case "do", Beat() as beat if self._is_free(beat):
+                self._begin(beat)
+            case "do", Step() as step if self.allows(step, bindings):
+                if self.facts.add("done", step.id):
+                    self.call(step, frame.bindings)
+            case "go", Beat() | Step() as target:
+                self._go(target)
+            case "next", _:
+                self._finish_beat()
+            case "end", _:
+                self.facts.set(STORY, ENDING, order.name or (self.beat.id if self.beat else "end"))
+                self.facts.set(STORY, ENDED, "true")
+                self._finish_beat()
+
+    def _go(self, target: Beat | Step) -> None:
+        stack, beat = self.progress.stack, self.book.beats[self.book.root(target).id]
+        if target is beat or beat is not self.beat:
+            self._finish_beat()
+            # A beat is on the stack once at most, so that no loop of them can pile up.
+            stack[:] = [frame for frame in stack if frame.routine != beat.id]
+            self._begin(beat)
+        while stack[-1].routine != beat.id:
+            stack.pop()
+        if target is not beat:
+            self.facts.remove("done", target.id)
+            stack[-1].at, stack[-1].aside = target.id, False
+
+    def _is_free(self, beat: Beat) -> bool:
+        if any(frame.routine == beat.id for frame in self.progress.stack):
+            return False
+        return beat.repeats or not self.memory.is_in("done", beat.id)
+
+    def _pick(self, beats: Sequence[Beat], interrupted: str = "") -> bool:
+        bindings = self.bindings()
+        ready = [
+            beat
+            for beat in beats
+            if not beat.on_call
+            and beat.id not in self.begun
+            and self._is_free(beat)
+            and self.allows(beat, bindings)
+        ]
+        arc, played = self.book.script.arc, self.progress.arc
+        if selection := manager.select(ready, arc, played, self.setting.seed, interrupted):
+            self.selections.append(selection)
+            self._begin(selection.beat)
+        return bool(selection)
+
+    def _is_interrupted(self, frame: Frame) -> bool:
+        """Start a beat that interrupts, unless the player is being answered."""
+        book = self.book
+        if not book.interrupters or not (beat := self.beat):
+            return False
+        is_answering = frame.routine != beat.id or frame.at in book.answers
+        if is_answering and not self.pause:
+            return False
+        urgent = [b for b in book.interrupters if not beat.interrupts or b.priority > beat.priority]
+        return self._pick(urgent, beat.id)
+
+    def _resumes(self, frame: Frame) -> bool:
+        """Start the reaction that picks a conversation up again, if one is due."""
+        if not frame.aside and not frame.interrupted:
+            return False
+        pause, beat = self.pause, self.beat
+        reactions = [*(pause.reactions if pause else ())]
+        if frame.interrupted and beat:
+            self.memory.put(beat.id, "playing")
+            reactions += beat.reactions if frame.at else ()
+        frame.aside = frame.interrupted = False
+        if reaction := self.reminder(reactions, frame):
+            self.record(self.key(reaction, self.bindings(frame)))
+            self.call(reaction, frame.bindings)
+        return bool(reaction)
+
+    def _begin(self, beat: Beat) -> None:
+        stack = self.progress.stack
+        while stack and not stack[-1].at and stack[-1].routine not in self.book.beats:
+            stack.pop()
+        if current := self.beat:
+            self.memory.put(current.id, "paused")
+            stack[-1].interrupted = True
+        if self.memory.is_in("done", beat.id):
+            for step in self.book.steps(beat):
+                self.facts.remove("done", step)
+        self.memory.put(beat.id, "playing")
+        self.memory.bring_up(beat.id)
+        self.progress.arc += beat.tension is not None
+        self.begun.append(beat.id)
+        stack.append(self.book.frame(beat))
+
+    def _leave(self) -> None:
+        if (routine := self.progress.stack.pop().routine) in self.book.beats:
+            self.memory.put(routine, "done")
+
+    def _finish_beat(self) -> None:
+        """Leave the beat that is playing, with the steps and reactions that it has under way."""
+        beat, stack = self.beat, self.progress.stack
+        while stack:
+            routine = stack[-1].routine
+            self._leave()
+            if beat and routine == beat.id:
+                return

@@ -1,0 +1,128 @@
+"""Which reactions answer what has just happened, and in what order."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from msgspec import Struct
+
+from offbook.drama.prompter import Cue, Prompter
+from offbook.drama.script import SILENCE, SPEAKER, Reaction, Trigger, stimulus
+from offbook.facts.evaluate import Bindings, solve
+from offbook.facts.store import Arguments, FactStore
+
+Stimulus = tuple[str, Arguments]
+
+GLOBAL, BEAT, PAUSE = range(3)  # a narrower scope wins
+
+
+class Offer(Struct, frozen=True):
+    """A reaction that could play, with the first thing that it would say or do."""
+
+    reaction: Reaction
+    scope: int
+    bindings: Bindings
+    is_turn: bool  # it answers the player's turn, and is no bark
+    cue: Cue | None = None
+
+
+def publish(stimuli: Iterable[Stimulus], facts: FactStore) -> list[str]:
+    """Make stimuli hold, in place of the last of the same names, and return those names."""
+    fresh: dict[str, dict[Arguments, None]] = {}
+    for name, args in stimuli:
+        # A trigger may leave arguments off the end, and gives fixed ones in lower case.
+        for spelled in (args, tuple(a.casefold() if isinstance(a, str) else a for a in args)):
+            for length in range(len(args) + 1):
+                fresh.setdefault(name, {})[spelled[:length]] = None
+    facts.relations.update({stimulus(name): list(known) for name, known in fresh.items()})
+    return list(fresh)
+
+
+def offers(
+    prompter: Prompter, names: Collection[str], is_turn: bool, addressee: str | None = None
+) -> list[Offer]:
+    """Return the reactions that these stimuli set off, best first. Changes nothing."""
+    book, ranked = prompter.book, []
+    stack = prompter.progress.stack
+    under_way = {frame.routine for frame in stack if book.after(frame.at, frame.routine)}
+    outer = prompter.bindings()
+    for scope, reaction in _in_scope(prompter, names):
+        bindings = prompter.bindings(stack[-1]) | outer if scope == PAUSE else outer
+        if reaction.id in under_way or not (match := _match(reaction, names, prompter, bindings)):
+            continue
+        trigger, bound = match
+        offer = Offer(reaction, scope, bound, is_turn)
+        rehearsal = prompter.fork()
+        take(rehearsal, offer)
+        cue = rehearsal.next_cue()
+        rank = (
+            reaction.priority,
+            scope,
+            bool(cue and cue.event.role == addressee),
+            trigger.detail,
+            max(book.script.priorities.get(name, -1000) for name in trigger.stimuli),
+            trigger.tests + reaction.once,
+            -prompter.use(prompter.key(reaction, bound)).times,
+            -book.order[reaction.id],
+        )
+        ranked.append((rank, Offer(reaction, scope, bound, is_turn, cue)))
+    ranked.sort(key=lambda pair: pair[0], reverse=True)
+    return [offer for _, offer in ranked]
+
+
+def choices(prompter: Prompter) -> list[Reaction]:
+    """Return the written choices whose conditions hold."""
+    if not (pause := prompter.pause):
+        return []
+    bindings = prompter.bindings(prompter.progress.stack[-1])
+    return [each for each in pause.reactions if each.text and prompter.allows(each, bindings)]
+
+
+def take(prompter: Prompter, offer: Offer) -> None:
+    """Make a reaction the next thing that plays."""
+    reaction, stack = offer.reaction, prompter.progress.stack
+    prompter.record(prompter.key(reaction, offer.bindings))
+    # Only a call binds `speaker`, so that it does not stay fixed for the rest of a beat.
+    captured = {name: value for name, value in offer.bindings.items() if name.startswith("?")}
+    if offer.scope == PAUSE:
+        stack[-1].at = prompter.book.inside(reaction, stack[-1].routine)
+        stack[-1].bindings = stack[-1].bindings | captured
+        return
+    if offer.is_turn:
+        pass_turn(prompter)
+    prompter.call(reaction, captured | {SPEAKER: offer.bindings[SPEAKER]})
+
+
+def pass_turn(prompter: Prompter) -> None:
+    """End a pause that none of its own reactions has answered, unless it waits for one."""
+    if not (pause := prompter.pause):
+        return
+    stack = prompter.progress.stack
+    frame, is_silent = stack[-1], stimulus(SILENCE) in prompter.facts.relations
+    if choices(prompter) or (not is_silent and prompter.reminder(pause.reactions, frame)):
+        frame.aside = not is_silent
+        return
+    frame.at = prompter.book.after(pause.id, frame.routine)
+    if not frame.at and frame.routine not in prompter.book.beats and not frame.interrupted:
+        stack.pop()
+
+
+def _in_scope(prompter: Prompter, names: Collection[str]) -> Iterator[tuple[int, Reaction]]:
+    pause, beat = prompter.pause, prompter.beat
+    yield from ((PAUSE, reaction) for reaction in (pause.reactions if pause else ()))
+    yield from ((BEAT, reaction) for reaction in (beat.reactions if beat else ()))
+    # A beat that has more to say breaks a silence itself.
+    if SILENCE not in names or not pause or choices(prompter):
+        index = prompter.book.global_reactions
+        found = {reaction.id: reaction for name in names for reaction in index.get(name, ())}
+        yield from ((GLOBAL, reaction) for reaction in found.values())
+
+
+def _match(
+    reaction: Reaction, names: Collection[str], prompter: Prompter, bindings: Bindings
+) -> tuple[Trigger, Bindings] | None:
+    triggers: Sequence[Trigger] = reaction.triggers  # the most detailed first
+    for trigger in triggers:
+        if any(name in names for name in trigger.stimuli):
+            for bound in solve(trigger.condition, prompter.facts, bindings):
+                if prompter.allows(reaction, bound):
+                    return trigger, bound
+    return None
