@@ -1,10 +1,8 @@
 import msgspec
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from offbook.cli.check_rules import check, expand, sample
-from offbook.cli.understand import understand
+from offbook.cli import app
 from offbook.rules.book import RuleBook
 from offbook.rules.compile import compile_rules
 from offbook.rules.understander import Understander
@@ -43,7 +41,4 @@ def story(load):
 def run(tmp_path, monkeypatch):
     """Run one of the rules' commands in `tmp_path`."""
     monkeypatch.chdir(tmp_path)
-    app = typer.Typer()
-    for command in (understand, check, sample, expand):
-        app.command()(command)
     return lambda command, stdin=b"": CliRunner().invoke(app, command, input=stdin)

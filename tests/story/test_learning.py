@@ -6,8 +6,9 @@ import offbook
 from offbook.examples.restaurant.players import FOLDER, simulate
 from offbook.logs.write import write_log
 from offbook.story import counts
-from offbook.story.build import count, fit
+from offbook.story.counts import count
 from offbook.story.evaluate import References, evaluate
+from offbook.story.learning import fit
 from offbook.story.settings import Settings
 
 

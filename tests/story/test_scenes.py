@@ -75,7 +75,7 @@ def test_a_call_after_the_end_does_nothing(restaurant):
         (lambda scene: scene.say("hi", to="cheff"), "unknown-role", '"chef"'),
         (lambda scene: scene.act("pikup", "Menu"), "unknown-verb", '"pickup"'),
         (lambda scene: scene.act("sit", "Chiar"), "unknown-object", '"Chair"'),
-        (lambda scene: scene.say("ale " * 600), "too-long", "2,000"),
+        (lambda scene: scene.say("ale " * 600), "too-long", "1000"),
         (lambda scene: scene.wait(float("nan")), "bad-call", "0 or more"),
         (lambda scene: scene.report(), "bad-call", "pending"),
     ],

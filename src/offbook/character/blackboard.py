@@ -15,6 +15,7 @@ from offbook.memory.thread.keeper import Keeper
 from offbook.memory.thread.state import Thread
 from offbook.memory.traces import Source
 from offbook.norms.lexicon import Assignment
+from offbook.rules.state import State
 from offbook.world.base import World
 
 
@@ -47,6 +48,7 @@ class SceneState(Struct):
     log: list[Event] = []
     last: Event | None = None  # the last say or act row
     history: History = field(default_factory=History)
+    rules: State = field(default_factory=State)
     thread: Thread = field(default_factory=Thread)
     facts: FactStore = field(default_factory=FactStore)
     minds: dict[str, Mind] = {}

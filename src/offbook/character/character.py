@@ -52,7 +52,7 @@ class Character:
         decision = Decision(board.role, mind.alarms, attempts, chosen)
         mind.alarms = []
         mind.plan = chosen.plan if chosen else None
-        mind.awaits = chosen and chosen.awaited
+        mind.awaits = chosen.awaited if chosen else None
         if not decision.move and mind.waiting_since is None:
             mind.waiting_since = board.scene.time
         return decision

@@ -1,5 +1,6 @@
 """The critics that the paper calls for (§9.3). They judge ranked moves by what players did."""
 
+import math
 from collections.abc import Callable
 from functools import wraps
 
@@ -7,6 +8,7 @@ from offbook.character.blackboard import Blackboard
 from offbook.character.critics import Critic, required_role, unmet_precondition
 from offbook.character.decisions import Proposal
 from offbook.memory.thread.moves import Move
+from offbook.memory.thread.state import Mention
 
 _FEW = 2  # times in a session
 _SURE = 0.3
@@ -20,15 +22,18 @@ def unfilled_slot(proposal: Proposal, board: Blackboard) -> str | None:
 
 def wrong_thing(proposal: Proposal, board: Blackboard) -> str | None:
     """Players only do this for a thing that was asked for, and this one was not."""
-    move, thread = proposal.move, board.scene.thread
-    if not move or not _is_driven(move, board) or _is_owed(move, board):
+    move, thread, customs = proposal.move, board.scene.thread, board.keeper.customs
+    if not move:
+        return None
+    asked = [each.thing for each in thread.open_requests() if each.thing in customs.served]
+    if not move.thing and move.general in customs.promises and not asked:
+        return "it answers a request, and none is open"
+    if not _stage(move, board) or thread.request_for(move):
         return None
     mention = thread.mention_for(move)
     if mention and mention.status == "refused":
         return f"{move.thing} was turned down"
-    if asked := [
-        each.thing for each in thread.open_requests() if each.thing in board.keeper.customs.served
-    ]:
+    if asked and move.thing not in asked:
         return f"{asked[0]} was asked for, not {move.thing}"
     return None if mention else f"nobody asked for {move.thing}"
 
@@ -50,9 +55,10 @@ def _custom(judge: Callable[[Move, Proposal, Blackboard], str | None]) -> Critic
 def already_done(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     """The request has been served, or players do this once and it has been done."""
     thread = board.scene.thread
-    mention = thread.mention_for(move) if move.thing else None
-    if mention and move.general in mention.done and _is_driven(move, board):
-        return f"that has been done since {move.thing} was asked for"
+    stage = _stage(move, board)
+    if stage and (mention := _errand(move, board)):
+        if mention.acts > stage[1] or move.general in mention.done:
+            return f"that has been done since {move.thing} was asked for"
     most, count = (
         board.keeper.customs.most.get(move.name, _FEW + 1),
         thread.counts.get(move.name, 0),
@@ -65,9 +71,17 @@ def already_done(move: Move, proposal: Proposal, board: Blackboard) -> str | Non
 @_custom
 def too_early(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     """Most of what comes before this in nearly every session is still to come."""
-    needs = board.keeper.customs.needs.get(move.name, [])
-    missing = [name for name in needs if name not in board.scene.thread.counts]
-    if len(missing) > len(needs) / 2 and (move.verb or not board.heard):
+    customs, stage = board.keeper.customs, _stage(move, board)
+    if stage and (mention := _errand(move, board)) and mention.acts < stage[0]:
+        return f"{move.thing} is not that far along"
+    # A line that announces an act is as early as the act. Other answers are always in time.
+    name = customs.announces.get(move.name, move.name)
+    if move.kind and name == move.name and board.heard:
+        return None
+    own = f"{board.scene.player} "  # a player may skip their own steps
+    needs = [each for each in customs.needs.get(name, ()) if not each.startswith(own)]
+    missing = [each for each in needs if each not in board.scene.thread.counts]
+    if len(missing) > len(needs) / 2:
         return f"it comes after {missing[-1]}, which has not happened"
     return None
 
@@ -117,14 +131,34 @@ CRITICS = (
 )
 
 
-def _is_driven(move: Move, board: Blackboard) -> bool:
-    driven = board.keeper.customs.driven
-    return bool(move.thing) and driven.get(move.name, driven.get(move.general, False))
+def _stage(move: Move, board: Blackboard) -> tuple[int, int] | None:
+    """For a move that is only made on request, return how far along its errand it comes."""
+    stages = board.keeper.customs.stages
+    return stages.get(move.name, stages.get(move.general)) if move.thing else None
+
+
+def _errand(move: Move, board: Blackboard) -> Mention | None:
+    """Return the mention that a move would serve: one at the right stage, if there is one."""
+    thread = board.scene.thread
+    least, most = _stage(move, board) or (0, math.inf)
+    fitting = (
+        each
+        for each in thread.mentions
+        if each.thing == move.thing
+        and each.status == "request"
+        and move.general not in each.done
+        and least <= each.acts <= most
+    )
+    return next(fitting, None) or thread.mention_for(move)
 
 
 def _is_owed(move: Move, board: Blackboard) -> bool:
-    mention = board.scene.thread.mention_for(move) if _is_driven(move, board) else None
-    return bool(mention and mention.status == "request" and move.general not in mention.done)
+    """Whether a move is the due next step for something that only comes when asked for."""
+    mention = _errand(move, board) if move.thing in board.keeper.customs.served else None
+    if not mention or mention.status != "request" or move.general in mention.done:
+        return False
+    stage = _stage(move, board)
+    return stage[0] <= mention.acts <= stage[1] if stage else bool(move.verb)
 
 
 def _is_answer(proposal: Proposal, board: Blackboard) -> bool:

@@ -16,8 +16,8 @@ from offbook.memory.thread.ranker import Turn, rerank
 from offbook.memory.thread.state import Thread
 from offbook.memory.thread.voice import Setting
 
-_SLIM = 0.03  # of the likeliest turn's probability: below it, a turn is only a fallback
 _PATIENCE = 40  # moves after which a request that nobody served is let go
+_RESPONSIBLE = 0.25
 TURN_FIRST = 0.3
 
 
@@ -34,7 +34,7 @@ def serve_open_request(board: Blackboard) -> Pools:
         ):
             recalled = thread.recalling(request)
             forecast = keeper.forecast(recalled, board.facts)
-            if _next_role(board, forecast) == board.role:
+            if _roles(board, forecast).get(board.role, 0) > _RESPONSIBLE:
                 yield from _own_moves(board, recalled, forecast, f"{request.thing} was asked for")
             return
 
@@ -105,11 +105,18 @@ def _forecast(board: Blackboard) -> Floats:
 
 def _next_role(board: Blackboard, forecast: Floats) -> str:
     """Return who takes the floor, or "" for the end. Every character draws the same lot."""
+    roles, last = _roles(board, forecast), board.scene.last
+    if last and last.to in roles:
+        return last.to
+    shares = swayed(roles, board.scene.luck if board.scene.seed else 0, 2)
+    return max(shares, key=shares.__getitem__)
+
+
+def _roles(board: Blackboard, forecast: Floats) -> dict[str, float]:
     roles: dict[str, float] = defaultdict(float)
     for turn, probability in board.keeper.outcomes.turns(forecast).items():
         roles[turn.role] += probability
-    shares = swayed(roles, board.scene.luck if board.scene.seed else 0, 2)
-    return max(shares, key=shares.__getitem__)
+    return roles
 
 
 def _continue(board: Blackboard) -> Pools:

@@ -15,6 +15,8 @@ from offbook.facts.store import STORY
 from offbook.memory.recall import Recall
 from offbook.memory.retrieval import Need
 from offbook.norms.lexicon import Action, effects_of
+from offbook.rules.understander import Understander
+from offbook.rules.understanding import Understanding
 from offbook.world.base import ENDED, Refusal, World
 
 SPEECHLESS = "…"  # said when an answer is due and nothing else may be said or done
@@ -27,12 +29,14 @@ class Stage:
         roles: Iterable[str],
         character: Character,
         recall: Recall,
+        understander: Understander,
         world: World,
         patience: float,
     ) -> None:
         self.state = state
         self.character = character
         self.recall = recall
+        self.understander = understander
         self.world = world
         self._shared: dict[str, Any] = {}
         self.boards = {
@@ -54,7 +58,8 @@ class Stage:
         self._shared.clear()
         for event, changes in with_effects(rows):
             if keeper := self.recall.keeper:
-                keeper.follow(state.thread, state.facts, event, changes, is_opening=not state.last)
+                acts = self.understander.evidence(event.text) if event and event.text else ()
+                keeper.follow(state.thread, state.facts, event, changes, not state.last, acts)
             for row in (event, *changes) if event else changes:
                 state.log.append(row)
                 state.facts.observe(row)
@@ -70,6 +75,14 @@ class Stage:
             for board in self.boards.values():
                 self.character.observe(board, Percept(event, effects))
         state.ended |= is_true(state.facts.get(STORY, ENDED))
+
+    def hear(self, line: Event) -> Understanding:
+        """Observe the player's line, with its discourse acts in the facts. It may be refused."""
+        state = self.state
+        state.rules.seconds = state.time
+        heard = self.understander.understand(line.text or "", state.rules, state.facts)
+        self.happen([line])
+        return heard
 
     def happen(self, rows: Iterable[Event], generated: bool = False) -> None:
         """Observe rows that happen now."""

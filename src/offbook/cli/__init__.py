@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from offbook.cli import evaluate, learn, play, predict
+from offbook.cli import check, evaluate, learn, play, predict, templates, understand
 from offbook.cli.common import errors, printable
 from offbook.errors import OffbookError
 
@@ -21,6 +21,10 @@ for command in (
     predict.predict,
     evaluate.selfplay,
     evaluate.evaluate,
+    check.check,
+    understand.understand,
+    templates.sample,
+    templates.expand,
 ):
     app.command()(command)
 

@@ -13,6 +13,7 @@ from rich.progress import track
 from rich.text import Text
 
 from offbook import Story, load
+from offbook.story.settings import Method
 
 T = TypeVar("T")
 
@@ -26,6 +27,9 @@ LogsArgument = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 SeedOption = Annotated[int, typer.Option(help="The same seed gives the same result.")]
 OutputOption = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+MethodOption = Annotated[
+    Method | None, typer.Option(help="How learned characters choose. `paper` is the baseline.")
+]
 TrustOption = Annotated[
     bool, typer.Option("--trust-logs", help="Lift the privacy rule, for your own recordings.")
 ]
@@ -55,9 +59,9 @@ def working() -> Iterator[Callable[[str], None]]:
         yield lambda doing: status.update(Text(doing))
 
 
-def open_story(story: str, trust_logs: bool = False) -> Story:
+def open_story(story: str, trust_logs: bool = False, method: Method | None = None) -> Story:
     with working() as show:
-        return load(story, trust_logs=trust_logs, progress=show)
+        return load(story, trust_logs=trust_logs, method=method, progress=show)
 
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

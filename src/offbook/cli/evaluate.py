@@ -12,6 +12,7 @@ import offbook
 from offbook.cli.common import (
     JsonOption,
     LogsArgument,
+    MethodOption,
     OutputOption,
     SeedOption,
     StoryArgument,
@@ -32,6 +33,7 @@ def selfplay(
     output: OutputOption,
     games: GamesOption = 100,
     seed: SeedOption = 0,
+    method: MethodOption = None,
     json: JsonOption = False,
 ) -> None:
     """Let characters play every role, and write their games as a log."""
@@ -40,7 +42,9 @@ def selfplay(
     check_log_name(output)
     _refuse_recordings(output)
     events = [
-        event for session in _games(open_story(story), games, seed) for event in session.events
+        event
+        for session in _games(open_story(story, method=method), games, seed)
+        for event in session.events
     ]
     write_log(output, events)
     if json:
@@ -58,12 +62,13 @@ def evaluate(
     ] = None,
     games: GamesOption = 100,
     seed: SeedOption = 0,
+    method: MethodOption = None,
     json: JsonOption = False,
 ) -> None:
     """Compare the BLEU of characters, people and a random baseline, against held-out logs."""
     from offbook.logs.read import read_sessions
 
-    loaded = open_story(story)
+    loaded = open_story(story, method=method)
     references = list(read_sessions(logs))
     if people:
         recorded = list(read_sessions(people))

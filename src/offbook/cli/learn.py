@@ -8,6 +8,7 @@ import offbook
 from offbook.cli.common import (
     JsonOption,
     LogsArgument,
+    MethodOption,
     OutputOption,
     StoryArgument,
     TrustOption,
@@ -24,12 +25,13 @@ def learn(
     logs: LogsArgument,
     output: OutputOption,
     trust_logs: TrustOption = False,
+    method: MethodOption = None,
     json: JsonOption = False,
 ) -> None:
     """Make a playable story from logs alone."""
     check_replaceable(output)
     with working() as show:
-        story = offbook.learn(logs, trust_logs=trust_logs, progress=show)
+        story = offbook.learn(logs, trust_logs=trust_logs, method=method or "thread", progress=show)
     _write(story, output, json)
 
 

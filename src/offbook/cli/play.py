@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from offbook.cli.common import JsonOption, SeedOption, StoryArgument, TrustOption, emit, open_story
+from offbook.cli.common import (
+    JsonOption,
+    MethodOption,
+    SeedOption,
+    StoryArgument,
+    TrustOption,
+    emit,
+    open_story,
+)
 from offbook.errors import OffbookError
 from offbook.story.protocol import Connection
 
@@ -14,6 +22,7 @@ def play(
     story: StoryArgument,
     role: Annotated[str | None, typer.Option("--as", help="The role that you take.")] = None,
     seed: SeedOption = 0,
+    method: MethodOption = None,
     json: JsonOption = False,
     engine: Annotated[
         bool, typer.Option("--engine", help="With --json: your game carries out the acts.")
@@ -23,7 +32,7 @@ def play(
     """Play a story in the terminal, or with --json, over standard input and output."""
     if engine and not json:
         raise OffbookError("bad-option", "only a program can be the engine", "Add --json.")
-    loaded = open_story(story, trust_logs)
+    loaded = open_story(story, trust_logs, method)
     scene = loaded.start(role, seed, engine=engine)
     if not json:
         from offbook.cli.terminal import Terminal

@@ -126,6 +126,8 @@ class Terminal:
         _print(_HELP.format(verbs=", ".join(self.scene.verbs) or "none in this role"))
 
     def why(self, _: str) -> None:
+        if self.story.built.rules.rules and (heard := self.turn.understanding):
+            _print(heard.why)
         _print(self.turn.why)
 
     def look(self, _: str) -> None:

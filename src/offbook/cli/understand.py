@@ -2,28 +2,22 @@
 
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from offbook.cli.common import JsonOption, StoryArgument, console, emit, errors, printable
-from offbook.errors import OffbookError, Place
+from offbook.cli.common import (
+    JsonOption,
+    StoryArgument,
+    console,
+    emit,
+    errors,
+    open_story,
+    printable,
+)
+from offbook.errors import OffbookError
 from offbook.rules.state import State
-from offbook.rules.understander import Understander
 from offbook.rules.understanding import Understanding
-
-
-def load_understander(story: str) -> Understander:
-    """Return the rules of a .rules file, or of a folder's rules/*.rules."""
-    from offbook.rules.compile import compile_rules
-
-    path = Path(story)
-    paths = sorted(path.glob("rules/*.rules")) if path.is_dir() else [path]
-    if not paths:
-        repair = "Name a .rules file, or a folder that has some in rules/."
-        raise OffbookError("no-rules", "this story has no rules", repair, Place(story))
-    return Understander(compile_rules(paths))
 
 
 def understand(
@@ -35,7 +29,7 @@ def understand(
     as_json: JsonOption = False,
 ) -> None:
     """Turn each line of standard input into discourse acts."""
-    understander = load_understander(story)
+    understander = open_story(story).understander
     understander.switch(State(), beat)  # so that a wrong name is reported before any line is read
     failed = False
     for number, text in enumerate(_lines(), 1):

@@ -78,6 +78,14 @@ class Understander:
             self._move_on(state, chunks, firings)
         return Understanding(text, acts, chunks, firings)
 
+    def evidence(self, text: str) -> tuple[str, ...]:
+        """Return the names of a recorded line's acts, for learning. A refused line has none."""
+        try:
+            acts = self.understand(text).acts if self.book.rules else ()
+        except OffbookError:
+            return ()
+        return tuple(dict.fromkeys(f"{{{each.act}}}" for each in acts))
+
     def switch(self, state: State, beat: str | None) -> None:
         """Make a beat's rules active beside the global ones, or with None, only the global ones."""
         self._beats.switch(state, beat)

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from offbook.events import WORLD
 from offbook.memory.collective import CollectiveMemory
+from offbook.rules.book import RuleBook
 from offbook.story.settings import Settings
 from offbook.world.declared import DeclaredWorld
 from offbook.world.learned import LearnedWorld
@@ -37,6 +38,7 @@ class BuiltStory(Struct, frozen=True):
     world: DeclaredWorld | LearnedWorld
     memory: CollectiveMemory
     learned: Learned
+    rules: RuleBook
 
     @property
     def roles(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from bisect import insort
 from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
@@ -62,3 +63,13 @@ def _played_by_people(session: Session) -> Session:
         if not (event and event.generated):
             events += [row for row in (event, *effects) if row and not row.generated]
     return Session(session.id, events)
+
+
+def count(sessions: Iterable[Session], progress: Callable[[str], None]) -> Counts:
+    counts = Counts()
+    progress("Reading logs")
+    for session in sessions:
+        counts.count(session)
+        if counts.sessions % 100 == 0:
+            progress(f"Counting: {counts.sessions:,} sessions")
+    return counts

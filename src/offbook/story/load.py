@@ -5,7 +5,7 @@ from pathlib import Path
 
 from offbook.errors import OffbookError, Place, suggest
 from offbook.story.archive import damaged, read_story
-from offbook.story.settings import Settings
+from offbook.story.settings import Method, Settings
 from offbook.story.story import Story
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -16,17 +16,28 @@ def _quietly(doing: str) -> None:
 
 
 def load(
-    story: str | Path, *, trust_logs: bool = False, progress: Callable[[str], None] = _quietly
+    story: str | Path,
+    *,
+    trust_logs: bool = False,
+    method: Method | None = None,
+    progress: Callable[[str], None] = _quietly,
 ) -> Story:
-    """Open a story folder, a built file, or a bundled example by its name."""
+    """Open a story folder, a built file, one .rules file, or a bundled example by its name.
+
+    `method="paper"` makes learned characters choose as the paper's do, as a baseline.
+    """
     path = locate(story)
     if path.is_dir():
         from offbook.story.build import build_folder
 
-        return Story(build_folder(path, trust_logs, progress))
+        return Story(build_folder(path, trust_logs, progress), method)
+    if path.suffix.lower() == ".rules":
+        from offbook.story.build import build_file
+
+        return Story(build_file(path, progress))
     built = read_story(path)
     try:
-        return Story(built)
+        return Story(built, method)
     except (IndexError, KeyError, TypeError, ValueError) as error:  # parts that do not agree
         raise damaged(path, error) from None
 
@@ -35,13 +46,14 @@ def learn(
     logs: str | Path | Iterable[str | Path],
     *,
     trust_logs: bool = False,
+    method: Method = "thread",
     progress: Callable[[str], None] = _quietly,
 ) -> Story:
     """Make a playable story from log files, or folders of them, alone."""
     from offbook.story.build import build_from_logs
 
     paths = [logs] if isinstance(logs, str | Path) else logs
-    return Story(build_from_logs(paths, Settings(trust_logs=trust_logs), progress))
+    return Story(build_from_logs(paths, Settings(trust_logs=trust_logs, method=method), progress))
 
 
 def locate(story: str | Path) -> Path:

@@ -100,6 +100,7 @@ def reply(turn: Turn) -> Reply:
         "ended": turn.ended,
     }
     sometimes = {
+        "acts": turn.understanding and turn.understanding.row()["acts"],
         "note": turn.note,
         "refused": turn.refused,
         "pending": turn.pending and turn.pending.row(),

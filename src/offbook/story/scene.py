@@ -1,6 +1,6 @@
 """A scene: one play-through of a story, a call at a time."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 
 from msgspec import Struct
@@ -11,11 +11,12 @@ from offbook.character.stage import SPEECHLESS, Stage
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD, Event
 from offbook.facts.store import STORY, TYPE, Atom, FactStore
+from offbook.rules.understander import MAX_LENGTH
+from offbook.rules.understanding import Act, Listeners, Understanding
 from offbook.story import saves
 from offbook.world.base import Refusal, state_row
 from offbook.world.declared import DeclaredWorld
 
-MAX_LINE = 2000  # characters
 MAX_MOVES = 12  # by characters in one turn; they go on at the next call
 
 
@@ -26,6 +27,7 @@ class Turn(Struct, frozen=True, kw_only=True):
     why: Why = Why()
     menu: list[object] = []
     ended: bool = False
+    understanding: Understanding | None = None  # of the line that the player said
     note: str = ""  # the world's narration of the player's act
     refused: str = ""  # why the player's act did not happen
     pending: Event | None = None  # an act for the engine to carry out and `report` on
@@ -37,6 +39,7 @@ class Scene:
     def __init__(self, stage: Stage, is_new: bool) -> None:
         self._stage = stage
         self._state = state = stage.state
+        self._listeners = Listeners(stage.understander.book.acts)
         if is_new and not state.engine:
             stage.happen(stage.world.opening(Random(state.seed)), generated=False)
         self.opening = self._play(0) if is_new else self.still()
@@ -73,9 +76,6 @@ class Scene:
         """Say a line, to one role or to whoever answers."""
         if self.ended:
             return self.still()
-        if len(text) > MAX_LINE:
-            cause = f"the line has {len(text):,} characters, and the limit is {MAX_LINE:,}"
-            raise OffbookError("too-long", cause, "Say it in shorter lines.")
         stage = self._stage
         partners = stage.partners(self.player)
         to = _named("role", to, partners) if to else None
@@ -83,9 +83,11 @@ class Scene:
         line = Event(
             kind="say", role=self.player, text=text.encode(errors="replace").decode(), to=to
         )
-        stage.happen([line])
+        heard = stage.hear(line)
+        self._listeners.notify(heard.acts)
         likely = [role for role in stage.recall.turns.followers(line) if role in partners]
-        return self._play(len(self._state.log), [to] if to else likely or partners[:1], heard=True)
+        due = [to] if to else likely or partners[:1]
+        return replace(self._play(len(self._state.log), due, heard=True), understanding=heard)
 
     def act(
         self,
@@ -157,6 +159,15 @@ class Scene:
     def set(self, variable: str, value: Atom | bool, id: str = STORY) -> Turn:
         """Set a variable of the story, or of one thing or role."""
         return self.observe([state_row(id, variable, value)])
+
+    def listen(self, act: str | None, listener: Callable[[Act], object]) -> None:
+        """Call a function with each of the player's discourse acts of this name, or with all."""
+        self._listeners.add(act, listener)
+
+    def switch(self, beat: str | None) -> None:
+        """Use a beat's rules beside the global ones, or with None, only the global ones."""
+        self._state.rules.seconds = self._state.time
+        self._stage.understander.switch(self._state.rules, beat)
 
     def still(self) -> Turn:
         """Return a turn in which nothing happens."""
@@ -234,8 +245,8 @@ def _checked(rows: Iterable[Event]) -> list[Event]:
     for row in rows:
         if missing := [name for name in needs[row.kind] if getattr(row, name) is None]:
             raise OffbookError("bad-call", f"a {row.kind} row has no {missing[0]}", "Add it.")
-        if len(row.text or "") > MAX_LINE:
-            cause = f"a line is over {MAX_LINE:,} characters long"
+        if len(row.text or "") > MAX_LENGTH:
+            cause = f"a line is over {MAX_LENGTH:,} characters long"
             raise OffbookError("too-long", cause, "Say it in shorter lines.")
         role = None if row.kind == "state" else (row.role or WORLD).casefold()
         checked.append(replace(row, role=role, verb=row.verb and row.verb.casefold()))

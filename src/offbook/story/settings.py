@@ -13,6 +13,10 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
     name: str = ""
     gender: Literal["female", "male", ""] = ""
 
+    @property
+    def pronoun(self) -> Literal["he", "she", ""]:
+        return "she" if self.gender == "female" else "he" if self.gender else ""
+
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     title: str = ""
@@ -20,6 +24,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     player: str = ""  # the role that a player takes by default
     patience: Annotated[float, Meta(gt=0, le=1e9)] = 10  # seconds that a character waits
     trust_logs: bool = False
+    approved_only: bool = False  # say no learned line that lines.lock does not approve
     method: Method = "thread"
     kinds: dict[str, list[str]] = {}  # a name for a speech act: lines of that kind
     cast: dict[str, Member] = {}

@@ -13,6 +13,8 @@ from offbook.character.stage import Stage
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD
 from offbook.memory.recall import Recall
+from offbook.rules.understander import Understander
+from offbook.rules.understanding import Understanding
 from offbook.story import saves
 from offbook.story.archive import write_story
 from offbook.story.built import BuiltStory
@@ -29,6 +31,7 @@ class Story:
         self.settings = built.settings
         self.roles = built.roles
         self._recall = Recall(built.memory, (method or built.settings.method) == "thread")
+        self.understander = Understander(built.rules)
         self._character = Character()
         if self._recall.keeper:
             self._character = Character(critics=coherence.CRITICS, goals=ranked.GOALS)
@@ -50,6 +53,10 @@ class Story:
         if role not in (*self.roles, self.default_role):
             raise unknown("role", name, self.roles)
         return role
+
+    def understand(self, text: str) -> Understanding:
+        """Return the discourse acts of one line, taken by itself."""
+        return self.understander.understand(text)
 
     def start(self, player: str | None = None, seed: int = 0, *, engine: bool = False) -> Scene:
         """Open a scene in which characters take every role but `player`.
@@ -95,4 +102,12 @@ class Story:
             roles = [role for role in self.roles if role != state.player]
             if self.plays_world and not state.engine:
                 roles.append(WORLD)
-        return Stage(state, roles, self._character, self._recall, world, self.settings.patience)
+        return Stage(
+            state,
+            roles,
+            self._character,
+            self._recall,
+            self.understander,
+            world,
+            self.settings.patience,
+        )

@@ -6,9 +6,9 @@ from offbook.words.tokens import tokenize
 
 _OBSCENE = r"""
     \w*f+u+c+k\w* fck\w* fuk\w* stfu gtfo wtf (?:bull|horse|dip)?sh+i+t+(?:s|ty|head|hole|e)?
-    \w*bitch\w* cunts? twats? wank\w* bastards? (?:dumb|jack)?ass(?:hole|hat|wipe)?s? arse(?:hole)?s?
+    \w*bitch\w* cunts? twats? wank\w* bastards? (?:dumb|jack)?ass(?:hole|hat|wipe)?s?
     dickheads? dicks cocksucker\w* pricks? puss(?:y|ies) whores? slut\w* skanks? douche\w* piss\w*
-    blowjobs? tits boobs penis vagina horny rap(?:e|ed|es|ist|ing)
+    arse(?:hole)?s? blowjobs? tits boobs penis vagina horny rap(?:e|ed|es|ist|ing)
 """
 _SLURS = r"""
     nigg\w+ fag(?:got)?s? dykes? trann(?:y|ies) retard(?:s|ed)? spastics? kikes? spics? chinks?

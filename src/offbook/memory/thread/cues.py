@@ -59,7 +59,7 @@ def scene_cues(thread: Thread, facts: FactStore) -> list[str]:
         state = facts.things.get(holder, {})
         if len(state) <= 5:  # more is a record, whose values were cues above
             name = state.get(TYPE, holder)
-            cues += [f"={name}.{variable}|{value}" for variable, value in state.items()]
+            cues += [f"= {name}.{variable}|{value}" for variable, value in state.items()]
     return cues + list(_mention_cues(thread))
 
 
@@ -70,6 +70,7 @@ def _mention_cues(thread: Thread) -> Iterator[str]:
     yield f"focus {_progress(focus)}"
     yield f"focus {focus.thing}"
     yield f"focus age {_age(thread.moves - focus.last)}"
+    yield f"focus acts {min(focus.acts, 6)}"
     for mention in thread.mentions[-6:]:
         yield f"mention {mention.thing} {mention.status} {bool(mention.acts)}"
     yield f"open {bool(thread.open_requests())}"

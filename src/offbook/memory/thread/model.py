@@ -52,7 +52,10 @@ class Template(Struct, frozen=True, array_like=True):
 class Customs(Struct, frozen=True):
     """What nearly all players did, by which the critics judge. Keys are moves' names."""
 
-    driven: dict[str, bool]  # whether the move is only made for a thing that was asked for
+    # For a move that is only made on request: the fewest and most acts on the thing before it.
+    stages: dict[str, tuple[int, int] | None]
+    promises: set[str]  # the kinds of line that answer a request without naming its thing
+    announces: dict[str, str]  # a line: the act that its speaker does next
     most: dict[str, int]  # times in a session
     densest: dict[str, int]  # times in a dozen moves
     needs: dict[str, list[str]]  # the acts that come first

@@ -17,6 +17,8 @@ from offbook.memory.thread.state import Thread
 _ACTS, _KINDS, _FILLERS = 7, 5, 16
 _SALIENT = 5
 _SLIM = 0.01  # of the likeliest's probability: below it, a move gets no second look
+MEASURES = 3
+BLEND = 0.15  # the forecast's share in the last word
 _FLOOR = 1e-6
 
 
@@ -95,9 +97,9 @@ class Outcomes:
         for rank, move in enumerate(moves):
             about = self._about.get(move.general, {"": 1})
             usual = list(about)[: _FILLERS if rank == 0 else 2]
-            named = things if len(about) > 2 else [thing for thing in things if thing in about]
+            named = [thing for thing in things if thing in about]
             for thing in dict.fromkeys([*named, *usual]):
-                found.append(candidate(move._replace(thing=thing), about.get(thing, _SLIM)))
+                found.append(candidate(move._replace(thing=thing), max(about[thing], _SLIM)))
         return found
 
     def targeted(self, move: Move, forecast: Floats) -> list[Move]:
@@ -137,6 +139,3 @@ def rerank(
     ]
     scale = max(sum(chances), 0.5)
     return [chance / scale for chance in chances]
-
-
-BLEND = 0.15  # the forecast's share in the last word

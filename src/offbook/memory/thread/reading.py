@@ -134,7 +134,9 @@ def kind_of(kinds: RoleKinds | None, terms: Sequence[str]) -> str:
     rows = sorted({kinds.terms[term] for term in terms if term in kinds.terms}) if kinds else []
     if not kinds or not rows:
         return UNKNOWN
-    return kinds.kinds[kinds.centroids.take(rows, axis=0).sum(axis=0, dtype="float32").argmax()]
+    return kinds.kinds[
+        int(kinds.centroids.take(rows, axis=0).sum(axis=0, dtype="float32").argmax())
+    ]
 
 
 def asking_cues(role: str, wording: Sequence[str]) -> list[str]:

@@ -97,13 +97,21 @@ class Thread(Struct):
         """Return what was asked for and not yet acted on, oldest first."""
         return [each for each in self.mentions if each.status == "request" and not each.acts]
 
-    def mention_for(self, move: Move) -> Mention | None:
-        """Return the mention that a move would follow up: a request that lacks it, or the last."""
-        about = [each for each in self.mentions if each.thing == move.thing]
+    def request_for(self, move: Move) -> Mention | None:
+        """Return the request for a move's thing that has not had such a move."""
         general = move.general
-        lacking = [each for each in about if each.status == "request" and general not in each.done]
+        lacking = [
+            each
+            for each in self.mentions
+            if each.thing == move.thing and each.status == "request" and general not in each.done
+        ]
         # One that is under way comes before one that is waiting, and before a stale one.
-        return max(lacking, key=lambda each: each.last) if lacking else about[-1] if about else None
+        return max(lacking, key=lambda each: each.last, default=None)
+
+    def mention_for(self, move: Move) -> Mention | None:
+        """Return the mention that a move would follow up: its request, or else the last."""
+        about = (each for each in reversed(self.mentions) if each.thing == move.thing)
+        return self.request_for(move) or next(about, None)
 
     def recalling(self, request: Mention) -> "Thread":
         """Return the thread as it would be had a request just been made. This one is unchanged."""
@@ -127,8 +135,10 @@ class Thread(Struct):
     def _hear_of(self, thing: str, number: int, reading: Reading) -> None:
         move = reading.move._replace(thing=thing)
         mention = self.mention_for(move)
-        is_open = any(each.thing == thing for each in self.open_requests())
-        if reading.asks and not is_open:
+        waiting = next((each for each in self.open_requests() if each.thing == thing), None)
+        if reading.asks and waiting:
+            self._follow_up(waiting, move)
+        elif reading.asks:
             for _ in range(number):
                 self._mention(thing, "request", reading)
         elif mention and mention.status != "refused":

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from offbook.memory.thread.learn.ranking import Played
 from offbook.memory.thread.learn.values import fit_copies
 from offbook.memory.thread.model import Customs
-from offbook.memory.thread.moves import END
+from offbook.memory.thread.moves import END, Move
+from offbook.memory.thread.state import Thread
 
 _TYPICAL = 0.5  # sessions of less weight set no custom
 _SUPPORT = 10
@@ -16,64 +18,116 @@ _NEARLY_ALL = 0.98
 
 
 def fit_customs(games: Sequence[Played]) -> Customs:
-    uses, asked_for = Counter[str](), Counter[str]()
-    totals: dict[str, list[int]] = defaultdict(list)
-    densities: dict[str, list[int]] = defaultdict(list)
-    before: dict[str, Counter[str]] = defaultdict(Counter)
-    follows: dict[str, Counter[str]] = defaultdict(Counter)
-    for game in (each for each in games if each.recording.weight >= _TYPICAL):
-        done: list[str] = []
+    tally = _Tally()
+    for game in games:
+        if game.recording.weight >= _TYPICAL:
+            tally.count(game)
+    common = {
+        name: len(seen) for name, seen in sorted(tally.totals.items()) if len(seen) >= _SUPPORT
+    }
+    stages = {
+        name: _span(tally.stages[name]) if len(tally.stages[name]) >= _DRIVEN * uses else None
+        for name, uses in sorted(tally.uses.items())
+        if uses >= _SUPPORT
+    }
+    acts = {move for game in games for move in game.moves if move.verb}
+    served = {move.thing for move in acts if stages.get(move.name, stages.get(move.general))}
+    return Customs(
+        stages=stages,
+        served=served,
+        promises=tally.promises(served),
+        addressees=_addressees(games),
+        most={name: _nearly_all(tally.totals[name]) for name in common},
+        densest={name: _nearly_all(tally.densities[name]) for name in common},
+        needs={
+            name: needs
+            for name, n in common.items()
+            if (
+                needs := [
+                    act for act, times in tally.before[name].items() if times >= _NEARLY_ALL * n
+                ]
+            )
+        },
+        follows={
+            name: set(seen)
+            for name, seen in sorted(tally.follows.items())
+            if seen.total() >= _COMMON
+        },
+        announces=_announcements(games),
+        copies=fit_copies([game.recording for game in games]),
+    )
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.uses: Counter[str] = Counter()
+        self.stages: dict[str, list[int]] = defaultdict(list)
+        self.open: dict[str, Counter[frozenset[str]]] = defaultdict(Counter)
+        self.totals: dict[str, list[int]] = defaultdict(list)
+        self.densities: dict[str, list[int]] = defaultdict(list)
+        self.before: dict[str, Counter[str]] = defaultdict(Counter)
+        self.follows: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def count(self, game: Played) -> None:
+        done: dict[str, None] = {}
         densest: dict[str, int] = {}
         for walk, move in game.replay():
             thread = walk.thread
             if move == END:
-                for name in densest:
-                    totals[name].append(thread.counts[name])
-                    densities[name].append(densest[name])
-                break
-            if move.thing:
-                mention = thread.mention_for(move)
-                is_fresh = (
-                    mention and mention.status == "request" and move.general not in mention.done
-                )
-                uses.update((move.general, move.name))
-                asked_for.update((move.general, move.name) if is_fresh else ())
+                for name, density in densest.items():
+                    self.totals[name].append(thread.counts[name])
+                    self.densities[name].append(density)
+                return
+            self._count_request(move, thread)
             if move.name not in densest:
-                before[move.name].update(done)
+                self.before[move.name].update(done.keys())
             recently = sum(each.name == move.name for each in thread.recent) + 1
             densest[move.name] = max(densest.get(move.name, 0), recently)
             if thread.recent:
-                follows[thread.recent[-1].general][move.general] += 1
+                self.follows[thread.recent[-1].general][move.general] += 1
             if move.verb:
-                done += [
-                    name for name in dict.fromkeys((move.general, move.name)) if name not in done
-                ]
-    common = {name: len(seen) for name, seen in sorted(totals.items()) if len(seen) >= _SUPPORT}
-    driven = {
-        name: asked_for[name] >= _DRIVEN * n for name, n in sorted(uses.items()) if n >= _SUPPORT
+                done |= dict.fromkeys((move.general, move.name))
+
+    def promises(self, served: set[str]) -> set[str]:
+        return {
+            name
+            for name, seen in self.open.items()
+            if sum(n for things, n in seen.items() if things & served)
+            >= max(_DRIVEN * seen.total(), _SUPPORT)
+        }
+
+    def _count_request(self, move: Move, thread: Thread) -> None:
+        if move.thing:
+            self.uses.update((move.general, move.name))
+            if request := thread.request_for(move):
+                self.stages[move.general].append(request.acts)
+                self.stages[move.name].append(request.acts)
+        elif move.kind:
+            asked = (each.thing for each in thread.open_requests() if each.role != move.role)
+            self.open[move.general][frozenset(asked)] += 1
+
+
+def _announcements(games: Sequence[Played]) -> dict[str, str]:
+    """Return the lines that their speaker nearly always follows with one act."""
+    after: dict[str, Counter[str]] = defaultdict(Counter)
+    for line, then in (pair for game in games for pair in pairwise(game.moves)):
+        if line.kind:
+            after[line.name][then.name if then.verb and then.role == line.role else ""] += 1
+    return {
+        name: act
+        for name, seen in sorted(after.items())
+        for act, times in seen.most_common(1)
+        if act and times >= max(_DRIVEN * seen.total(), _SUPPORT)
     }
-    acts = {move for game in games for move in game.moves if move.verb}
-    return Customs(
-        driven=driven,
-        served={move.thing for move in acts if driven.get(move.name, driven.get(move.general))},
-        addressees=_addressees(games),
-        most={name: _nearly_all(totals[name]) for name in common},
-        densest={name: _nearly_all(densities[name]) for name in common},
-        needs={
-            name: needs
-            for name, n in common.items()
-            if (needs := [act for act, times in before[name].items() if times >= _NEARLY_ALL * n])
-        },
-        follows={
-            name: set(seen) for name, seen in sorted(follows.items()) if seen.total() >= _COMMON
-        },
-        copies=fit_copies([game.recording for game in games]),
-    )
 
 
 def _nearly_all(counts: list[int]) -> int:
     """Return the count that nearly all sessions stay within."""
     return sorted(counts)[int(_NEARLY_ALL * len(counts))]
+
+
+def _span(counts: list[int]) -> tuple[int, int]:
+    return -_nearly_all([-each for each in counts]), _nearly_all(counts)
 
 
 def _addressees(games: Sequence[Played]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from offbook.events import Session
 from offbook.memory.censor import Censor, line_id
 from offbook.memory.thread.learn.customs import fit_customs
 from offbook.memory.thread.learn.language import Evidence, Line, Lines, fit_language
-from offbook.memory.thread.learn.lines import Recording
+from offbook.memory.thread.learn.lines import Recording, starters_of
 from offbook.memory.thread.learn.ranking import Played, fit_ranking
 from offbook.memory.thread.model import Template, ThreadModel
 from offbook.memory.thread.moves import END, Move
@@ -80,6 +80,11 @@ def _about(games: Sequence[Played]) -> dict[str, dict[str, int]]:
     about: dict[str, Counter[str]] = defaultdict(Counter)
     for move in (move for game in games for move in game.moves if move.kind):
         about[move.general][move.thing] += 1
+    # A kind that is said about several things of one sort can be said about the rest of them.
+    starters = starters_of([game.recording for game in games])
+    for seen in about.values():
+        sorts = Counter(starters.get(thing) for thing in seen if thing)
+        seen.update({thing: 0 for thing, sort in starters.items() if thing and sorts[sort] > 1})
     return {kind: dict(seen.most_common()) for kind, seen in about.items() if any(seen)}
 
 
@@ -102,7 +107,8 @@ def _templates(
                         line.template[1] if censor.privacy.allows_line(line.template[1]) else "",
                     )
         keys.append(None)
-    templates, numbers = [], {}
+    templates: list[Template] = []
+    numbers = {}
     for key, uses in Counter(filter(None, keys)).most_common():
         if text := censor.wording(*key):
             numbers[key] = len(templates)

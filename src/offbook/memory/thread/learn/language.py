@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 from offbook.memory.phrases import UNKNOWN
 from offbook.memory.thread.learn.kinds import Terms, group_wordings, merge_by_context, name_kinds
-from offbook.memory.thread.learn.lines import Recording, Walk
+from offbook.memory.thread.learn.lines import Recording, Walk, starters_of
 from offbook.memory.thread.learn.names import fit_names
 from offbook.memory.thread.learn.values import fit_binding, fit_value_cues
 from offbook.memory.thread.learn.wording import allows_term, template_of
@@ -90,8 +90,8 @@ def _fit_kinds(
     recordings: Sequence[Recording], lines: Lines, labelled: Mapping[Terms, str], privacy: Privacy
 ) -> tuple[dict[str, RoleKinds], list[list[Move]]]:
     counts: dict[str, Counter[Terms]] = defaultdict(Counter)
-    for line in (line for found in lines for line in found if line):
-        counts[line.role][line.terms] += 1
+    for said in filter(None, chain(*lines)):
+        counts[said.role][said.terms] += 1
     allowed = cache(lambda term: allows_term(term, privacy))
     groupings = {role: group_wordings(seen, labelled, allowed) for role, seen in counts.items()}
     games = [
@@ -158,12 +158,7 @@ def _fit_asking(
     recordings: Sequence[Recording], lines: Lines, vocabulary: Mapping[str, int], privacy: Privacy
 ) -> dict[str, float]:
     """Weigh the words of a line that names a thing by whether work on that thing then starts."""
-    firsts: dict[str, Counter[str]] = defaultdict(Counter)
-    for recording in recordings:
-        acts = [Move.of_act(row.event) for row in recording.rows if row.event.verb]
-        for thing, move in {move.thing: move for move in reversed(acts)}.items():
-            firsts[thing][move.general] += 1
-    starters = {thing: seen.most_common(1)[0][0] for thing, seen in firsts.items()}
+    starters = starters_of(recordings)
     examples, asked = [], []
     for recording, found in zip(recordings, lines, strict=True):
         for index, line in enumerate(found):

@@ -1,10 +1,12 @@
 """The recorded sessions as the thread's learning walks them."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from offbook.events import Event, Session, with_effects
 from offbook.facts.store import FactStore
+from offbook.memory.thread.moves import Move
 from offbook.memory.thread.reading import Values
 from offbook.memory.thread.slots import current_values
 from offbook.memory.thread.state import Thread
@@ -61,3 +63,13 @@ class Walk:
     def _observe(self, rows: Sequence[Event]) -> None:
         for row in rows:
             self.facts.observe(row)
+
+
+def starters_of(recordings: Sequence[Recording]) -> dict[str, str]:
+    """Return, for each thing, the general act that is most often the first upon it."""
+    firsts: dict[str, Counter[str]] = defaultdict(Counter)
+    for recording in recordings:
+        acts = [Move.of_act(row.event) for row in recording.rows if row.event.verb]
+        for thing, move in {move.thing: move for move in reversed(acts)}.items():
+            firsts[thing][move.general] += 1
+    return {thing: seen.most_common(1)[0][0] for thing, seen in firsts.items()}

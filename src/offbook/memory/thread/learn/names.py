@@ -13,7 +13,7 @@ from offbook.words.privacy import Privacy
 _SUPPORT = 3  # sessions
 _PRECISION = 0.75
 _SURPRISE = 6.0  # the log of how much likelier the sightings are than by chance
-_GLUE = ([], ["of"], ["of", "the"])  # may stand inside a name: "soup of the day"
+_GLUE = ("", "of", "of the")  # may stand inside a name: "soup of the day"
 
 
 def fit_names(recordings: Sequence[Recording], privacy: Privacy) -> dict[str, str]:
@@ -115,7 +115,7 @@ def _phrases(finder: Names, words: Sequence[str]) -> Iterator[tuple[int, int, st
     """Join neighbouring words that tell of the same thing: "cobb salad"."""
     phrase = None
     for start, end, thing in finder.gazetteer.find(words):
-        if phrase and phrase[2] == thing and list(words[phrase[1] : start]) in _GLUE:
+        if phrase and phrase[2] == thing and " ".join(words[phrase[1] : start]) in _GLUE:
             phrase = phrase[0], end, thing
             continue
         if phrase:

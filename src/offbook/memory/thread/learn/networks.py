@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +11,10 @@ from sklearn.neural_network import MLPClassifier
 
 from offbook.arrays import Floats, Ints, Numbering, floats
 from offbook.memory.thread.network import Network
+
+_RATE = 0.004
+_DECAY = 0.02
+FAMILY_DROPOUT = 0.15
 
 
 class Examples:
@@ -33,7 +37,8 @@ class Examples:
         """Return the commonest allowed cues, and the rows over those and the measures."""
         columns, names = np.array(self._columns), list(self._numbers)
         uses = np.bincount(columns, minlength=len(names))
-        common = (each for each in np.argsort(-uses, kind="stable").tolist() if uses[each] > 1)
+        least = max(2, len(self.outcomes) // 8000)
+        common = (each for each in np.argsort(-uses, kind="stable").tolist() if uses[each] >= least)
         # In alphabetical order, so that the order of the cues spells out nobody's line.
         kept = sorted(
             islice((each for each in common if allowed(names[each])), most), key=names.__getitem__
@@ -45,56 +50,65 @@ class Examples:
         return cues, sparse.hstack([rows[:, kept], measures], format="csr", dtype=np.float32)
 
 
+class Noise(NamedTuple):
+    """How training blurs each input, so that no answer hangs on one of them."""
+
+    scale: Floats  # its strength when present
+    dropout: Floats  # how often it is left out
+    family: Ints  # inputs of one family, from 1, are sometimes left out together
+
+
 class Learner:
     """One network in training. Its weights are averaged over the last steps, which steadies it."""
 
-    def __init__(
-        self, outcomes: int, hidden: int, batch: int, rate: float, decay: float, seed: int
-    ) -> None:
-        self._outcomes = np.arange(max(outcomes, 2))
+    def __init__(self, outcomes: int, hidden: int, rows: int, noise: Noise, seed: int) -> None:
+        self._outcomes = np.arange(outcomes)
+        self._noise = noise
         self._chance = np.random.default_rng(seed)
-        self._batch = batch
+        self._batch = int(np.clip(rows // 60, 32, 512))
         self._model = MLPClassifier(
-            (hidden,), alpha=decay, learning_rate_init=rate, shuffle=False, random_state=seed
+            (hidden,), alpha=_DECAY, learning_rate_init=_RATE, shuffle=False, random_state=seed
         )
         self._average: list[Floats] = []
 
-    def train(
-        self, rows: Any, outcomes: Ints, weights: Floats, dropout: Floats, epochs: int
-    ) -> None:
-        """Go over the rows. Each time, a cue is left out at its `dropout` rate."""
-        chunks = max(1, min(len(outcomes) // (8 * self._batch), 8))
+    def train(self, rows: Any, outcomes: Ints, weights: Floats, epochs: int) -> None:
+        chunks = int(np.clip(len(outcomes) // (8 * self._batch), 1, 8))
         for _ in range(epochs):
             for chosen in np.array_split(self._chance.permutation(len(outcomes)), chunks):
-                part = rows[chosen]
-                rates = dropout[part.indices]
-                part.data *= (self._chance.random(part.nnz, np.float32) >= rates) / (1 - rates)
                 self._model.batch_size = min(self._batch, len(chosen))
-                self._model.partial_fit(
-                    part, outcomes[chosen], weights[chosen], classes=self._outcomes
-                )
-                self._remember(max(AVERAGING / chunks, 0.02))
+                blurred = self._blurred(rows[chosen])
+                self._model.partial_fit(blurred, outcomes[chosen], weights[chosen], self._outcomes)
+                self._remember(min(1 / chunks, 0.5))
 
     def layers(self) -> tuple[Floats, Floats]:
         """Return the two layers, each with its bias as a last row."""
         first, second, first_bias, second_bias = self._average
+        first = first * self._noise.scale[:, None]
         return np.vstack([first, first_bias]), np.vstack([second, second_bias])
+
+    def _blurred(self, rows: Any) -> Any:
+        scale, dropout, family = (each[rows.indices] for each in self._noise)
+        families = self._chance.random((rows.shape[0], self._noise.family.max() + 1), np.float32)
+        families[:, 0] = 1
+        owners = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
+        kept = self._chance.random(rows.nnz, np.float32) >= dropout
+        rows.data *= (kept & (families[owners, family] >= FAMILY_DROPOUT)) * scale / (1 - dropout)
+        rows.eliminate_zeros()
+        return rows
 
     def _remember(self, share: float) -> None:
         now = [*self._model.coefs_, *self._model.intercepts_]
         old = self._average or now
-        self._average = [
-            was + min(share, 0.5) * (each - was) for was, each in zip(old, now, strict=True)
-        ]
-
-
-AVERAGING = 1.0
+        self._average = [was + share * (each - was) for was, each in zip(old, now, strict=True)]
 
 
 def merged(cues: dict[str, int], learners: Sequence[Learner]) -> Network:
     """Return one wider network whose logits are the mean of several."""
     firsts, seconds = zip(*(each.layers() for each in learners), strict=True)
     outputs = np.vstack([*(each[:-1] for each in seconds), sum(each[-1] for each in seconds)])
-    return Network(
-        cues, np.hstack(firsts).astype(np.float16), (outputs / len(learners)).astype(np.float16)
-    )
+    return Network(cues, _compact(np.hstack(firsts)), _compact(outputs / len(learners)))
+
+
+def _compact(weights: Floats) -> Floats:
+    """Round away the digits that change no choice, so that a built story compresses."""
+    return (np.round(weights * 256) / 256).astype(np.float16)

@@ -1,31 +1,39 @@
 """Fitting the forecast, and then the reranker on forecasts for sessions that were left out."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 
-from offbook.arrays import Floats, floats, ints
+from offbook.arrays import floats, ints
 from offbook.memory.thread.cues import CandidateCues, scene_cues
 from offbook.memory.thread.learn.lines import Recording, Walk
-from offbook.memory.thread.learn.networks import Examples, Learner, merged
+from offbook.memory.thread.learn.networks import Examples, Learner, Noise, merged
 from offbook.memory.thread.learn.wording import allows_term
 from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.network import Net, Network
-from offbook.memory.thread.ranker import Outcomes, Turn
+from offbook.memory.thread.ranker import MEASURES, Outcomes, Turn
 from offbook.memory.thread.reading import Reading
 from offbook.words.privacy import Privacy
 
 MOST_CUES = 8000
 HIDDEN = 96
 FOLDS = 5
-RATE = 0.004
-DECAY = 0.02
-DROPOUT = 0.15
-WORD_DROPOUT = 0.25
-EFFORT = 1.0
 RERANKED = 20_000  # decisions that the reranker learns from
+
+# By a cue's first word: its scale, its dropout and its family. There are many cues of the far
+# past, so each is weak; and they go missing together, so that an errand is learned apart from
+# where in a session it came.
+_FAR, _WORDS = 1, 2
+_NOISE = {
+    **dict.fromkeys(["done", "twice", "~topic", "mention"], (0.3, 0.2, _FAR)),
+    **dict.fromkeys(["~old", "has", "=has"], (0.3, 0.2, 0)),
+    **dict.fromkeys(["age", "m2", "m3", "a1", "a2", "a3", "r1", "r2", "=", "open"], (1, 0.2, _FAR)),
+    "~new": (0.7, 0.3, _WORDS),
+    "thing": (1, 0.5, 0),  # so that what is learned of one thing holds for all
+}
 
 
 class Played(NamedTuple):
@@ -63,20 +71,18 @@ def fit_ranking(
     cues, rows = examples.matrix(allowed, MOST_CUES)
     truths, folds = ints(examples.outcomes), ints(owners) % FOLDS
     weights = floats(game.recording.weight for game in games)[owners]
-    dropout = floats(WORD_DROPOUT if cue[0] == "~" else DROPOUT for cue in cues)
+    noise = _noise(cues, 0.2)
     epochs = _epochs(len(truths), 6)
     # Few logs need every fold to give the reranker enough, and can afford them.
     members = int(np.clip(FOLDS * RERANKED // len(truths) // 2, 2, FOLDS))
-    batch = int(np.clip(len(truths) // 60, 32, 512))
 
     def train(fold: int) -> tuple[Learner, Network]:
-        learner = Learner(len(outcomes.moves), HIDDEN, batch, RATE, DECAY, seed=fold)
+        learner = Learner(len(outcomes.moves), HIDDEN, len(truths), noise, seed=fold)
         inside = np.flatnonzero((folds != fold) | (len(games) < FOLDS))
-        learner.train(
-            rows[inside], truths[inside], weights[inside], dropout, epochs - max(epochs // 4, 2)
-        )
+        last = max(epochs // 4, 2)
+        learner.train(rows[inside], truths[inside], weights[inside], epochs - last)
         blind = merged(cues, [learner])
-        learner.train(rows, truths, weights, dropout, max(epochs // 4, 2))
+        learner.train(rows, truths, weights, last)
         return learner, blind
 
     with ThreadPoolExecutor(2) as pool:
@@ -105,21 +111,17 @@ def _fit_reranker(
         if decisions > RERANKED:
             break
     names, rows = examples.matrix(allowed, MOST_CUES)
-    # A thing's own name is often hidden, so that what is learned of one holds for all.
-    dropout: Floats = floats(
-        [*(0.5 if cue.startswith("thing ") else 0.05 for cue in names), 0, 0, 0]
-    )
-    learner = Learner(
-        2, 48, int(np.clip(len(weights) // 100, 32, 512)), 0.004, RERANK_DECAY, seed=0
-    )
-    epochs = _epochs(len(weights), 4)
-    learner.train(rows, ints(examples.outcomes), floats(weights), dropout, epochs)
+    learner = Learner(2, HIDDEN // 2, len(weights), _noise(names, 0.05, MEASURES), seed=0)
+    learner.train(rows, ints(examples.outcomes), floats(weights), _epochs(len(weights), 4))
     return merged(names, [learner])
 
 
-RERANK_DECAY = 0.05
+def _noise(cues: Iterable[str], dropout: float, measures: int = 0) -> Noise:
+    found = [_NOISE.get(re.split("[ |]", cue)[0], (1, dropout, 0)) for cue in cues]
+    scale, rate, family = zip(*found, *[(1, 0, 0)] * measures, strict=True)
+    return Noise(floats(scale), floats(rate), ints(family))
 
 
 def _epochs(rows: int, at_scale: int) -> int:
     """Return more epochs for fewer rows, and `at_scale` for a hundred thousand."""
-    return max(round(EFFORT * at_scale * (100_000 / max(rows, 200)) ** 0.22), 3)
+    return max(round(at_scale * (100_000 / max(rows, 200)) ** 0.22), 3)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from offbook.events import WORLD
 from offbook.memory.phrases import END, START
@@ -29,7 +29,7 @@ def fit_binding(
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     things = set(names.values())
     for recording in recordings:
-        for row in (*recording.opening, *(each for row in recording.rows for each in row.changes)):
+        for row in chain(recording.opening, *(each.changes for each in recording.rows)):
             if (
                 row.value
                 and row.variable
@@ -74,7 +74,7 @@ def _frames(
             current = {
                 name: value for name, value in walk.values(thing).items() if value not in things
             }
-            taken = set()
+            taken: set[int] = set()
             for start, end, variables in held_values(words, current):
                 taken.update(range(start, end))
                 for variable in variables:

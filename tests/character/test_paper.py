@@ -1,5 +1,7 @@
 """Each sensor, goal and critic of the paper, seen through `why`."""
 
+from functools import partial
+
 import pytest
 
 from offbook import Event, Proposal
@@ -17,6 +19,11 @@ ALE = [
     "guest: bye",
 ]
 DICE = ["host: what will it be", "guest roll Dice", "host: no gambling here", "guest: bye"]
+
+
+@pytest.fixture
+def learn_games(learn_games):
+    return partial(learn_games, method="paper")
 
 
 @pytest.fixture

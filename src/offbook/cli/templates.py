@@ -1,6 +1,5 @@
-"""The rules' part of `offbook check`, and the commands that show what a template stands for."""
+"""`sample` and `expand`: what a template stands for."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -12,33 +11,11 @@ from offbook.cli.common import (
     console,
     emit,
     errors,
+    open_story,
     printable,
 )
-from offbook.cli.understand import load_understander
-from offbook.errors import Diagnostic
 
 _WORDS_SHOWN = 12
-
-
-def check(story: StoryArgument, as_json: JsonOption = False) -> None:
-    """Run the rules' examples, and find rules that can never fire and facts that nothing reads."""
-    from offbook.rules.check import check_rules
-
-    report(check_rules(load_understander(story).book), as_json)
-
-
-def report(diagnostics: Sequence[Diagnostic], as_json: bool) -> None:
-    """Show diagnostics, and exit with 1 if any is an error."""
-    for diagnostic in diagnostics:
-        if as_json:
-            emit(diagnostic)
-        else:
-            errors.print(printable(diagnostic))
-    failures = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
-    if not as_json:
-        console.print(f"errors: {failures}, warnings: {len(diagnostics) - failures}")
-    if failures:
-        raise typer.Exit(1)
 
 
 def sample(
@@ -51,7 +28,7 @@ def sample(
     """Show sentences that a rule's templates match."""
     from offbook.rules.samples import sample_sentences
 
-    sentences = sample_sentences(load_understander(story).book, rule, count, seed)
+    sentences = sample_sentences(open_story(story).built.rules, rule, count, seed)
     for text in sentences:
         if as_json:
             emit({"text": text})

@@ -1,0 +1,30 @@
+"""`check`."""
+
+import typer
+
+from offbook.cli.common import (
+    JsonOption,
+    StoryArgument,
+    console,
+    emit,
+    errors,
+    open_story,
+    printable,
+)
+
+
+def check(story: StoryArgument, as_json: JsonOption = False) -> None:
+    """Find a story's mistakes: failing examples, rules that never fire, and dead ends."""
+    from offbook.story.check import check_story
+
+    diagnostics = check_story(open_story(story))
+    for diagnostic in diagnostics:
+        if as_json:
+            emit(diagnostic)
+        else:
+            errors.print(printable(diagnostic))
+    failures = sum(diagnostic.severity == "error" for diagnostic in diagnostics)
+    if not as_json:
+        console.print(f"errors: {failures}, warnings: {len(diagnostics) - failures}")
+    if failures:
+        raise typer.Exit(1)
