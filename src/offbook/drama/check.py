@@ -1,0 +1,106 @@
+"""Mistakes that show in a script without playing it."""
+
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from offbook.drama import memory
+from offbook.drama.script import Block, Node, Order, Script, stimulus
+from offbook.errors import Diagnostic, Place, suggest
+from offbook.facts.language import ALWAYS, Assert, Assign, Lookup, Pattern
+from offbook.facts.store import TYPE
+from offbook.rules.book import RuleBook
+from offbook.world.base import ENDED, PLACE
+
+_GIVEN = {
+    *memory.STATES,
+    *(memory.KNOWS, memory.FEELING, memory.AWAY, memory.TURN, memory.ENDING, memory.CAME_UP),
+    *(ENDED, PLACE, TYPE),
+}
+
+
+def check_script(script: Script, elsewhere: Collection[str]) -> list[Diagnostic]:
+    """`elsewhere` are the facts and variables that the rest of the story can set."""
+    return [*_unset(script, elsewhere), *_unreachable(script)]
+
+
+def unanswered(script: Script, rules: RuleBook, library: Collection[str]) -> list[Diagnostic]:
+    """Report the acts that no reaction names: the story's own each, and the library's together."""
+    read = names_read(script) | {name for rule in rules.rules for name in rule.reads}
+    missed = [act for act in rules.acts if not {act, stimulus(act)} & read]
+    found = []
+    for act in (act for act in missed if act not in library):
+        place = next((rule.place for rule in rules.rules if act in names_set(rule)), None)
+        repair = f"Write one in a .beats file: on {act.removeprefix('DA')}"
+        found.append(_warning("no-reaction", f"no reaction answers {act}", repair, place))
+    if standard := [act.removeprefix("DA") for act in missed if act in library]:
+        cause = f"no reaction answers these standard acts: {', '.join(standard)}"
+        repair = (
+            f"They will be deflected. One reaction can take several: on {' or '.join(standard[:2])}"
+        )
+        found.append(_warning("no-reaction", cause, repair, None))
+    return found
+
+
+def names_read(value: object) -> set[str]:
+    """Return the facts and variables that anything within a value mentions."""
+    return {_name(part) for part in parts_of(value) if isinstance(part, Pattern | Lookup)}
+
+
+def names_set(value: object) -> set[str]:
+    """Return the facts and variables that the effects within a value set."""
+    effects = [part for part in parts_of(value) if isinstance(part, Assert | Assign)]
+    return {_name(each.fact if isinstance(each, Assert) else each.place) for each in effects}
+
+
+def parts_of(value: object) -> Iterator[Struct]:
+    """Yield every struct within a value."""
+    if isinstance(value, Struct):
+        yield value
+        value = astuple(value)
+    elif isinstance(value, dict):
+        value = tuple(value.values())
+    if isinstance(value, tuple | list):
+        for each in value:
+            yield from parts_of(each)
+
+
+def _unset(script: Script, elsewhere: Collection[str]) -> Iterator[Diagnostic]:
+    known = {*names_set(script), *_GIVEN, *elsewhere}
+    # The innermost node that mentions a name comes last, and has the line to show.
+    places = {
+        name: node.place
+        for node in parts_of(script)
+        if isinstance(node, Node)
+        for name in sorted(names_read(node) - known)
+        if not name.startswith(stimulus(""))
+    }
+    for name, place in places.items():
+        repair = f"{suggest(name, known)} If the game sets it, give it a first value: ~ {name} = 0"
+        yield _warning("never-set", f'nothing sets "{name}"', repair, place)
+
+
+def _unreachable(script: Script) -> Iterator[Diagnostic]:
+    for block in script.nodes():
+        if not isinstance(block, Block):
+            continue
+        for before, after in pairwise(block.body):
+            leaves = isinstance(before, Order) and before.verb in ("go", "next", "end")
+            if (
+                leaves
+                and before.when == ALWAYS
+                and not before.once
+                and not isinstance(after, Block)
+            ):
+                cause = "this can never play, since the line before it always leaves"
+                yield _warning("unreachable", cause, "Move it up, or remove it.", after.place)
+
+
+def _name(part: Pattern | Lookup) -> str:
+    return part.name if isinstance(part, Pattern) else part.variable
+
+
+def _warning(code: str, cause: str, repair: str, place: Place | None) -> Diagnostic:
+    return Diagnostic(code, cause, repair, place, "warning")
