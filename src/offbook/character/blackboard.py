@@ -122,6 +122,11 @@ class Blackboard:
         """False while an engine has said nothing of its state: then any act may be possible."""
         return not self.scene.engine or self.scene.has_state
 
+    @property
+    def whim(self) -> int:
+        """The same; but 0 for seed 0, with which a character always takes its first choice."""
+        return self.luck if self.scene.seed else 0
+
     def is_reserved(self, step: int) -> bool:
         """Whether another character has drawn on the recorded game behind a step (§9)."""
         reserved, traces = self.scene.reserved, self.recall.traces

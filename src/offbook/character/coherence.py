@@ -56,9 +56,9 @@ def already_done(move: Move, proposal: Proposal, board: Blackboard) -> str | Non
     """The request has been served, or players do this once and it has been done."""
     thread = board.scene.thread
     stage = _stage(move, board)
-    if stage and (mention := _errand(move, board)):
-        if mention.acts > stage[1] or move.general in mention.done:
-            return f"that has been done since {move.thing} was asked for"
+    mention = _errand(move, board) if stage else None
+    if stage and mention and (mention.acts > stage[1] or move.general in mention.done):
+        return f"that has been done since {move.thing} was asked for"
     most, count = (
         board.keeper.customs.most.get(move.name, _FEW + 1),
         thread.counts.get(move.name, 0),
@@ -92,7 +92,7 @@ def looping(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     recent = board.scene.thread.recent
     count = sum(each.name == move.name for each in recent)
     usual = max(board.keeper.customs.densest.get(move.name, _FEW), 1 if move.kind else _FEW)
-    if count >= usual + _is_answer(proposal, board):
+    if count >= usual + 2 * (proposal.confidence >= _SURE and not _is_alone(board)):
         return f"it has come {_times(count)} in the last {len(recent)} moves"
     return None
 
@@ -164,6 +164,11 @@ def _is_owed(move: Move, board: Blackboard) -> bool:
 def _is_answer(proposal: Proposal, board: Blackboard) -> bool:
     """A player who asks twice gets an answer twice."""
     return bool(board.heard) and proposal.confidence >= _SURE
+
+
+def _is_alone(board: Blackboard) -> bool:
+    """Whether the character made the last move itself, so that nothing prompts a repeat."""
+    return board.scene.last is not None and board.scene.last.role == board.role
 
 
 def _times(count: int) -> str:

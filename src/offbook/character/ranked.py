@@ -1,7 +1,6 @@
 """The goals of a character that keeps the thread. Its candidates come from the learned ranking."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -12,13 +11,13 @@ from offbook.character.goals import Goal, Pools
 from offbook.events import Event
 from offbook.memory.chance import swayed
 from offbook.memory.thread.moves import Move
-from offbook.memory.thread.ranker import Turn, rerank
 from offbook.memory.thread.state import Thread
 from offbook.memory.thread.voice import Setting
 
 _PATIENCE = 40  # moves after which a request that nobody served is let go
 _RESPONSIBLE = 0.25
-TURN_FIRST = 0.3
+_CANDIDATES = 12
+TURN_FIRST = 0.2  # how far many middling lines count against one likely act
 
 
 def serve_open_request(board: Blackboard) -> Pools:
@@ -34,7 +33,7 @@ def serve_open_request(board: Blackboard) -> Pools:
         ):
             recalled = thread.recalling(request)
             forecast = keeper.forecast(recalled, board.facts)
-            if _roles(board, forecast).get(board.role, 0) > _RESPONSIBLE:
+            if keeper.outcomes.roles(forecast).get(board.role, 0) > _RESPONSIBLE:
                 yield from _own_moves(board, recalled, forecast, f"{request.thing} was asked for")
             return
 
@@ -80,7 +79,7 @@ def voiced(proposal: Proposal, board: Blackboard) -> Proposal:
     if not move:
         return proposal
     retrieve, voice = board.recall.retrieve, board.keeper.voice
-    luck = board.luck if scene.seed else 0
+    luck = board.whim
     setting = Setting(
         scene.thread,
         scene.facts,
@@ -105,18 +104,11 @@ def _forecast(board: Blackboard) -> Floats:
 
 def _next_role(board: Blackboard, forecast: Floats) -> str:
     """Return who takes the floor, or "" for the end. Every character draws the same lot."""
-    roles, last = _roles(board, forecast), board.scene.last
+    roles, last = board.keeper.outcomes.roles(forecast), board.scene.last
     if last and last.to in roles:
         return last.to
     shares = swayed(roles, board.scene.luck if board.scene.seed else 0, 2)
     return max(shares, key=shares.__getitem__)
-
-
-def _roles(board: Blackboard, forecast: Floats) -> dict[str, float]:
-    roles: dict[str, float] = defaultdict(float)
-    for turn, probability in board.keeper.outcomes.turns(forecast).items():
-        roles[turn.role] += probability
-    return roles
 
 
 def _continue(board: Blackboard) -> Pools:
@@ -124,49 +116,39 @@ def _continue(board: Blackboard) -> Pools:
 
 
 def _own_moves(board: Blackboard, thread: Thread, forecast: Floats, where: str) -> Pools:
-    kind, luck = board.need.kind, board.luck if board.scene.seed else 0
-    own = {
-        turn: probability
-        for turn, probability in board.keeper.outcomes.turns(forecast).items()
-        if turn.role == board.role and kind in (None, "act" if turn.acts else "say")
+    """Rank the character's moves. Chance settles the turn, then the move, then a line's thing."""
+    keeper, kind, luck = board.keeper, board.need.kind, board.whim
+    turns: dict[bool, float] = {}
+    # Lines of one kind stand together, or ordering any of ten dishes would never win.
+    tree: dict[bool, dict[Move, dict[Move, float]]] = defaultdict(lambda: defaultdict(dict))
+    for candidate, chance in keeper.rank(forecast, board.role, thread, board.facts).items():
+        move = candidate.move
+        if kind in (None, "act" if move.verb else "say"):
+            tree[bool(move.verb)][move.outcome][move] = chance
+            turns[bool(move.verb)] = candidate.turn
+    totals = {
+        acts: {group: sum(moves.values()) for group, moves in groups.items()}
+        for acts, groups in tree.items()
     }
-    total = sum(own.values()) or 1
-    shares = swayed(own, luck and luck + 1)
-    # A less likely turn is ranked only if the likelier one leaves room for it, or fails.
-    pool: list[Proposal] = []
-    for turn in sorted(shares, key=shares.__getitem__, reverse=True):
-        if pool and shares[turn] < pool[0].score:
-            yield where, pool
-            pool = []
-        pool += _ranked(board, thread, forecast, turn, shares[turn], own[turn] / total)
-        pool.sort(key=lambda each: -each.score)
-    if pool:
-        yield where, pool
-
-
-def _ranked(
-    board: Blackboard,
-    thread: Thread,
-    forecast: Floats,
-    turn: Turn,
-    share: float,
-    probability: float,
-) -> Iterator[Proposal]:
-    keeper, luck = board.keeper, board.luck if board.scene.seed else 0
-    candidates = keeper.outcomes.candidates(forecast, turn, thread)
-    chances = rerank(keeper.reranker, candidates, thread, board.facts)
-    # A kind of line is chosen before its thing, or ordering any of ten dishes would never win.
-    groups: dict[Move, dict[Move, float]] = defaultdict(dict)
-    for candidate, chance in zip(candidates, chances, strict=True):
-        groups[candidate.move.outcome][candidate.move] = chance
-    totals = {group: sum(moves.values()) for group, moves in groups.items()}
-    top = share * max(totals.values()) ** (1 - TURN_FIRST)
-    for group, standing in swayed(totals, luck and luck + 2).items():
-        for move, within in swayed(groups[group], luck and luck + 3).items():
-            score, confidence = top * standing * within, probability * totals[group]
-            for each in keeper.outcomes.targeted(move, forecast)[:2] if turn.acts else [move]:
-                yield Proposal(_outline(each), score, move=each, confidence=confidence)
-                score /= 4
+    leads = {
+        acts: max(each.values()) ** (1 - TURN_FIRST) * turns[acts] ** TURN_FIRST
+        for acts, each in totals.items()
+    }
+    pool = []
+    for acts, lead in swayed(leads, luck and luck + 1).items():
+        for group, standing in swayed(totals[acts], luck and luck + 2).items():
+            for move, within in swayed(tree[acts][group], luck and luck + 3).items():
+                pool.append((lead * standing * within, totals[acts][group], move))
+    pool.sort(reverse=True)
+    proposals = [
+        Proposal(_outline(each), score / 4**rank, move=each, confidence=confidence)
+        for score, confidence, move in pool[:_CANDIDATES]
+        for rank, each in enumerate(
+            keeper.outcomes.targeted(move, forecast)[:2] if move.verb else [move]
+        )
+    ]
+    if proposals:
+        yield where, sorted(proposals, key=lambda each: -each.score)
 
 
 def _outline(move: Move) -> Event:

@@ -4,11 +4,13 @@ After `|` come words, in a cue that starts with `~`, or a value, in one that sta
 Privacy judges those.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from offbook.facts.store import TYPE, Atom, FactStore
 from offbook.memory.thread.moves import Move
+from offbook.memory.thread.names import own_name
 from offbook.memory.thread.reading import terms_of
 from offbook.memory.thread.state import Mention, Thread
 
@@ -20,12 +22,18 @@ def _age(moves: int) -> int:
     return min((moves * moves).bit_length(), 12)
 
 
+@lru_cache(4096)
+def _name_words(thing: str) -> frozenset[str]:
+    return frozenset(own_name(thing).split())
+
+
 def scene_cues(thread: Thread, facts: FactStore) -> list[str]:
     now, recent = thread.moves, thread.recent[::-1]
     cues = [f"age {_age(now)}"]
     for back, move in enumerate(recent[:4]):
         cues += (f"m{back} {move.general}", f"m{back} {move.name}")
     cues.append("mm " + " < ".join(move.name for move in recent[:2]))
+    cues.append("mom " + " < ".join(move.name for move in recent[1:4:2]))
     cues.append("mmm " + " < ".join(move.general for move in recent[:3]))
     for back, move in enumerate(thread.acts[::-1]):
         cues += (
@@ -41,20 +49,25 @@ def scene_cues(thread: Thread, facts: FactStore) -> list[str]:
     cues += [f"r {moves[-1].general}" for moves in thread.by_role.values()]
     cues += [f"done {name}" for name in thread.counts]
     cues += [f"twice {name}" for name, count in thread.counts.items() if count > 1]
+    if recent and recent[0].general in thread.then:
+        cues.append(f"then {thread.then[recent[0].general][1]}")
     cues += [f"segment {name}" for name in thread.segment]
     for role, said in thread.said.items():
         if said.at == now:
-            cues += [f"~new {role}|{term}" for term in terms_of(said.wording)]
+            cues += [f"~new {role}|{term}" for term in (*terms_of(said.wording), *said.words)]
         else:
-            cues += [f"~old {role}|{word}" for word in said.wording]
+            cues += [f"~old {role}|{word}" for word in (*said.wording, *said.words)]
     cues += [f"~topic|{word}" for word in thread.topic]
     acted = thread.last_at[thread.acts[-1].general] if thread.acts else 0
+    before = thread.last_at[thread.acts[-2].general] if len(thread.acts) > 1 else 0
     for variable, (value, _, at) in thread.values.items():
-        if at:
-            when = "set" if at == now else "has"
-            cues += (f"{when} {variable}", f"={when} {variable}|{value}")
-    for variable, (_, at) in thread.told.items():
+        when = "set" if at == now else "got" if at >= before else "has"
+        cues += (f"{when} {variable}", f"={when} {variable}|{value}")
+    for variable, (value, at) in thread.told.items():
         cues.append(f"told {variable} {(at > acted) + (at == now)}")
+        held = thread.values.get(variable, ("",))[0]
+        if thread.acts and held != value:
+            cues += (f"differs {variable} {bool(held)}", f"differs {bool(held)} {at > acted}")
     for holder in (*thread.by_role, *thread.handled):
         state = facts.things.get(holder, {})
         if len(state) <= 5:  # more is a record, whose values were cues above
@@ -83,11 +96,27 @@ def _progress(mention: Mention) -> str:
 class CandidateCues:
     """Cues that say how a move stands to the scene, and mostly not which thing it is about."""
 
-    def __init__(self, thread: Thread, facts: FactStore) -> None:
+    def __init__(
+        self, thread: Thread, facts: FactStore, wants: Mapping[str, Sequence[str]]
+    ) -> None:
+        self._wants = wants
         self._thread = thread
         self._facts = facts
         self._last = thread.recent[-1] if thread.recent else Move()
         self._act = thread.acts[-1] if thread.acts else Move()
+        # What came next the last time that the scene was here: players repeat themselves.
+        contexts = {
+            "again": self._last.name,
+            "again in kind": self._last.general,
+            "act again": f"act {self._act.name}",
+        }
+        self._habits = {
+            habit: thread.then[key] for habit, key in contexts.items() if key in thread.then
+        }
+        self._topic = set(thread.topic[:12])
+        self._mentioned: dict[Atom, int] = {
+            each.thing: _age(thread.moves - each.last) // 2 for each in thread.mentions
+        }
         self._things: dict[str, list[str]] = {}
         self._instances: dict[Atom, list[str]] = {}
         for name, state in islice(reversed(facts.things.items()), _NEWEST_THINGS):
@@ -102,6 +131,12 @@ class CandidateCues:
             f"count {min(thread.counts.get(name, 0), 4)}",
             f"last {_age(thread.moves - thread.last_at[name]) if name in thread.last_at else None}",
         ]
+        for habit, (then, then_general) in self._habits.items():
+            cues.append(f"{habit} {then == name} {then_general == general}")
+        if wanted := self._wants.get(name if move.verb else general):
+            cues += self._wanted_cues(
+                wanted, "needs" if move.verb else "asks", thread.last_at.get(name, 0)
+            )
         if not move.thing:
             return cues
         if move.thing not in self._things:
@@ -118,6 +153,19 @@ class CandidateCues:
             )
         return cues + self._things[move.thing]
 
+    def _wanted_cues(self, variables: Sequence[str], how: str, made: int) -> list[str]:
+        """What has been asked and answered: has talk given the values that a move is about?"""
+        told, values = self._thread.told, self._thread.values
+        times = [told[each][1] for each in variables if each in told]
+        missing = sum(each not in told and each not in values for each in variables)
+        news = sum(at > made for at in times) if made else None
+        return [
+            f"{how} {min(missing, 3)} more",
+            f"{how} all but {min(len(variables) - len(times), 3)}",
+            f"{how} just told {min(times.count(self._thread.moves), 2)}",
+            f"{how} news {news and min(news, 2)}",
+        ]
+
     def _thing_cues(self, thing: str) -> Iterator[str]:
         thread, facts, act = self._thread, self._facts, self._act
         yield f"thing {thing}"
@@ -126,6 +174,13 @@ class CandidateCues:
             general, at = thread.touched[thing]
             yield f"touched {general}"
             yield f"touched {_age(thread.moves - at)}"
+        # Things that share a word of their name go together, as a loaf does with its slices.
+        words = _name_words(thing)
+        said = (thread.moves - each.at for each in thread.said.values() if words & {*each.words})
+        yield f"word said {_age(min(said, default=99))} {bool(words & self._topic)}"
+        for back, earlier in enumerate(thread.acts[::-1]):
+            if earlier.thing != thing and words & _name_words(earlier.thing):
+                yield f"akin {back} {earlier.verb}"
         instances = self._instances.get(thing, [])
         handled = [each for each in thread.handled if each in instances]
         yield f"instances {min(len(instances), 3)} {min(len(handled), 2)}"
@@ -136,5 +191,7 @@ class CandidateCues:
                     yield f"=its {bool(handled)} {variable}|{value}"
                     if value in (act.thing, act.target):
                         yield f"its {variable} is that of {act.verb}"
+                    if value in self._mentioned:
+                        yield f"its {variable} came up {self._mentioned[value]}"
                     if value in thread.touched:
                         yield f"its {variable} had {thread.touched[str(value)][0]}"

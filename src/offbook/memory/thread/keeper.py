@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from offbook.arrays import Floats
 from offbook.events import Event
 from offbook.facts.store import FactStore
-from offbook.memory.thread.cues import scene_cues
+from offbook.memory.thread.cues import CandidateCues, scene_cues
 from offbook.memory.thread.model import ThreadModel
 from offbook.memory.thread.network import Net
-from offbook.memory.thread.ranker import Outcomes
+from offbook.memory.thread.ranker import Candidate, Outcomes, rerank
 from offbook.memory.thread.reading import Reader
 from offbook.memory.thread.slots import current_values
 from offbook.memory.thread.state import Thread
@@ -19,9 +19,9 @@ from offbook.memory.traces import Traces
 class Keeper:
     def __init__(self, model: ThreadModel, traces: Traces, vocabulary: Mapping[str, int]) -> None:
         self.customs = model.customs
-        self.outcomes = Outcomes(model.outcomes, model.about)
+        self.outcomes = Outcomes(model.outcomes, model.about, model.wants)
         self.voice = Voice(model, traces)
-        self.reranker = Net(model.reranker)
+        self._reranker = Net(model.reranker)
         self._forecaster = Net(model.forecaster)
         self._reader = Reader(model.language, vocabulary)
 
@@ -53,3 +53,12 @@ class Keeper:
     def forecast(self, thread: Thread, facts: FactStore) -> Floats:
         """Return the probability that each outcome comes next."""
         return self._forecaster.probabilities(scene_cues(thread, facts))
+
+    def rank(
+        self, forecast: Floats, role: str, thread: Thread, facts: FactStore
+    ) -> dict[Candidate, float]:
+        """Return a role's candidates, each with its probability after a second look."""
+        candidates = self.outcomes.candidates(forecast, role, thread)
+        cues = CandidateCues(thread, facts, self.outcomes.wants)
+        chances = rerank(self._reranker, candidates, cues) if candidates else []
+        return dict(zip(candidates, chances, strict=True))

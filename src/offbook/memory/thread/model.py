@@ -69,6 +69,7 @@ class ThreadModel(Struct, frozen=True):
     language: Language
     outcomes: list[Move]
     about: dict[str, dict[str, int]]  # a kind of line: how often it named each thing, or none
+    wants: dict[str, list[str]]  # the variables that a question asks for, or that an act needs
     forecaster: Network
     reranker: Network
     customs: Customs

@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from offbook.arrays import Floats, Numbering, ints
-from offbook.facts.store import FactStore
 from offbook.memory.thread.cues import CandidateCues
 from offbook.memory.thread.moves import Move
 from offbook.memory.thread.network import Net
@@ -17,7 +17,7 @@ from offbook.memory.thread.state import Thread
 _ACTS, _KINDS, _FILLERS = 7, 5, 16
 _SALIENT = 5
 _SLIM = 0.01  # of the likeliest's probability: below it, a move gets no second look
-MEASURES = 3
+MEASURES = 4
 BLEND = 0.15  # the forecast's share in the last word
 _FLOOR = 1e-6
 
@@ -34,20 +34,29 @@ class Turn(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    move: Move  # with no target yet
-    likelihood: float  # given the turn
-    general: float  # the same, of its verb or its kind with any thing
+    """A move, with no target yet, and its probabilities given that its role moves."""
+
+    move: Move
+    likelihood: float
+    general: float  # of its verb or its kind, with any thing
+    turn: float  # of any act, or of any line
 
     @property
-    def measures(self) -> tuple[float, float, float]:
-        own, general = math.log(self.likelihood + _FLOOR), math.log(self.general + _FLOOR)
-        return own / 3, general / 3, self.likelihood
+    def measures(self) -> list[float]:
+        logs = [math.log(each + _FLOOR) / 3 for each in self[1:]]
+        return [*logs, self.likelihood]
 
 
 class Outcomes:
     """The moves that the forecast tells apart, grouped in the ways that ranking needs."""
 
-    def __init__(self, moves: Sequence[Move], about: Mapping[str, Mapping[str, int]]) -> None:
+    def __init__(
+        self,
+        moves: Sequence[Move],
+        about: Mapping[str, Mapping[str, int]],
+        wants: Mapping[str, Sequence[str]],
+    ) -> None:
+        self.wants = wants
         self.moves = moves
         self.numbers = {move: number for number, move in enumerate(moves)}
         turns: Numbering[Turn] = Numbering()
@@ -71,36 +80,55 @@ class Outcomes:
             for general, seen in about.items()
         }
 
-    def turns(self, forecast: Floats) -> dict[Turn, float]:
-        return dict(zip(self._turns, np.bincount(self._turn, forecast).tolist(), strict=True))
+    def roles(self, forecast: Floats) -> dict[str, float]:
+        """Return the probability that each role moves next. No role is the end."""
+        roles: dict[str, float] = defaultdict(float)
+        for turn, each in zip(self._turns, np.bincount(self._turn, forecast).tolist(), strict=True):
+            roles[turn.role] += each
+        return roles
 
-    def candidates(self, forecast: Floats, turn: Turn, thread: Thread) -> list[Candidate]:
-        """Return a turn's likeliest moves, and the same moves for the things in play."""
-        within = self._in_turn[turn]
-        choices = np.bincount(self._choice, forecast)
-        total = choices[within].sum() + 1e-300
-        generals = np.bincount(self._general, forecast)
-        best = within[np.argsort(-choices[within], kind="stable")[: _ACTS if turn.acts else _KINDS]]
-        least = _SLIM * choices.item(best[0])
-        moves = [self._choice_list[each] for each in best.tolist() if choices.item(each) >= least]
-        things = _in_play(thread)
+    def candidates(self, forecast: Floats, role: str, thread: Thread) -> list[Candidate]:
+        """Return a role's likeliest acts and lines, and the same for the things in play."""
+        choices, generals = (
+            np.bincount(self._choice, forecast),
+            np.bincount(self._general, forecast),
+        )
+        turns = {acts: self._in_turn.get(Turn(role, acts)) for acts in (True, False)}
+        own = {acts: choices[within] for acts, within in turns.items() if within is not None}
+        sums = {acts: float(each.sum()) for acts, each in own.items()}
+        total, things, found = sum(sums.values()) + 1e-300, _in_play(thread), []
+        for acts, chances in own.items():
+            is_likely = sums[acts] > _SLIM * total
+            best = np.argsort(-chances, kind="stable")[
+                : (_ACTS if acts else _KINDS) if is_likely else 2
+            ]
+            best = self._in_turn[Turn(role, acts)][best[chances[best] >= _SLIM * chances[best[0]]]]
+            moves = [self._choice_list[each] for each in best.tolist()]
+            for move, share in (
+                self._acts(moves, things) if acts else self._lines(moves, things, is_likely)
+            ):
+                likelihood = choices.item(self._choices[move.outcome]) * share
+                general = generals.item(self._generals[move.general])
+                found.append(
+                    Candidate(move, likelihood / total, general / total, sums[acts] / total)
+                )
+        return found
 
-        def candidate(move: Move, share: float = 1) -> Candidate:
-            own = choices.item(self._choices[move.outcome]) * share
-            return Candidate(move, own / total, generals.item(self._generals[move.general]) / total)
+    def _acts(self, moves: list[Move], things: list[str]) -> list[tuple[Move, float]]:
+        verbs = list(dict.fromkeys(move._replace(thing="") for move in moves))[:2]
+        others = [verb._replace(thing=thing) for verb in verbs for thing in things]
+        return [(move, 1) for move in dict.fromkeys([*moves, *others]) if move in self._choices]
 
-        if turn.acts:
-            verbs = list(dict.fromkeys(move.verb for move in moves))[:2]
-            moves += [Move(turn.role, verb, thing=thing) for verb in verbs for thing in things]
-            return [candidate(move) for move in dict.fromkeys(moves) if move in self._choices]
-        found = []
+    def _lines(
+        self, moves: list[Move], things: list[str], is_likely: bool
+    ) -> Iterator[tuple[Move, float]]:
         for rank, move in enumerate(moves):
             about = self._about.get(move.general, {"": 1})
-            usual = list(about)[: _FILLERS if rank == 0 else 2]
-            named = [thing for thing in things if thing in about]
+            usual = islice(about, _FILLERS if is_likely and not rank else 1)
+            named = [each for each in things if each in about][: 2 if rank else _SALIENT]
             for thing in dict.fromkeys([*named, *usual]):
-                found.append(candidate(move._replace(thing=thing), max(about[thing], _SLIM)))
-        return found
+                if thing in named or about[thing] > 2 * _SLIM:
+                    yield move._replace(thing=thing), max(about[thing], _SLIM)
 
     def targeted(self, move: Move, forecast: Floats) -> list[Move]:
         """Return an act with each target that it has had, the likeliest first."""
@@ -124,13 +152,8 @@ def _in_play(thread: Thread) -> list[str]:
     return list(dict.fromkeys([*handled[:1], *things]))[:_SALIENT]
 
 
-def rerank(
-    reranker: Net, candidates: Sequence[Candidate], thread: Thread, facts: FactStore
-) -> list[float]:
-    """Return each candidate's probability within its turn."""
-    if len(candidates) == 1:
-        return [candidates[0].likelihood]
-    cues = CandidateCues(thread, facts)
+def rerank(reranker: Net, candidates: Sequence[Candidate], cues: CandidateCues) -> list[float]:
+    """Return each candidate's probability, given that its role moves."""
     measures = [each.measures for each in candidates]
     odds = reranker.scores([cues.of(each.move) for each in candidates], measures).tolist()
     chances = [

@@ -13,6 +13,7 @@ from offbook.memory.thread.slots import THING, frames
 from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.tokens import tokenize
 
+_NUMBER = "{number}"
 _ASKS = -1.0  # log odds; a request that is missed does more harm than a remark taken for one
 _ELICITS = 0.5
 _LONGEST_ANSWER = 3  # words
@@ -122,7 +123,11 @@ def held_values(words: Sequence[str], values: Mapping[str, str]) -> Iterator[Hit
 
 def known_wording(bound: Bound, vocabulary: Mapping[str, int]) -> list[str]:
     known = [word if word in vocabulary or word[0] == "{" else UNKNOWN for word in bound.wording]
-    return known or [UNKNOWN]
+    numbers = (
+        _NUMBER if typed[0].isdigit() else word
+        for typed, word in zip(bound.wording, known, strict=True)
+    )
+    return list(numbers) or [UNKNOWN]
 
 
 def terms_of(wording: Sequence[str]) -> list[str]:

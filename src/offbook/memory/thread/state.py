@@ -34,6 +34,7 @@ class Mention(Struct):
 class Said(Struct, array_like=True):
     at: int
     wording: list[str]
+    words: list[str]  # its content words, with things and values as they were typed
 
 
 class Thread(Struct):
@@ -43,6 +44,7 @@ class Thread(Struct):
     by_role: dict[str, list[Move]] = {}
     counts: dict[str, int] = {}  # by a move's name, and by its general name
     last_at: dict[str, int] = {}
+    then: dict[str, tuple[str, str]] = {}  # a move: the name and general name of what last followed
     segment: list[str] = []  # the kinds of line since the last act
     said: dict[str, Said] = {}  # each role's last line
     lines: list[str] = []  # the ids of those that characters said last
@@ -59,7 +61,7 @@ class Thread(Struct):
             self.lines = [*self.lines[1 - _LINES :], line_id]
         self._add(move)
         self.segment = [*(each for each in self.segment if each != move.general), move.general]
-        self.said[move.role] = Said(self.moves, reading.wording)
+        self.said[move.role] = Said(self.moves, reading.wording, reading.topic)
         self.topic = list(dict.fromkeys(reading.topic + self.topic))[:_TOPIC_WORDS]
         self.told.update((variable, (value, self.moves)) for variable, value in reading.told)
         if reading.corrects:
@@ -126,6 +128,9 @@ class Thread(Struct):
 
     def _add(self, move: Move) -> None:
         self.moves += 1
+        contexts = [name for last in self.recent[-1:] for name in (last.name, last.general)]
+        contexts += [f"act {last.name}" for last in self.acts[-1:] if move.verb]
+        self.then.update(dict.fromkeys(contexts, (move.name, move.general)))
         self.recent = [*self.recent[1 - RECENT :], move]
         self.by_role[move.role] = [*self.by_role.get(move.role, ())[-2:], move]
         for name in dict.fromkeys((move.general, move.name)):

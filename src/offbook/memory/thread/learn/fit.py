@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from threadpoolctl import threadpool_limits
 
 from offbook.arrays import Ints, ints
-from offbook.events import Session
+from offbook.events import WORLD, Session
 from offbook.memory.censor import Censor, line_id
 from offbook.memory.thread.learn.customs import fit_customs
 from offbook.memory.thread.learn.language import Evidence, Line, Lines, fit_language
 from offbook.memory.thread.learn.lines import Recording, starters_of
 from offbook.memory.thread.learn.ranking import Played, fit_ranking
-from offbook.memory.thread.model import Template, ThreadModel
+from offbook.memory.thread.model import Language, Template, ThreadModel
 from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.ranker import Outcomes
 from offbook.memory.thread.reading import Reader, Reading
@@ -42,7 +42,8 @@ def fit_thread(
         moves = [END, *(move for move, _ in made.most_common(_MOST_OUTCOMES))]
         moves += [Move(kind="spare")] * (3 - len(moves))  # two outcomes would be fitted as one
         about = _about(games)
-        outcomes = Outcomes(moves, about)
+        wants = fit_wants(games, language)
+        outcomes = Outcomes(moves, about, wants)
         progress("Learning what comes next")
         forecaster, reranker = fit_ranking(games, outcomes, censor.privacy)
     templates, step_template = _templates(games, lines, censor)
@@ -53,6 +54,7 @@ def fit_thread(
         language,
         moves,
         about,
+        wants,
         forecaster,
         reranker,
         customs,
@@ -74,6 +76,26 @@ def _read(reader: Reader, recording: Recording, lines: Sequence[Line | None]) ->
         readings.append(reading)
         moves.append(reading.move if reading else Move.of_act(row.event))
     return Played(recording, readings, moves)
+
+
+def fit_wants(games: Sequence[Played], language: Language) -> dict[str, list[str]]:
+    """Return the spoken variables that each question draws out, and that each act mostly sets."""
+    uses: Counter[str] = Counter()
+    sets: dict[str, Counter[str]] = defaultdict(Counter)
+    for game in games:
+        for move, row in zip(game.moves, game.recording.rows, strict=True):
+            if move.verb and move.role != WORLD:
+                uses[move.name] += 1
+                sets[move.name].update(
+                    language.binding.spoken & {each.variable for each in row.changes}
+                )
+    wants = {
+        name: sorted(each for each, n in seen.items() if n > 0.7 * uses[name])
+        for name, seen in sets.items()
+    }
+    for kind in sorted({move.general for game in games for move in game.moves if move.kind}):
+        wants[kind] = [each for each, share in language.cues.get(kind, {}).items() if share > 0.3]
+    return {name: variables for name, variables in wants.items() if variables}
 
 
 def _about(games: Sequence[Played]) -> dict[str, dict[str, int]]:

@@ -107,7 +107,13 @@ def _fit_kinds(
         ]
         for recording, found in zip(recordings, lines, strict=True)
     ]
-    heads = _merge_in_rounds(games)
+    slots: dict[str, Counter[frozenset[str]]] = defaultdict(Counter)
+    for move, line in zip(chain(*games), chain(*lines), strict=True):
+        if line:
+            slots[move.general][frozenset(hit.found for hit in line.bound.slots)] += 1
+    heads = _merge_in_rounds(
+        games, {group: seen.most_common(1)[0][0] for group, seen in slots.items()}
+    )
     examples: dict[str, Counter[str]] = defaultdict(Counter)
     for move, line in zip(chain(*games), chain(*lines), strict=True):
         if line and UNKNOWN not in line.terms and all(map(allowed, line.terms)):
@@ -131,16 +137,21 @@ def _fit_kinds(
     return kinds, moves
 
 
-def _merge_in_rounds(games: Sequence[Sequence[Move]]) -> dict[str, str]:
-    """Merge groups of lines by context. Each round makes the next one's contexts less sparse."""
+def _merge_in_rounds(
+    games: Sequence[Sequence[Move]], slots: Mapping[str, frozenset[str]]
+) -> dict[str, str]:
+    """Merge groups of lines by context. Each round makes the next one's contexts less sparse.
+
+    Lines that give different values are different speech acts, however alike their contexts.
+    """
     pairs = Counter(pair for game in games for pair in pairwise([END, *game, END]))
     heads = {move.general: move.general for pair in pairs for move in pair if move.kind}
     for _ in range(_ROUNDS):
-        contexts: dict[str, dict[str, tuple[Counter[str], Counter[str]]]] = defaultdict(dict)
+        contexts: dict[object, dict[str, tuple[Counter[str], Counter[str]]]] = defaultdict(dict)
         for (first, second), times in pairs.items():
             for move, other, side in ((second, first, 0), (first, second, 1)):
                 if move.kind:
-                    own = contexts[move.role]
+                    own = contexts[move.role, slots[move.general]]
                     seen = own.setdefault(heads[move.general], (Counter(), Counter()))[side]
                     seen[heads.get(other.general, other.general)] += times
                     if other.thing:

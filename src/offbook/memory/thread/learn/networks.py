@@ -13,8 +13,7 @@ from offbook.arrays import Floats, Ints, Numbering, floats
 from offbook.memory.thread.network import Network
 
 _RATE = 0.004
-_DECAY = 0.02
-FAMILY_DROPOUT = 0.15
+FAMILY_DROPOUT = 0.1
 
 
 class Examples:
@@ -56,6 +55,7 @@ class Noise(NamedTuple):
     scale: Floats  # its strength when present
     dropout: Floats  # how often it is left out
     family: Ints  # inputs of one family, from 1, are sometimes left out together
+    decay: float  # the pull of weights toward 0
 
 
 class Learner:
@@ -67,7 +67,7 @@ class Learner:
         self._chance = np.random.default_rng(seed)
         self._batch = int(np.clip(rows // 60, 32, 512))
         self._model = MLPClassifier(
-            (hidden,), alpha=_DECAY, learning_rate_init=_RATE, shuffle=False, random_state=seed
+            (hidden,), alpha=noise.decay, learning_rate_init=_RATE, shuffle=False, random_state=seed
         )
         self._average: list[Floats] = []
 
@@ -87,7 +87,7 @@ class Learner:
         return np.vstack([first, first_bias]), np.vstack([second, second_bias])
 
     def _blurred(self, rows: Any) -> Any:
-        scale, dropout, family = (each[rows.indices] for each in self._noise)
+        scale, dropout, family = (each[rows.indices] for each in self._noise[:3])
         families = self._chance.random((rows.shape[0], self._noise.family.max() + 1), np.float32)
         families[:, 0] = 1
         owners = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))

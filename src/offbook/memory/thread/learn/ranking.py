@@ -14,13 +14,15 @@ from offbook.memory.thread.learn.networks import Examples, Learner, Noise, merge
 from offbook.memory.thread.learn.wording import allows_term
 from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.network import Net, Network
-from offbook.memory.thread.ranker import MEASURES, Outcomes, Turn
+from offbook.memory.thread.ranker import MEASURES, Outcomes
 from offbook.memory.thread.reading import Reading
 from offbook.words.privacy import Privacy
 
 MOST_CUES = 8000
 HIDDEN = 96
 FOLDS = 5
+DROPOUT = 0.15
+DECAY = 0.02
 RERANKED = 20_000  # decisions that the reranker learns from
 
 # By a cue's first word: its scale, its dropout and its family. There are many cues of the far
@@ -71,7 +73,7 @@ def fit_ranking(
     cues, rows = examples.matrix(allowed, MOST_CUES)
     truths, folds = ints(examples.outcomes), ints(owners) % FOLDS
     weights = floats(game.recording.weight for game in games)[owners]
-    noise = _noise(cues, 0.2)
+    noise = _noise(cues, DROPOUT, DECAY)
     epochs = _epochs(len(truths), 6)
     # Few logs need every fold to give the reranker enough, and can afford them.
     members = int(np.clip(FOLDS * RERANKED // len(truths) // 2, 2, FOLDS))
@@ -103,23 +105,26 @@ def _fit_reranker(
             if move == END or move.outcome not in outcomes.numbers:
                 continue
             forecast = nets[fold].probabilities(scene_cues(walk.thread, walk.facts))
-            cues, truth = CandidateCues(walk.thread, walk.facts), move._replace(target="")
-            for each in outcomes.candidates(forecast, Turn.of(move), walk.thread):
+            cues, truth = (
+                CandidateCues(walk.thread, walk.facts, outcomes.wants),
+                move._replace(target=""),
+            )
+            for each in outcomes.candidates(forecast, move.role, walk.thread):
                 examples.add(cues.of(each.move), each.move == truth, each.measures)
                 weights.append(game.recording.weight)
             decisions += 1
         if decisions > RERANKED:
             break
     names, rows = examples.matrix(allowed, MOST_CUES)
-    learner = Learner(2, HIDDEN // 2, len(weights), _noise(names, 0.05, MEASURES), seed=0)
+    learner = Learner(2, 64, len(weights), _noise(names, 0.15, 0.002, MEASURES), seed=0)
     learner.train(rows, ints(examples.outcomes), floats(weights), _epochs(len(weights), 4))
     return merged(names, [learner])
 
 
-def _noise(cues: Iterable[str], dropout: float, measures: int = 0) -> Noise:
+def _noise(cues: Iterable[str], dropout: float, decay: float, measures: int = 0) -> Noise:
     found = [_NOISE.get(re.split("[ |]", cue)[0], (1, dropout, 0)) for cue in cues]
     scale, rate, family = zip(*found, *[(1, 0, 0)] * measures, strict=True)
-    return Noise(floats(scale), floats(rate), ints(family))
+    return Noise(floats(scale), floats(rate), ints(family), decay)
 
 
 def _epochs(rows: int, at_scale: int) -> int:
