@@ -1,0 +1,155 @@
+"""Fitting a Plan Network to a sample of sessions."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import chain
+from math import log
+
+import numpy as np
+
+from offbook.arrays import floats, ints
+from offbook.events import Event, Session
+from offbook.norms.baseline import Likelihood, streams
+from offbook.norms.checks import Checks
+from offbook.norms.learn.affordances import cluster_objects
+from offbook.norms.learn.baseline import fit_baseline
+from offbook.norms.learn.forecaster import Example, examples_of, fit_forecaster
+from offbook.norms.learn.growth import clustered_lexicon, growth_of
+from offbook.norms.learn.repertoire import fit_repertoire
+from offbook.norms.learn.structure import fit_structure
+from offbook.norms.lexicon import observations
+from offbook.norms.model import Baseline, Check, Forecaster, Norms, Scale, Traces
+from offbook.norms.scales import oddness, typicality
+from offbook.norms.settings import MAX_ORDER, NormSettings
+from offbook.norms.steps import Reader, Reading, cluster_names, terms_of
+from offbook.norms.watch import Watch
+from offbook.words.privacy import Privacy
+from offbook.words.tokens import tokenize
+
+FLAGGED = 0.07  # the share of recorded sessions that the default threshold puts off script
+QUANTILES = 200
+HELD_OUT = 300  # sessions, to set the n-grams' threshold
+LEAST_WEIGHT = 0.01
+
+# Where nearly all sessions are alike in some way, this much is still no great surprise.
+LEAST_SPREAD: dict[Check, float] = {
+    "rare": 0.4,
+    "missing": 0.7,
+    "count": 0.2,
+    "loop": 0.3,
+    "talk": 0.4,
+    "early": 1.0,
+    "step": 0.5,
+    "ending": 0.5,
+}
+
+
+def fit_norms(
+    sample: Sequence[Session], privacy: Privacy, settings: NormSettings | None = None
+) -> tuple[Norms, list[float]]:
+    """Return the norms of `sample`, and a weight in (0, 1] for each of its sessions.
+
+    A weight is below 1 only if the session is off script by a model fitted to other sessions.
+    The same sample, in the same order, gives the same norms.
+    """
+    settings = settings or NormSettings()
+    words_of = cache(tokenize)
+    terms_in = cache(lambda text: terms_of(words_of(text)))
+    sessions = [[event for event in each.events if event.kind != "state"] for each in sample]
+    actions = [[seen.action for seen in observations(each) if seen.action] for each in sample]
+    action_counts = Counter(chain.from_iterable(actions))
+    clusters = cluster_objects(action_counts, settings)
+    cluster_of = cluster_names(clusters)
+
+    reader = Reader(fit_repertoire(sessions, clusters, terms_in, privacy))
+    readings = _read(sessions, reader, terms_in)
+    examples = [examples_of(each, reader) for each in readings]
+    watches, start = _cross_check(readings, examples, reader)
+    scales = {check: _scale(watches, check) for check in LEAST_SPREAD}
+    odd = [oddness(watch.worst, scales) for watch in watches]
+    quantiles = (
+        np.quantile(odd, np.linspace(0, 1, min(len(odd), QUANTILES))).tolist() if odd else []
+    )
+    typical = [typicality(each, quantiles) for each in odd]
+    weights = [max(min(each / FLAGGED, 1) ** 2, LEAST_WEIGHT) for each in typical]
+
+    baseline, likelihood = _baseline(sessions, cluster_of, words_of, privacy, settings)
+    # One session has no others to be set against, so nothing is off script.
+    thresholds = {"structure": FLAGGED if len(sample) > 1 else 0.0, "ngrams": likelihood}
+    if settings.threshold is not None:
+        thresholds[settings.method] = settings.threshold
+    lines = [[event.text or "" for event in events if event.kind == "say"] for events in sessions]
+    norms = Norms(
+        settings=settings,
+        trusted=privacy.trusts,
+        repertoire=reader.repertoire,
+        structure=fit_structure(readings, reader.repertoire),
+        forecaster=fit_forecaster(list(chain.from_iterable(examples)), reader, start),
+        scales=scales,
+        oddness=quantiles or [0.0],
+        baseline=baseline,
+        thresholds=thresholds,
+        traces=Traces(
+            ints(reading.step for each in readings for reading in each).astype(np.int16),
+            ints(map(len, readings)),
+            floats(typical),
+        ),
+        actions=clustered_lexicon(action_counts, cluster_of, privacy),
+        growth=growth_of(actions, lines, cluster_of, words_of),
+    )
+    return norms, weights
+
+
+def _read(
+    sessions: Sequence[Sequence[Event]], reader: Reader, terms_in: Callable[[str], list[str]]
+) -> list[list[Reading]]:
+    line = cache(lambda role, text: reader.line(role or "", terms_in(text or "")))
+    return [
+        [
+            line(event.role, event.text) if event.kind == "say" else reader.read(event)
+            for event in events
+        ]
+        for events in sessions
+    ]
+
+
+def _cross_check(
+    readings: list[list[Reading]], examples: list[list[Example]], reader: Reader
+) -> tuple[list[Watch], Forecaster]:
+    """Check each half of the sessions by the other. Return the results, and one half's network."""
+    watches = [Watch() for _ in readings]
+    for half in (0, 1):
+        others = slice(1 - half, None, 2)
+        forecaster = fit_forecaster(list(chain.from_iterable(examples[others])), reader)
+        checks = Checks(reader, fit_structure(readings[others], reader.repertoire), forecaster)
+        for watch, session in zip(watches[half::2], readings[half::2], strict=True):
+            for reading in session:
+                checks.observe(watch, reading)
+            checks.end(watch)
+    return watches, forecaster
+
+
+def _scale(watches: Sequence[Watch], check: Check) -> Scale:
+    # An exponential tail through the bulk: the true tail is set by those who misbehaved.
+    sizes = [watch.worst[check].size if check in watch.worst else 0 for watch in watches]
+    middle, high = np.quantile(sizes or [0], [0.5, 0.9]).tolist()
+    return Scale(middle, max((high - middle) / log(5), LEAST_SPREAD[check]))
+
+
+def _baseline(
+    sessions: Sequence[Sequence[Event]],
+    cluster_of: dict[str, str],
+    words_of: Callable[[str], list[str]],
+    privacy: Privacy,
+    settings: NormSettings,
+) -> tuple[Baseline, float]:
+    """Return the n-gram models, and the likelihood that few sessions left out of a fit are under."""
+    games = [streams(events, cluster_of, words_of) for events in sessions]
+    held = min(len(games) // 2, HELD_OUT)
+    trial = fit_baseline(games[held:], privacy, settings, settings.act_order, settings.word_order)
+    likelihood = Likelihood(trial, cluster_of)
+    scores = sorted(likelihood.of(events, settings) for events in sessions[:held])
+    below = int(FLAGGED * (held + 1))
+    threshold = scores[below - 1] if below else 0.0
+    return fit_baseline(games, privacy, settings, MAX_ORDER, MAX_ORDER), threshold

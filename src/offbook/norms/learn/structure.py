@@ -1,0 +1,70 @@
+"""Learning the larger shape of sessions: milestones, their order, usual counts and usual talk."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from offbook.arrays import Floats, Ints
+from offbook.norms.checks import line_rarity
+from offbook.norms.model import Repertoire, Rule, Structure
+from offbook.norms.steps import UNKNOWN, Reading
+
+NEARLY_ALL = 0.9
+USUAL = 0.8  # the quantile of a step's count, low enough that a few who misbehave do not set it
+USUAL_TALK = 0.9
+RAREST = 0.01  # of sessions: a term used by fewer is as good as new
+MAX_RULES = 8  # for one step
+
+
+def fit_structure(sessions: Sequence[Sequence[Reading]], repertoire: Repertoire) -> Structure:
+    size = len(repertoire.steps)
+    counts = np.zeros((len(sessions), size), np.int32)
+    before = np.zeros((size, size), np.int32)  # sessions that reach the column, then the row
+    places = np.zeros(size)
+    used: Counter[int] = Counter()
+    for number, readings in enumerate(sessions):
+        exact = [reading.step for reading in readings if reading.step != UNKNOWN]
+        both = [(at, s) for at, step in enumerate(exact) for s in {step, repertoire.general[step]}]
+        firsts = {step: at for at, step in reversed(both)}
+        steps, first = np.array(list(firsts), int), np.array(list(firsts.values()))
+        counts[number] = np.bincount([step for _, step in both], minlength=size) if both else 0
+        before[steps[:, None], steps] += first[:, None] > first
+        places[steps] += first / max(len(exact), 1)
+        used.update(set(chain.from_iterable(reading.terms for reading in readings)))
+
+    holds = (counts > 0).astype(np.float32)
+    together = (holds.T @ holds).astype(np.int32)
+    reached = together.diagonal().copy()
+    places /= reached.clip(min=1)
+    milestones = _rules(reached, len(sessions), places, size)
+    np.fill_diagonal(together, 0)
+    together[:, [rule.step for rule in milestones]] = 0
+
+    shares = np.array([used[term] for term in range(len(repertoire.terms))]) / max(len(sessions), 1)
+    rarity = (np.log(shares.clip(min=RAREST)) / np.log(RAREST)).round(3).tolist()
+    lines = [line_rarity(each, rarity) for each in chain.from_iterable(sessions) if each.is_line]
+    return Structure(
+        sessions=len(sessions),
+        reached=reached.tolist(),
+        usual=[_usual(column) for column in counts.T],
+        milestones=milestones,
+        brings=[_rules(together[step], reached[step], places, MAX_RULES) for step in range(size)],
+        needs=[_rules(before[step], reached[step], places, MAX_RULES) for step in range(size)],
+        rarity=rarity,
+        usual_rarity=min(float(np.quantile(lines or [0], USUAL_TALK)), USUAL_TALK),
+    )
+
+
+def _rules(holding: Ints, total: int, places: Floats, most: int) -> list[Rule]:
+    """Return the steps that nearly all of `total` sessions hold: the latest, in their order."""
+    # Laplace's rule, so that what three sessions out of three did is not yet a law.
+    steps = np.flatnonzero((holding + 1) / (total + 2) >= NEARLY_ALL)
+    steps = steps[np.argsort(places[steps], stable=True)][-most:]
+    return [Rule(step, round(float(holding[step] / total), 4)) for step in steps.tolist()]
+
+
+def _usual(counts: Ints) -> int:
+    taken = np.sort(counts[counts > 0])
+    return int(taken[int(USUAL * len(taken))]) if len(taken) else 1

@@ -1,0 +1,139 @@
+"""What is learned about a game's norms: plain data, with no private text and no players' ids."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from offbook.arrays import Floats, Ints
+from offbook.events import Command
+from offbook.norms.lexicon import ActionLexicon
+from offbook.norms.ngrams import Katz
+from offbook.norms.settings import NormSettings
+
+Check = Literal["rare", "missing", "count", "loop", "talk", "early", "step", "ending"]
+
+
+class Step(NamedTuple):
+    """A node of the network: an act, or a kind of line, known by a typical example."""
+
+    role: str
+    verb: str = ""
+    object: str = ""
+    target: str = ""
+    line: str = ""
+
+    @property
+    def name(self) -> str:
+        """A name that any norms can read, even those learned later from other logs."""
+        return "\t".join(self)
+
+    @classmethod
+    def named(cls, name: str) -> "Step":
+        return cls(*name.split("\t", len(cls._fields) - 1))
+
+    def __str__(self) -> str:
+        if self.verb:
+            return str(Command(*self[:4]))
+        return f"{self.role}: {self.line}"
+
+
+class Cluster(Struct, frozen=True):
+    """Objects that afford the same interactions, the most used first."""
+
+    name: str
+    objects: list[str]
+    affordances: list[str]
+
+
+class Kinds(Struct, frozen=True):
+    """One role's kinds of line, which are consecutive steps."""
+
+    first: int
+    centroids: Floats  # terms by kinds, each term's row already weighted by its rarity
+
+
+class Repertoire(Struct, frozen=True):
+    """The steps that players take, and all that is needed to read an event as one."""
+
+    steps: list[Step]
+    general: list[int]  # for each step, the step with its objects' clusters in their place
+    clusters: list[Cluster]
+    terms: list[str]  # common words and pairs of words
+    kinds: dict[str, Kinds]
+
+
+class Rule(Struct, frozen=True, array_like=True):
+    """A step that is expected, and the share of sessions that bear it out."""
+
+    step: int
+    share: float
+
+
+class Structure(Struct, frozen=True):
+    """The larger shape of a session. Lists run over steps, and rules come in their usual order."""
+
+    sessions: int
+    reached: list[int]  # how many sessions take the step
+    usual: list[int]  # how many times they take it, at most, as a rule
+    milestones: list[Rule]  # what nearly every session reaches
+    brings: list[list[Rule]]  # the further milestones of a scenario that holds the step
+    needs: list[list[Rule]]  # what comes before the step: the partial order
+    rarity: list[float]  # of each term, from 0 to 1
+    usual_rarity: float  # few lines are rarer than this
+
+
+class Forecaster(Struct, frozen=True):
+    """A network of one hidden layer, from a scene's cues to its next step or, last, its end."""
+
+    cues: Floats
+    outcomes: Floats
+    bias: Floats
+    base_rates: Floats
+
+
+class Scale(Struct, frozen=True):
+    """How one check's findings run in sessions that were not fitted."""
+
+    middle: float
+    spread: float
+
+
+class Baseline(Struct, frozen=True):
+    """The paper's n-gram models by role. The role "" is all of them, interleaved."""
+
+    acts: dict[str, Katz]
+    words: dict[str, Katz]
+
+
+class Traces(Struct, frozen=True):
+    """The sampled sessions as bare steps, end to end, from which the graph is drawn."""
+
+    steps: Ints
+    lengths: Ints
+    typicality: Floats
+
+
+class Growth(Struct, frozen=True):
+    """The size of each lexicon after so many sessions (Figure 9)."""
+
+    sessions: list[int]
+    actions: list[int]
+    clustered_actions: list[int]
+    words: list[int]
+
+
+class Norms(Struct, frozen=True):
+    """A Plan Network."""
+
+    settings: NormSettings
+    trusted: bool  # learned with the privacy rule lifted
+    repertoire: Repertoire
+    structure: Structure
+    forecaster: Forecaster
+    scales: dict[Check, Scale]
+    oddness: list[float]  # evenly spaced quantiles, over sessions that were not fitted
+    baseline: Baseline
+    thresholds: dict[str, float]  # by method
+    traces: Traces
+    actions: ActionLexicon  # the commonest clustered actions
+    growth: Growth

@@ -1,0 +1,33 @@
+"""Putting the checks' findings on one scale, and that scale in terms of recorded sessions."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from math import exp, log
+
+from offbook.norms.model import Check, Scale
+from offbook.norms.watch import Finding
+
+TAIL = 4.0  # past the oddest recorded session, typicality halves with each this much oddness
+
+
+def surprise(finding: Finding, scales: Mapping[Check, Scale]) -> float:
+    """Return about how rare so large a finding is, in nats: 0 is the middle session's."""
+    scale = scales[finding.check]
+    return (finding.size - scale.middle) / scale.spread
+
+
+def oddness(worst: Mapping[Check, Finding], scales: Mapping[Check, Scale]) -> float:
+    """Return a soft maximum of the surprises: the worst rules, and others close to it add."""
+    surprises = [0.0, *[surprise(finding, scales) for finding in worst.values()]]
+    top = max(surprises)
+    return top + log(sum([exp(each - top) for each in surprises]))
+
+
+def typicality(odd: float, quantiles: Sequence[float]) -> float:
+    """Return the share of recorded sessions that were at least as odd, which is never 0."""
+    above = bisect_left(quantiles, odd)
+    if above == len(quantiles):
+        return TAIL / (TAIL + odd - quantiles[-1]) / (len(quantiles) + 1)
+    low = quantiles[above - 1] if above else 0.0
+    part = (odd - low) / (quantiles[above] - low) if quantiles[above] > low else 0.0
+    return 1 - (above + part) / (len(quantiles) + 1)

@@ -1,0 +1,36 @@
+"""All that the norms remember of a scene."""
+
+from msgspec import Struct
+
+from offbook.norms.baseline import Tallies
+from offbook.norms.model import Check
+
+
+class Finding(Struct, frozen=True, omit_defaults=True):
+    """What one check makes of one event. Steps go by their lasting names."""
+
+    check: Check
+    size: float
+    index: int  # of the event, among the say and act rows
+    step: str = ""
+    others: tuple[str, ...] = ()  # the steps that were expected
+    times: int = 0
+    norm: float = 0.0  # the share of sessions, or the count, that the event is set against
+
+
+class Watch(Struct, omit_defaults=True):
+    """A scene so far. Its size is bounded, and it can be resumed under norms learned later."""
+
+    events: int = 0
+    ended: bool = False
+    counts: dict[str, int] = {}  # by step
+    recent: list[str] = []  # the last few steps
+    terms: list[str] = []  # of the last line
+    earlier_terms: list[str] = []  # of the line before it
+    digests: list[int] = []  # of the last few events
+    runs: list[int] = []  # for each length of loop, how many events have kept to it
+    lines: int = 0
+    strange_lines: int = 0
+    strangeness: float = 0.0
+    worst: dict[Check, Finding] = {}
+    tallies: Tallies | None = None  # only under the method "ngrams"
