@@ -1,9 +1,9 @@
 """The ways in which a scene can leave the script, each measured as it goes."""
 
-from collections.abc import Iterator, Mapping
-from math import log
+from collections.abc import Mapping
+from math import exp, log
 
-import numpy as np
+from msgspec.structs import replace
 
 from offbook.arrays import Floats
 from offbook.norms.forecast import cues, forecast, remember, taken
@@ -11,9 +11,13 @@ from offbook.norms.model import Check, Forecaster, Rule, Structure
 from offbook.norms.steps import UNKNOWN, Reader, Reading
 from offbook.norms.watch import Finding, Watch
 
+NEARLY_ALL = 0.9  # of sessions bear out a rule
 LONGEST_LOOP = 8
+SHORTEST_RUN = 3  # repeated events that make a loop
 ASIDES = 2.0  # lines of wholly new words that any scene may have
 LEAST_ODDS = 1e-6
+NEW_REPEAT = 0.1  # the odds of saying or doing again something that the logs never had
+EARLY = 0.3  # how much coming too early adds to a step's being out of place
 
 
 class Checks:
@@ -31,31 +35,36 @@ class Checks:
             self._loop(watch, reading),
             self._talk(watch, reading) if reading.is_line else self._rare(watch, reading),
         ]
-        if reading.step != UNKNOWN:
-            found += [self._step(watch, reading, before), self._count(watch, reading, before)]
-            if reading.step not in before:
-                found.append(self._early(watch, reading, before))
+        if reading.step == UNKNOWN:
+            findings = _keep_worst(watch, found)
+        else:
+            early = None if reading.step in before else self._early(watch, reading, before)
+            findings = _keep_worst(watch, [*found, early, self._count(watch, reading, before)])
+            findings.append(self._step(watch, reading, before, early))
         remember(watch, self._reader, reading)
-        return _keep_worst(watch, found)
+        self._spread_strain(watch)
+        return findings
 
     def end(self, watch: Watch) -> list[Finding]:
         """End the scene, and return what is wrong with its ending there."""
         watch.ended = True
+        self._spread_strain(watch)
         steps = taken(watch, self._reader)
         last = max(watch.events - 1, 0)
         odds = self.forecast(watch, steps)
         size = -log(odds[-1] + LEAST_ODDS)
         step = watch.recent[-1] if watch.recent else ""
         ending = Finding("ending", size, last, step, self._likeliest(odds), norm=float(odds[-1]))
-        rules = [*self._structure.milestones]
-        for each in steps:
-            rules += self._structure.brings[each]
-        return _keep_worst(watch, [ending, self._unmet("missing", last, "", rules, steps)])
+        brought = [rule for each in steps for rule in self._structure.brings[each]]
+        scenario = self._unmet("scenario", last, "", brought, steps)
+        return _keep_worst(watch, [ending, scenario, self._missing(last, steps)])
 
     def forecast(self, watch: Watch, steps: Mapping[int, int]) -> Floats:
         return forecast(self._forecaster, cues(watch, self._reader, steps))
 
-    def _step(self, watch: Watch, reading: Reading, before: Mapping[int, int]) -> Finding:
+    def _step(
+        self, watch: Watch, reading: Reading, before: Mapping[int, int], early: Finding | None
+    ) -> Finding:
         # Against its base rate, so that a step is blamed for its place and not for being rare.
         odds = self.forecast(watch, before)
         base = self._forecaster.base_rates
@@ -65,13 +74,29 @@ class Checks:
             first = self._reader.repertoire.kinds[reading.role].first
             kinds = slice(first, first + len(reading.blend))
             lift = float((odds[kinds] / base[kinds]) @ reading.blend)
-        size = -log(lift + LEAST_ODDS)
-        expected = self._likeliest(odds) if size > 0 else ()
-        return Finding("step", size, watch.events, reading.name, expected)
+        # The root keeps one freak step from outweighing all the rest.
+        strain = exp((EARLY * (early.size if early else 0) - log(lift + LEAST_ODDS)) / 2)
+        is_worst = watch.jolt is None or strain > watch.jolt.norm
+        expected = self._likeliest(odds) if is_worst or strain > 1 else ()
+        size = self._mean_strain(watch, strain)
+        finding = Finding("step", size, watch.events, reading.name, expected, norm=strain)
+        watch.strain += strain
+        if is_worst:
+            watch.jolt = finding
+        return finding
+
+    def _spread_strain(self, watch: Watch) -> None:
+        if watch.jolt:
+            watch.worst["step"] = replace(watch.jolt, size=self._mean_strain(watch, watch.strain))
+
+    def _mean_strain(self, watch: Watch, strain: float) -> float:
+        # A long scene has more chances to surprise, and an unfinished one may yet be long.
+        events = watch.events if watch.ended else max(watch.events, self._structure.length, 1)
+        return 2 * log(strain / events)
 
     def _likeliest(self, odds: Floats) -> tuple[str, ...]:
         """Return the name of the likeliest next step, or nothing if that is the end."""
-        best = int(np.argmax(odds))
+        best = int(odds.argmax())
         return tuple(self._reader.names[best : best + 1])
 
     def _rare(self, watch: Watch, reading: Reading) -> Finding:
@@ -93,20 +118,22 @@ class Checks:
         return Finding("count", size, watch.events, reading.name, times=times, norm=usual)
 
     def _loop(self, watch: Watch, reading: Reading) -> Finding | None:
-        digest, digests = reading.digest, watch.digests
-        watch.digests = [digest, *digests[: LONGEST_LOOP - 1]]
+        digest, digests, loops = reading.digest, watch.digests, watch.loops
+        watch.digests, watch.loops = [digest, *digests[: LONGEST_LOOP - 1]], {}
         if digest not in digests:
-            watch.runs = []
             return None
-        runs = watch.runs + [0] * LONGEST_LOOP
-        watch.runs = [(run + 1) * (old == digest) for old, run in zip(digests, runs, strict=False)]
-        run = max(watch.runs)
-        length = watch.runs.index(run) + 1
-        usual = 1 if reading.step == UNKNOWN else self._structure.usual[reading.step]
-        times = run // length + 1
-        if times <= max(usual // 2, 1):
+        # Another bite costs little, and typing the same line again costs much.
+        cost = -log(
+            NEW_REPEAT if reading.step == UNKNOWN else self._structure.repeats[reading.step]
+        )
+        for length, earlier in enumerate(digests, 1):
+            if earlier == digest:
+                run, size = loops.get(length, (0, 0.0))
+                watch.loops[length] = run + 1, size + cost
+        length, (run, size) = max(watch.loops.items(), key=lambda loop: loop[1])
+        if run < max(length, SHORTEST_RUN):
             return None
-        return Finding("loop", log(run), watch.events, reading.name, times=times, norm=length)
+        return Finding("loop", size, watch.events, reading.name, (), run // length + 1, length)
 
     def _talk(self, watch: Watch, reading: Reading) -> Finding | None:
         # A line adds one at most, so a name or an aside costs little, however new its words.
@@ -126,19 +153,28 @@ class Checks:
         needs = self._structure.needs[reading.step]
         return self._unmet("early", watch.events, reading.name, needs, before)
 
+    def _missing(self, index: int, steps: Mapping[int, int]) -> Finding | None:
+        milestones = self._structure.milestones
+        found = self._unmet("missing", index, "", milestones, steps)
+        # Each counts for how much surer it is than the least that makes a milestone.
+        missed = (self._odds_against(rule) for rule in milestones if rule.step not in steps)
+        return found and replace(found, size=sum(log((1 - NEARLY_ALL) / odds) for odds in missed))
+
     def _unmet(
         self, check: Check, index: int, name: str, rules: list[Rule], steps: Mapping[int, int]
     ) -> Finding | None:
-        shares = dict(self._broken(rules, steps))
-        if not shares:
+        broken = {rule.step: rule for rule in rules if rule.step not in steps}
+        if not broken:
             return None
-        # Milestones go missing together, so each further one is weaker evidence.
-        size = -log(1 - max(shares.values()) + 2 / (self._structure.sessions + 2))
-        others = tuple(self._reader.names[step] for step in shares)
-        return Finding(check, size + log(len(shares)), index, name, others, 0, min(shares.values()))
+        # Rules break together, so each further one is weaker evidence.
+        size = log(len(broken) / min(map(self._odds_against, broken.values())))
+        others = tuple(self._reader.names[step] for step in broken)
+        share = min(rule.share for rule in broken.values())
+        return Finding(check, size, index, name, others, norm=share)
 
-    def _broken(self, rules: list[Rule], steps: Mapping[int, int]) -> Iterator[tuple[int, float]]:
-        return ((rule.step, rule.share) for rule in rules if rule.step not in steps)
+    def _odds_against(self, rule: Rule) -> float:
+        sessions = self._structure.sessions
+        return ((1 - rule.share) * sessions + 1) / (sessions + 2)
 
 
 def line_rarity(reading: Reading, rarity: list[float]) -> float:

@@ -10,7 +10,7 @@ from offbook.norms.lexicon import ActionLexicon
 from offbook.norms.ngrams import Katz
 from offbook.norms.settings import NormSettings
 
-Check = Literal["rare", "missing", "count", "loop", "talk", "early", "step", "ending"]
+Check = Literal["rare", "missing", "scenario", "count", "loop", "talk", "early", "step", "ending"]
 
 
 class Step(NamedTuple):
@@ -75,6 +75,8 @@ class Structure(Struct, frozen=True):
     sessions: int
     reached: list[int]  # how many sessions take the step
     usual: list[int]  # how many times they take it, at most, as a rule
+    repeats: list[float]  # the share of those times that copy one of the last few events
+    length: int  # of the middle session
     milestones: list[Rule]  # what nearly every session reaches
     brings: list[list[Rule]]  # the further milestones of a scenario that holds the step
     needs: list[list[Rule]]  # what comes before the step: the partial order
@@ -94,7 +96,7 @@ class Forecaster(Struct, frozen=True):
 class Scale(Struct, frozen=True):
     """How one check's findings run in sessions that were not fitted."""
 
-    middle: float
+    allowed: float  # a finding of this size is no surprise
     spread: float
 
 

@@ -18,10 +18,12 @@ def explain(finding: Finding, label: Label = str) -> str:
         case "rare" if not finding.norm:
             return f"{this} {at}, which no recorded session does"
         case "rare":
-            return f"{this} {at}, which only {percent(finding.norm)} of sessions do"
-        case "missing":
+            return f"{this} {at}, which {percent(finding.norm)} of sessions do"
+        case "missing" | "scenario":
             least = "at least " if len(others) > 1 else ""
-            share = f"{least}{percent(finding.norm)} of such sessions"
+            share = f"{least}{percent(finding.norm)} of sessions" + " like it" * (
+                finding.check == "scenario"
+            )
             return f"ended without {_listed(others, label)}, which {share} have"
         case "early":
             share = f"{percent(finding.norm)} of sessions"

@@ -7,13 +7,13 @@ from math import exp, log
 from offbook.norms.model import Check, Scale
 from offbook.norms.watch import Finding
 
-TAIL = 4.0  # past the oddest recorded session, typicality halves with each this much oddness
+TAIL = 4.0  # this far past the oddest recorded session, typicality is half of that one's
 
 
 def surprise(finding: Finding, scales: Mapping[Check, Scale]) -> float:
-    """Return about how rare so large a finding is, in nats: 0 is the middle session's."""
+    """Return how far a finding goes beyond what is allowed, in about nats."""
     scale = scales[finding.check]
-    return (finding.size - scale.middle) / scale.spread
+    return (finding.size - scale.allowed) / scale.spread
 
 
 def oddness(worst: Mapping[Check, Finding], scales: Mapping[Check, Scale]) -> float:

@@ -15,7 +15,7 @@ from offbook.words.tokens import tokenize
 
 UNKNOWN = -1  # the step of an act that nobody took, or of a line that is like no other
 MAX_WORDS = 40  # of a line are read, which bounds the cost of an event
-SHARPNESS = 12.0  # how much more a line belongs to its nearest kind than to the next
+SHARPNESS = 24.0  # how much more a line belongs to its nearest kind than to the next
 
 
 class Reading(NamedTuple):
@@ -56,7 +56,8 @@ class Reader:
         self.term_ids = {term: number for number, term in enumerate(repertoire.terms)}
         self._ids = {name: number for number, name in enumerate(self.names)}
         self._centroids = {
-            role: kinds.centroids.astype(np.float32) for role, kinds in repertoire.kinds.items()
+            role: np.ascontiguousarray(kinds.centroids, np.float32)
+            for role, kinds in repertoire.kinds.items()
         }
         self.act = lru_cache(4096)(self._act)
         self._line = lru_cache(1024)(lambda role, text: self.line(role, terms_of(tokenize(text))))

@@ -16,7 +16,7 @@ from offbook.norms.settings import Method
 from offbook.norms.steps import Reader
 from offbook.norms.watch import Finding, Watch
 
-NOTABLE = 3.0  # nats: about one recorded session in forty has a finding this large
+NOTABLE = 1.5  # a surprise that is worth a reason
 
 
 class Reason(Struct, frozen=True):
@@ -68,7 +68,10 @@ class Judge:
         if score >= self.threshold:
             return Verdict(score, False)
         ranked = sorted(watch.worst.values(), key=self._surprise, reverse=True)
-        shown = ranked[:1] + [each for each in ranked[1:] if self._surprise(each) >= NOTABLE]
+        shown = [each for each in ranked if self._surprise(each) >= NOTABLE] or ranked[:1]
+        # Most faults put some step out of place as well, which says less than they do.
+        shown.sort(key=lambda each: each.check == "step")
+        shown[1:] = [each for each in shown[1:] if each.check != "step" or each.norm > 1]
         return Verdict(score, True, tuple(map(self._reason, shown)))
 
     def review(self, events: Iterable[Event]) -> tuple[Verdict, list[Reason]]:

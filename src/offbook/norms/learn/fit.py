@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import chain
-from math import log
 
 import numpy as np
 
@@ -17,9 +16,10 @@ from offbook.norms.learn.baseline import fit_baseline
 from offbook.norms.learn.forecaster import Example, examples_of, fit_forecaster
 from offbook.norms.learn.growth import clustered_lexicon, growth_of
 from offbook.norms.learn.repertoire import fit_repertoire
+from offbook.norms.learn.scales import fit_scales
 from offbook.norms.learn.structure import fit_structure
 from offbook.norms.lexicon import observations
-from offbook.norms.model import Baseline, Check, Forecaster, Norms, Scale, Traces
+from offbook.norms.model import Baseline, Forecaster, Norms, Traces
 from offbook.norms.scales import oddness, typicality
 from offbook.norms.settings import MAX_ORDER, NormSettings
 from offbook.norms.steps import Reader, Reading, cluster_names, terms_of
@@ -31,18 +31,9 @@ FLAGGED = 0.07  # the share of recorded sessions that the default threshold puts
 QUANTILES = 200
 HELD_OUT = 300  # sessions, to set the n-grams' threshold
 LEAST_WEIGHT = 0.01
-
-# Where nearly all sessions are alike in some way, this much is still no great surprise.
-LEAST_SPREAD: dict[Check, float] = {
-    "rare": 0.4,
-    "missing": 0.7,
-    "count": 0.2,
-    "loop": 0.3,
-    "talk": 0.4,
-    "early": 1.0,
-    "step": 0.5,
-    "ending": 0.5,
-}
+TRIAL_PASSES, PASSES = 2, 3
+GLARING = 4.0  # so odd a session is off script, however many others were as odd
+ENOUGH = 30  # sessions, to trust the scale that far
 
 
 def fit_norms(
@@ -66,30 +57,31 @@ def fit_norms(
     readings = _read(sessions, reader, terms_in)
     examples = [examples_of(each, reader) for each in readings]
     watches, start = _cross_check(readings, examples, reader)
-    scales = {check: _scale(watches, check) for check in LEAST_SPREAD}
+    scales = fit_scales(watches)
     odd = [oddness(watch.worst, scales) for watch in watches]
     quantiles = (
         np.quantile(odd, np.linspace(0, 1, min(len(odd), QUANTILES))).tolist() if odd else []
     )
     typical = [typicality(each, quantiles) for each in odd]
-    weights = [max(min(each / FLAGGED, 1) ** 2, LEAST_WEIGHT) for each in typical]
+    threshold = settings.threshold if settings.method == "structure" else None
+    if threshold is None:
+        threshold = _threshold(quantiles, len(sample))
+    weights = [max((t / threshold) ** 2, LEAST_WEIGHT) if t < threshold else 1.0 for t in typical]
 
     baseline, likelihood = _baseline(sessions, cluster_of, words_of, privacy, settings)
-    # One session has no others to be set against, so nothing is off script.
-    thresholds = {"structure": FLAGGED if len(sample) > 1 else 0.0, "ngrams": likelihood}
-    if settings.threshold is not None:
-        thresholds[settings.method] = settings.threshold
+    if settings.method == "ngrams" and settings.threshold is not None:
+        likelihood = settings.threshold
     lines = [[event.text or "" for event in events if event.kind == "say"] for events in sessions]
     norms = Norms(
         settings=settings,
         trusted=privacy.trusts,
         repertoire=reader.repertoire,
         structure=fit_structure(readings, reader.repertoire),
-        forecaster=fit_forecaster(list(chain.from_iterable(examples)), reader, start),
+        forecaster=fit_forecaster(list(chain.from_iterable(examples)), reader, PASSES, start),
         scales=scales,
         oddness=quantiles or [0.0],
         baseline=baseline,
-        thresholds=thresholds,
+        thresholds={"structure": threshold, "ngrams": likelihood},
         traces=Traces(
             ints(reading.step for each in readings for reading in each).astype(np.int16),
             ints(map(len, readings)),
@@ -121,7 +113,9 @@ def _cross_check(
     watches = [Watch() for _ in readings]
     for half in (0, 1):
         others = slice(1 - half, None, 2)
-        forecaster = fit_forecaster(list(chain.from_iterable(examples[others])), reader)
+        forecaster = fit_forecaster(
+            list(chain.from_iterable(examples[others])), reader, TRIAL_PASSES
+        )
         checks = Checks(reader, fit_structure(readings[others], reader.repertoire), forecaster)
         for watch, session in zip(watches[half::2], readings[half::2], strict=True):
             for reading in session:
@@ -130,11 +124,10 @@ def _cross_check(
     return watches, forecaster
 
 
-def _scale(watches: Sequence[Watch], check: Check) -> Scale:
-    # An exponential tail through the bulk: the true tail is set by those who misbehaved.
-    sizes = [watch.worst[check].size if check in watch.worst else 0 for watch in watches]
-    middle, high = np.quantile(sizes or [0], [0.5, 0.9]).tolist()
-    return Scale(middle, max((high - middle) / log(5), LEAST_SPREAD[check]))
+def _threshold(quantiles: list[float], sessions: int) -> float:
+    if sessions < 2:
+        return 0.0  # there is nothing to set a session against
+    return max(FLAGGED, typicality(GLARING, quantiles)) if sessions >= ENOUGH else FLAGGED
 
 
 def _baseline(
@@ -144,7 +137,7 @@ def _baseline(
     privacy: Privacy,
     settings: NormSettings,
 ) -> tuple[Baseline, float]:
-    """Return the n-gram models, and the likelihood that few sessions left out of a fit are under."""
+    """Return the n-gram models, and a threshold from sessions left out of a trial fit."""
     games = [streams(events, cluster_of, words_of) for events in sessions]
     held = min(len(games) // 2, HELD_OUT)
     trial = fit_baseline(games[held:], privacy, settings, settings.act_order, settings.word_order)

@@ -13,10 +13,9 @@ from offbook.norms.watch import Watch
 
 HIDDEN = 64
 BATCH = 128
-RATE = 0.08
-DROPOUT = 0.25  # of cues, so that no forecast hangs on one of them
-PASSES = 2
-LEAST_BATCHES, MOST_PASSES, MOST_BATCHES = 300, 8, 1500
+RATE = 0.05
+DROPOUT = 0.35  # of cues, so that no forecast hangs on one of them
+LEAST_BATCHES, MOST_PASSES, MOST_BATCHES = 300, 8, 2000
 
 
 class Example(NamedTuple):
@@ -38,7 +37,7 @@ def examples_of(readings: Sequence[Reading], reader: Reader) -> list[Example]:
 
 
 def fit_forecaster(
-    examples: Sequence[Example], reader: Reader, start: Forecaster | None = None
+    examples: Sequence[Example], reader: Reader, passes: int, start: Forecaster | None = None
 ) -> Forecaster:
     """Return a network fitted by AdaGrad, going on from `start` if there is one."""
     chance = np.random.default_rng(0)
@@ -54,7 +53,7 @@ def fit_forecaster(
     )
     inner, outer, bias = map(_Weights, (start.cues, start.outcomes, start.bias))
     per_pass = -(-len(examples) // BATCH)
-    wanted = min(max(PASSES * per_pass, LEAST_BATCHES), MOST_PASSES * per_pass, MOST_BATCHES)
+    wanted = min(max(passes * per_pass, LEAST_BATCHES), MOST_PASSES * per_pass, MOST_BATCHES)
     order = np.concatenate([chance.permutation(len(examples)) for _ in range(MOST_PASSES)])
     for number in range(wanted):
         batch = order[number * BATCH : (number + 1) * BATCH]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from offbook.arrays import Floats, Ints, Numbering
 from offbook.norms.ngrams import MARKERS, START, STOP, UNKNOWN, Katz, Level
@@ -90,7 +91,9 @@ def _unigrams(counts: Ints) -> Floats:
     return np.asarray(mass / mass.sum())
 
 
-def _level(keys: Ints, counts: Ints, kept: Ints, lower: Floats, size: int, rows: int) -> Level:
+def _level(
+    keys: Ints, counts: Ints, kept: NDArray[np.bool_], lower: Floats, size: int, rows: int
+) -> Level:
     """Return the `kept` n-grams, given each one's probability under the order below."""
     totals = np.bincount(keys // size, counts, rows)
     histories, mass = keys[kept] // size, discounted(counts)[kept]

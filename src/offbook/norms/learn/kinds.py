@@ -6,7 +6,7 @@ import numpy as np
 
 from offbook.arrays import Floats, Ints
 
-DISTINCT = 0.55  # a line less like every seed than this may be a seed
+DISTINCT = 0.4  # a line less like every seed than this may be a seed
 ROUNDS = 4
 
 

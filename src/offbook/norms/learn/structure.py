@@ -7,11 +7,10 @@ from itertools import chain
 import numpy as np
 
 from offbook.arrays import Floats, Ints
-from offbook.norms.checks import line_rarity
+from offbook.norms.checks import LONGEST_LOOP, NEARLY_ALL, line_rarity
 from offbook.norms.model import Repertoire, Rule, Structure
 from offbook.norms.steps import UNKNOWN, Reading
 
-NEARLY_ALL = 0.9
 USUAL = 0.8  # the quantile of a step's count, low enough that a few who misbehave do not set it
 USUAL_TALK = 0.9
 RAREST = 0.01  # of sessions: a term used by fewer is as good as new
@@ -23,6 +22,7 @@ def fit_structure(sessions: Sequence[Sequence[Reading]], repertoire: Repertoire)
     counts = np.zeros((len(sessions), size), np.int32)
     before = np.zeros((size, size), np.int32)  # sessions that reach the column, then the row
     places = np.zeros(size)
+    repeats = [0] * size
     used: Counter[int] = Counter()
     for number, readings in enumerate(sessions):
         exact = [reading.step for reading in readings if reading.step != UNKNOWN]
@@ -32,15 +32,26 @@ def fit_structure(sessions: Sequence[Sequence[Reading]], repertoire: Repertoire)
         counts[number] = np.bincount([step for _, step in both], minlength=size) if both else 0
         before[steps[:, None], steps] += first[:, None] > first
         places[steps] += first / max(len(exact), 1)
+        digests = [reading.digest for reading in readings]
+        for at, reading in enumerate(readings):
+            if (
+                reading.step != UNKNOWN
+                and reading.digest in digests[max(at - LONGEST_LOOP, 0) : at]
+            ):
+                repeats[reading.step] += 1
+                wider = repertoire.general[reading.step]
+                repeats[wider] += wider != reading.step
         used.update(set(chain.from_iterable(reading.terms for reading in readings)))
 
     holds = (counts > 0).astype(np.float32)
     together = (holds.T @ holds).astype(np.int32)
     reached = together.diagonal().copy()
     places /= reached.clip(min=1)
-    milestones = _rules(reached, len(sessions), places, size)
+    common = _rules(reached, len(sessions), places, size)
+    # To sit on a stool is not to miss sitting on a chair.
+    milestones = [rule for rule in common if repertoire.general[rule.step] == rule.step]
     np.fill_diagonal(together, 0)
-    together[:, [rule.step for rule in milestones]] = 0
+    together[:, [rule.step for rule in common]] = 0
 
     shares = np.array([used[term] for term in range(len(repertoire.terms))]) / max(len(sessions), 1)
     rarity = (np.log(shares.clip(min=RAREST)) / np.log(RAREST)).round(3).tolist()
@@ -49,6 +60,8 @@ def fit_structure(sessions: Sequence[Sequence[Reading]], repertoire: Repertoire)
         sessions=len(sessions),
         reached=reached.tolist(),
         usual=[_usual(column) for column in counts.T],
+        repeats=((np.array(repeats) + 0.5) / (counts.sum(0) + 2)).tolist(),
+        length=int(np.median([len(readings) for readings in sessions] or [1])),
         milestones=milestones,
         brings=[_rules(together[step], reached[step], places, MAX_RULES) for step in range(size)],
         needs=[_rules(before[step], reached[step], places, MAX_RULES) for step in range(size)],

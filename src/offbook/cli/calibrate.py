@@ -1,0 +1,81 @@
+"""`offbook calibrate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from offbook.cli.common import JsonOption, StoryArgument, console, emit, errors, printable
+from offbook.cli.score import norms_of, own_logs
+from offbook.errors import OffbookError, Place
+
+if TYPE_CHECKING:
+    from offbook.norms.calibrate import Calibration
+
+
+def calibrate(
+    story: StoryArgument,
+    ratings: Annotated[
+        Path, typer.Argument(metavar="RATINGS", help="A CSV of session, rating and maybe rater.")
+    ],
+    logs: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[LOG...]", help="The rated sessions. By default, the story's own."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Draw the plots in a .svg or .png file.")
+    ] = None,
+    neutral: Annotated[
+        float | None, typer.Option(help="The middle rating. By default, halfway along those given.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Tune typicality to people's ratings, and test it on ratings that it was not tuned to."""
+    from offbook.files import replacing
+    from offbook.logs.read import read_sessions
+    from offbook.norms import calibrate as tuning
+    from offbook.norms.ratings import read_ratings
+    from offbook.norms.views.charts import calibration_chart
+
+    if output and output.suffix.lower() not in (".svg", ".png"):
+        cause = "the name does not end in a picture's extension"
+        raise OffbookError("unknown-format", cause, "Use .svg or .png.", Place(str(output)))
+    rated = read_ratings(ratings)
+    if not (logs := logs or own_logs(story)):
+        cause = "a built story holds no sessions to score"
+        raise OffbookError("no-logs", cause, "Name the rated sessions' logs after the ratings.")
+    sessions = [session for session in read_sessions(logs) if session.id in rated]
+    with errors.status("Calibrating"):
+        result = tuning.calibrate(norms_of(story), sessions, rated, neutral)
+    if as_json:
+        emit(result)
+    else:
+        _show(result)
+    if output:
+        chart = calibration_chart(result, output.suffix[1:].lower())
+        with replacing(output) as scratch:
+            scratch.write_bytes(chart)
+        errors.print(printable(f"Wrote {output}."))
+
+
+def _show(result: "Calibration") -> None:
+    from rich.table import Table
+
+    console.print(f"Tuned on {result.tuned_on} sessions, and tested on {result.tested_on} others.")
+    if result.unmatched:
+        console.print(f"{result.unmatched} rated sessions are not in the logs.")
+    for method, trial in result.trials.items():
+        console.print(f"\n{method}: Pearson's r = {trial.r:.3f} ({trial.tuning_r:.3f} where tuned)")
+        cells = trial.confusion
+        table = Table("", f"Rated over {result.neutral:g}", "Rated under", box=None)
+        table.add_row("On script", str(cells.typical_passed), str(cells.atypical_passed))
+        table.add_row("Off script", str(cells.typical_flagged), str(cells.atypical_flagged))
+        console.print(table)
+    curve = ", ".join(f"{mix:.0%}: {r:.2f}" for mix, r in result.mix_curve[::5])
+    console.print(f"\nr by the weight of acts in the n-grams' mix: {curve}")
+    if agreed := result.agreement:
+        console.print(
+            f"Raters' weighted kappa is {agreed.kappa:.2f}, on {agreed.sessions} sessions."
+        )
+    console.print("These figures are about typicality only if that is what the raters judged.")
+    console.print(f"\nTo use the result, put this in offbook.toml:\n\n{result.toml()}")

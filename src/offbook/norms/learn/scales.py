@@ -1,0 +1,44 @@
+"""Learning how large each check's findings usually are."""
+
+from collections.abc import Sequence
+from math import inf, log
+from typing import NamedTuple
+
+import numpy as np
+
+from offbook.norms.model import Check, Scale
+from offbook.norms.watch import Watch
+
+
+class Tolerance(NamedTuple):
+    least_spread: float  # for where nearly all sessions are alike
+    allowance: float  # spreads above the middle session that are no surprise
+    most_spread: float = inf
+
+
+# How well steps fit their places ranks ordinary sessions. The other checks are allowed more,
+# so that they speak only of what stands out, and do not add up to a charge by chance.
+TOLERANCES: dict[Check, Tolerance] = {
+    "step": Tolerance(0.4, 0),
+    # Already in nats, and its spread in logs is swollen by the sessions that were abandoned.
+    "ending": Tolerance(0.7, 4, most_spread=0.7),
+    "loop": Tolerance(1.5, 4),
+    "rare": Tolerance(0.3, 3),
+    "missing": Tolerance(0.2, 2),
+    "scenario": Tolerance(1.0, 3),
+    "count": Tolerance(0.15, 4),
+    "talk": Tolerance(0.4, 4),
+    "early": Tolerance(1.0, 4),
+}
+
+
+def fit_scales(watches: Sequence[Watch]) -> dict[Check, Scale]:
+    """Return each check's scale, given sessions that were checked by models not fitted to them."""
+    scales = {}
+    for check, (least_spread, allowance, most_spread) in TOLERANCES.items():
+        sizes = [watch.worst[check].size if check in watch.worst else 0 for watch in watches]
+        # An exponential tail through the bulk, since the true tail is set by those who misbehaved.
+        middle, high = np.quantile(sizes or [0], [0.5, 0.9]).tolist()
+        spread = min(max((high - middle) / log(5), least_spread), most_spread)
+        scales[check] = Scale(middle + allowance * spread, spread)
+    return scales
