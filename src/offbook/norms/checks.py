@@ -15,6 +15,7 @@ NEARLY_ALL = 0.9  # of sessions bear out a rule
 LONGEST_LOOP = 8
 SHORTEST_RUN = 3  # repeated events that make a loop
 ASIDES = 2.0  # lines of wholly new words that any scene may have
+RARITIES = 4
 LEAST_ODDS = 1e-6
 NEW_REPEAT = 0.1  # the odds of saying or doing again something that the logs never had
 EARLY = 0.3  # how much coming too early adds to a step's being out of place
@@ -107,7 +108,12 @@ class Checks:
             reached = structure.reached[self._reader.repertoire.general[reading.step]]
         size = log((structure.sessions + 1) / (reached + 0.25))
         share = reached / max(structure.sessions, 1)
-        return Finding("rare", size, watch.events, reading.name, norm=share)
+        finding = Finding("rare", size, watch.events, reading.name, norm=share)
+        if share < 1 - NEARLY_ALL:
+            watch.rarities.setdefault(reading.name, finding)
+            if len(watch.rarities) > RARITIES:
+                del watch.rarities[min(watch.rarities.values(), key=lambda each: each.size).step]
+        return finding
 
     def _count(self, watch: Watch, reading: Reading, before: Mapping[int, int]) -> Finding | None:
         # By object, not by cluster: several dishes are ordinary, but ten pies are not.
@@ -138,12 +144,13 @@ class Checks:
     def _talk(self, watch: Watch, reading: Reading) -> Finding | None:
         # A line adds one at most, so a name or an aside costs little, however new its words.
         watch.lines += 1
-        usual = self._structure.usual_rarity
-        rarity = line_rarity(reading, self._structure.rarity)
-        if rarity <= usual:
+        structure = self._structure
+        strange = strangeness(line_rarity(reading, structure.rarity), structure.usual_rarity)
+        # Ordinary lines wear it off, or every long scene would end up strange.
+        watch.strangeness = max(watch.strangeness + strange - 2 * structure.usual_strangeness, 0)
+        if not strange:
             return None
         watch.strange_lines += 1
-        watch.strangeness += (rarity - usual) / (1 - usual)
         size = max(watch.strangeness - ASIDES, 0)
         return Finding(
             "talk", size, watch.events, reading.name, times=watch.strange_lines, norm=watch.lines
@@ -181,6 +188,11 @@ def line_rarity(reading: Reading, rarity: list[float]) -> float:
     """Return the mean rarity of a line's words and pairs, from 0 to 1."""
     terms = len(reading.terms) + reading.new_terms
     return (sum([rarity[term] for term in reading.terms]) + reading.new_terms) / max(terms, 1)
+
+
+def strangeness(rarity: float, usual: float) -> float:
+    """Return how far a line's rarity is beyond the usual, from 0 to 1."""
+    return max(rarity - usual, 0) / (1 - usual)
 
 
 def _keep_worst(watch: Watch, found: list[Finding | None]) -> list[Finding]:

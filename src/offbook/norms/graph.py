@@ -14,7 +14,7 @@ from offbook.norms.model import Norms, Step
 from offbook.norms.steps import UNKNOWN, clustered
 from offbook.norms.typicality import Judge
 
-READABLE = 36  # edges, at the default β
+MOST_NODES, MOST_EDGES = 20, 30  # that can be read, when β is not given
 FEW_ACTS = 5  # a graph of fewer says little without the talk
 
 Node = Step | Literal["start", "end"]
@@ -34,6 +34,7 @@ class View(NamedTuple):
 class Network(NamedTuple):
     view: View  # with every choice made
     sessions: int  # that pass α
+    skipped: int  # rarer steps, which edges pass over
     nodes: dict[Node, float]  # the share of those sessions that hold each
     edges: dict[Edge, float]
     faint: dict[Edge, float]  # under β, but the best way into or out of a node that has no other
@@ -66,15 +67,19 @@ def plan_network(norms: Norms, view: View) -> Network:
         acts = sum(share > 0.1 for node, share in common.items() if isinstance(node, Step))
         view = view._replace(talk=acts < FEW_ACTS)
     sessions, nodes, edges = _follows(norms, view)
-    beta = view.beta
+    beta, skipped = view.beta, 0
     if beta is None:
+        # Cutting edges alone would leave scattered pieces where players' ways are many.
+        ranked = sorted(nodes, key=nodes.__getitem__, reverse=True)
+        skipped = len(ranked[MOST_NODES:])
+        sessions, nodes, edges = _follows(norms, view, set(ranked[MOST_NODES:]))
         shares = sorted(edges.values(), reverse=True)
-        beta = shares[READABLE] if len(shares) > READABLE else 0.0
+        beta = shares[MOST_EDGES] if len(shares) > MOST_EDGES else 0.0
     strong = {edge: share for edge, share in edges.items() if share > beta}
     kept = {"start", "end", *[node for edge in strong for node in edge]}
     nodes = {node: share for node, share in nodes.items() if node in kept}
     faint = _links(nodes, strong, edges) if view.beta is None else {}
-    return Network(view._replace(beta=beta), sessions, nodes, strong, faint)
+    return Network(view._replace(beta=beta), sessions, skipped, nodes, strong, faint)
 
 
 def directly_follows(steps: Ints, lengths: Ints, size: int) -> Counter[tuple[int, int]]:
@@ -123,11 +128,14 @@ def _is_shown(step: Step, view: View) -> bool:
     return view.role in (None, step.role) and bool(step.verb or view.talk)
 
 
-def _follows(norms: Norms, view: View) -> tuple[int, dict[Node, float], dict[Edge, float]]:
+def _follows(
+    norms: Norms, view: View, skipped: Collection[Node] = ()
+) -> tuple[int, dict[Node, float], dict[Edge, float]]:
     traces, steps = norms.traces, norms.repertoire.steps
     numbers = range(len(steps)) if view.exact else norms.repertoire.general
+    shown = [_is_shown(step, view) and step not in skipped for step in steps]
     # The last entry is for UNKNOWN, which indexes from the end.
-    drawn = np.array([*[n if _is_shown(steps[n], view) else UNKNOWN for n in numbers], UNKNOWN])
+    drawn = np.array([*[n if shown[n] else UNKNOWN for n in numbers], UNKNOWN])
     path = drawn[traces.steps]
     owners = np.repeat(np.arange(len(traces.lengths)), traces.lengths)
     kept = (path != UNKNOWN) & (traces.typicality >= (view.alpha or 0))[owners]

@@ -82,6 +82,7 @@ class Structure(Struct, frozen=True):
     needs: list[list[Rule]]  # what comes before the step: the partial order
     rarity: list[float]  # of each term, from 0 to 1
     usual_rarity: float  # few lines are rarer than this
+    usual_strangeness: float  # the mean over lines
 
 
 class Forecaster(Struct, frozen=True):

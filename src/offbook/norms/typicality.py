@@ -17,6 +17,7 @@ from offbook.norms.steps import Reader
 from offbook.norms.watch import Finding, Watch
 
 NOTABLE = 1.5  # a surprise that is worth a reason
+JARRING = 3.0  # the strain of a step that is a tenth as likely in its place as anywhere
 
 
 class Reason(Struct, frozen=True):
@@ -67,11 +68,14 @@ class Judge:
             score = typicality(oddness(watch.worst, self.norms.scales), self.norms.oddness)
         if score >= self.threshold:
             return Verdict(score, False)
-        ranked = sorted(watch.worst.values(), key=self._surprise, reverse=True)
+        rarities = watch.rarities.values()
+        ranked = sorted(
+            dict.fromkeys([*watch.worst.values(), *rarities]), key=self._surprise, reverse=True
+        )
         shown = [each for each in ranked if self._surprise(each) >= NOTABLE] or ranked[:1]
         # Most faults put some step out of place as well, which says less than they do.
         shown.sort(key=lambda each: each.check == "step")
-        shown[1:] = [each for each in shown[1:] if each.check != "step" or each.norm > 1]
+        shown[1:] = [each for each in shown[1:] if each.check != "step" or each.norm > JARRING]
         return Verdict(score, True, tuple(map(self._reason, shown)))
 
     def review(self, events: Iterable[Event]) -> tuple[Verdict, list[Reason]]:
@@ -80,14 +84,17 @@ class Judge:
         findings = [finding for event in events for finding in self.observe(watch, event)]
         findings += self.end(watch)
         verdict = self.verdict(watch)
-        faults = {reason.check for reason in verdict.reasons}
-        odd = [
-            self._reason(each)
-            for each in findings
-            if self._surprise(each) >= NOTABLE
-            # Talk is odd by piling up, so the first strange lines are as much to blame.
-            or (each.check in faults and (each.check == "talk" or each is watch.worst[each.check]))
-        ]
+        blamed = {(reason.check, reason.index) for reason in verdict.reasons}
+        talk = {index for check, index in blamed if check == "talk"}
+        odd = []
+        for each in findings:
+            if (each.check, each.index) in blamed:
+                odd.append(self._reason(each))
+            elif each.check == "talk":
+                # Talk is odd by piling up, so each strange line is as much to blame as the last.
+                odd += [Reason("talk", each.index, "an unusual line")] if talk else []
+            elif self._surprise(each) >= NOTABLE:
+                odd.append(self._reason(each))
         return verdict, odd
 
     def score(self, events: Iterable[Event]) -> Verdict:

@@ -34,5 +34,6 @@ class Watch(Struct, omit_defaults=True):
     lines: int = 0
     strange_lines: int = 0
     strangeness: float = 0.0
+    rarities: dict[str, Finding] = {}  # the rarest few acts, by name
     worst: dict[Check, Finding] = {}
     tallies: Tallies | None = None  # only under the method "ngrams"

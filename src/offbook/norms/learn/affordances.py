@@ -62,7 +62,7 @@ def _afforded(uses: Counter[str]) -> list[str]:
 
 
 def _name(things: list[str]) -> str:
-    return "/".join(things[:2]) + (f"/+{len(things) - 2}" if len(things) > 2 else "")
+    return f"{things[0]} etc." if len(things) > 2 else "/".join(things)
 
 
 def _check(settings: NormSettings, known: Collection[str]) -> None:

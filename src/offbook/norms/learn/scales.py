@@ -27,8 +27,8 @@ TOLERANCES: dict[Check, Tolerance] = {
     "missing": Tolerance(0.2, 2),
     "scenario": Tolerance(1.0, 3),
     "count": Tolerance(0.15, 4),
-    "talk": Tolerance(0.4, 4),
-    "early": Tolerance(1.0, 4),
+    "talk": Tolerance(0.25, 4),
+    "early": Tolerance(0.5, 4),
 }
 
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
+from statistics import fmean
 
 import numpy as np
 
 from offbook.arrays import Floats, Ints
-from offbook.norms.checks import LONGEST_LOOP, NEARLY_ALL, line_rarity
+from offbook.norms.checks import LONGEST_LOOP, NEARLY_ALL, line_rarity, strangeness
 from offbook.norms.model import Repertoire, Rule, Structure
 from offbook.norms.steps import UNKNOWN, Reading
 
@@ -56,6 +57,7 @@ def fit_structure(sessions: Sequence[Sequence[Reading]], repertoire: Repertoire)
     shares = np.array([used[term] for term in range(len(repertoire.terms))]) / max(len(sessions), 1)
     rarity = (np.log(shares.clip(min=RAREST)) / np.log(RAREST)).round(3).tolist()
     lines = [line_rarity(each, rarity) for each in chain.from_iterable(sessions) if each.is_line]
+    usual_rarity = min(float(np.quantile(lines or [0], USUAL_TALK)), USUAL_TALK)
     return Structure(
         sessions=len(sessions),
         reached=reached.tolist(),
@@ -66,7 +68,8 @@ def fit_structure(sessions: Sequence[Sequence[Reading]], repertoire: Repertoire)
         brings=[_rules(together[step], reached[step], places, MAX_RULES) for step in range(size)],
         needs=[_rules(before[step], reached[step], places, MAX_RULES) for step in range(size)],
         rarity=rarity,
-        usual_rarity=min(float(np.quantile(lines or [0], USUAL_TALK)), USUAL_TALK),
+        usual_rarity=usual_rarity,
+        usual_strangeness=fmean(strangeness(line, usual_rarity) for line in lines or [0]),
     )
 
 

@@ -19,7 +19,8 @@ from offbook.words.tokens import tokenize
 BLANK = "▒▒▒"
 START, END = "(start)", "(end)"
 MAX_SESSIONS = 5000  # that a page can hold; beyond it, the least and the most typical
-MAX_NEXT = 12
+FEW_ACTS = 12  # with fewer clustered acts than this, the objects tell more
+MAX_NEXT = 25
 MAX_CONVERSATIONS = 40
 
 Row = tuple[str, str, bool]  # role, text, and whether it is an act
@@ -89,6 +90,7 @@ def browse(norms: Norms, sessions: Iterable[Session], masker: Masker) -> Browser
     """Return the browser's data. With no sessions, each kind's example stands for its lines."""
     judge = Judge(norms, label=masker.label)
     rows: Numbering[Row] = Numbering()
+    cluster_of = {} if _is_exact(norms) else judge.reader.cluster_of
     transcripts, paths = [], []
     for session in sessions:
         events = [event for event in session.events if event.kind != "state"]
@@ -100,9 +102,7 @@ def browse(norms: Norms, sessions: Iterable[Session], masker: Masker) -> Browser
         transcripts.append(Transcript(session.id, score, verdict.off_script, reasons, shown, notes))
         paths.append(
             [
-                str(clustered(event.command, judge.reader.cluster_of))
-                if event.kind == "act"
-                else row
+                str(clustered(event.command, cluster_of)) if event.kind == "act" else row
                 for event, row in zip(events, shown, strict=True)
             ]
         )
@@ -113,6 +113,11 @@ def browse(norms: Norms, sessions: Iterable[Session], masker: Masker) -> Browser
     return Browser(list(rows), transcripts, junctions, scored, flagged)
 
 
+def _is_exact(norms: Norms) -> bool:
+    steps = norms.repertoire.steps
+    return sum(bool(steps[number].verb) for number in set(norms.repertoire.general)) < FEW_ACTS
+
+
 def _row(event: Event, masker: Masker) -> Row:
     if event.kind == "act":
         return event.role or "", " ".join(filter(None, event.command[1:])), True
@@ -120,7 +125,9 @@ def _row(event: Event, masker: Masker) -> Row:
 
 
 def _fitted_paths(norms: Norms, masker: Masker, rows: Numbering[Row]) -> list[list[str | int]]:
-    steps = [norms.repertoire.steps[number] for number in norms.repertoire.general]
+    steps = norms.repertoire.steps
+    if not _is_exact(norms):
+        steps = [steps[number] for number in norms.repertoire.general]
     items: list[str | int] = [
         str(step) if step.verb else rows[step.role, masker.label(step)[len(step.role) + 2 :], False]
         for step in steps

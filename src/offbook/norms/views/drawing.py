@@ -96,7 +96,7 @@ def _caption(network: Network, overlays: Sequence[Overlay]) -> list[str]:
     return [
         f"{view.role or 'All roles'}: {network.sessions:,} typical sessions",
         f"alpha {view.alpha:.2g}, beta {view.beta:.2g}" + ("; red is off script" * bool(overlays)),
-        " ",
+        f"arrows pass over {network.skipped} rarer steps" if network.skipped else " ",
     ]
 
 

@@ -87,6 +87,10 @@ for (const tabs of document.querySelectorAll("[data-tabs]")) {
   buttons[0].click();
 }
 
+for (const image of document.querySelectorAll(".picture img")) {
+  image.onclick = () => image.classList.toggle("zoomed");
+}
+
 searchable(byId("find-act"), data.junctions, (junction) => junction.act, (junctions) =>
   fill(byId("acts"), junctions, (junction) => [junction.act, junction.times], showJunction),
 );

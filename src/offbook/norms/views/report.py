@@ -39,8 +39,8 @@ def report_html(
     privacy = Privacy(usage)
     masker = Masker(norms, privacy)
     networks = [plan_network(norms, View(role)) for role in [*roles_of(norms)[:MAX_GRAPHS], None]]
-    # The fullest picture of one role is the best to open on.
-    networks.sort(key=lambda network: (network.view.role is None, -len(network.nodes)))
+    # The clearest picture of one role is the best to open on.
+    networks.sort(key=lambda network: (network.view.role is None, -sum(network.edges.values())))
     graphs = {
         network.view.role or "All roles": _image(render(to_dot(network, (), masker.label), "svg"))
         for network in networks

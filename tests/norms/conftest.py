@@ -1,0 +1,57 @@
+import pytest
+
+from offbook.events import Event, Session
+from offbook.examples.restaurant.players import simulate
+from offbook.norms.learn import fit_norms
+from offbook.norms.typicality import Judge
+from offbook.words.privacy import Privacy, Usage
+
+
+def _learn(sessions, settings=None, trust_logs=False):
+    usage = Usage()
+    for session in sessions:
+        usage.count(session)
+    return fit_norms(sessions, Privacy(None if trust_logs else usage), settings)
+
+
+def _written(name, *rows):
+    """Return a session of rows such as "ann: hello" and "bob open Door"."""
+    events = []
+    for row in rows:
+        role, colon, text = row.partition(": ")
+        if colon:
+            events.append(Event(kind="say", role=role, text=text))
+        else:
+            parts = zip(["role", "verb", "object", "target"], row.split(), strict=False)
+            events.append(Event(kind="act", **dict(parts)))
+    return Session(str(name), events)
+
+
+@pytest.fixture(scope="session")
+def learn():
+    return _learn
+
+
+@pytest.fixture(scope="session")
+def written():
+    return _written
+
+
+@pytest.fixture(scope="session")
+def meals():
+    return list(simulate(400))
+
+
+@pytest.fixture(scope="session")
+def fitted(meals):
+    return _learn(meals)
+
+
+@pytest.fixture(scope="session")
+def norms(fitted):
+    return fitted[0]
+
+
+@pytest.fixture(scope="session")
+def judge(norms):
+    return Judge(norms)
