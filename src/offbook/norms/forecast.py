@@ -9,7 +9,7 @@ from offbook.norms.model import Forecaster, Repertoire
 from offbook.norms.steps import UNKNOWN, Reader, Reading
 from offbook.norms.watch import Watch
 
-RECENT = 3
+RECENT = 6
 AGES = 16  # a scene's length is a cue, in steps of half an octave
 
 
@@ -54,8 +54,9 @@ def remember(watch: Watch, reader: Reader, reading: Reading) -> None:
         return
     watch.counts[reading.name] = watch.counts.get(reading.name, 0) + 1
     watch.recent = [*watch.recent[1 - RECENT :], reading.name]
-    terms = reader.repertoire.terms
-    watch.earlier_terms, watch.terms = watch.terms, [terms[term] for term in reading.terms]
+    if reading.is_line:
+        terms = reader.repertoire.terms
+        watch.earlier_terms, watch.terms = watch.terms, [terms[term] for term in reading.terms]
 
 
 def forecast(model: Forecaster, given: list[int]) -> Floats:

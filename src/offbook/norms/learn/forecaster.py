@@ -14,7 +14,7 @@ from offbook.norms.watch import Watch
 HIDDEN = 64
 BATCH = 128
 RATE = 0.05
-DROPOUT = 0.35  # of cues, so that no forecast hangs on one of them
+DROPOUT = 0.25  # of cues, so that no forecast hangs on one of them
 LEAST_BATCHES, MOST_PASSES, MOST_BATCHES = 300, 8, 2000
 
 
