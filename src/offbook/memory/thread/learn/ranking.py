@@ -1,0 +1,127 @@
+"""Fitting the forecast, and then the reranker on forecasts for sessions that were left out."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from offbook.arrays import floats, ints
+from offbook.memory.thread.cues import CandidateCues, scene_cues
+from offbook.memory.thread.learn.lines import Recording, Walk
+from offbook.memory.thread.learn.networks import Examples, Learner, Noise, merged
+from offbook.memory.thread.learn.wording import allows_term
+from offbook.memory.thread.moves import END, Move
+from offbook.memory.thread.network import Net, Network
+from offbook.memory.thread.ranker import MEASURES, Outcomes, Turn
+from offbook.memory.thread.reading import Reading
+from offbook.words.privacy import Privacy
+
+MOST_CUES = 8000
+HIDDEN = 96
+FOLDS = 5
+RERANKED = 20_000  # decisions that the reranker learns from
+
+# By a cue's first word: its scale, its dropout and its family. There are many cues of the far
+# past, so each is weak; and they go missing together, so that an errand is learned apart from
+# where in a session it came.
+_FAR, _WORDS = 1, 2
+_NOISE = {
+    **dict.fromkeys(["done", "twice", "~topic", "mention"], (0.3, 0.2, _FAR)),
+    **dict.fromkeys(["~old", "has", "=has"], (0.3, 0.2, 0)),
+    **dict.fromkeys(["age", "m2", "m3", "a1", "a2", "a3", "r1", "r2", "=", "open"], (1, 0.2, _FAR)),
+    "~new": (0.7, 0.3, _WORDS),
+    "thing": (1, 0.5, 0),  # so that what is learned of one thing holds for all
+}
+
+
+class Played(NamedTuple):
+    """A recording with each line read."""
+
+    recording: Recording
+    readings: list[Reading | None]
+    moves: list[Move]
+
+    def replay(self) -> Iterator[tuple[Walk, Move]]:
+        """Yield each move, and then the end, with the scene as it was before."""
+        walk = Walk(self.recording)
+        for index, _ in walk:
+            yield walk, self.moves[index]
+            if reading := self.readings[index]:
+                walk.thread.add_line(reading)
+        yield walk, END
+
+
+def fit_ranking(
+    games: Sequence[Played], outcomes: Outcomes, privacy: Privacy
+) -> tuple[Network, Network]:
+    def allowed(cue: str) -> bool:
+        private = cue.partition("|")[2]
+        if cue[0] == "~":
+            return allows_term(private, privacy)
+        return cue[0] != "=" or privacy.allows_value(private)
+
+    examples, owners = Examples(), []
+    for number, game in enumerate(games):
+        for walk, move in game.replay():
+            if move.outcome in outcomes.numbers:
+                examples.add(scene_cues(walk.thread, walk.facts), outcomes.numbers[move.outcome])
+                owners.append(number)
+    cues, rows = examples.matrix(allowed, MOST_CUES)
+    truths, folds = ints(examples.outcomes), ints(owners) % FOLDS
+    weights = floats(game.recording.weight for game in games)[owners]
+    noise = _noise(cues, 0.2)
+    epochs = _epochs(len(truths), 6)
+    # Few logs need every fold to give the reranker enough, and can afford them.
+    members = int(np.clip(FOLDS * RERANKED // len(truths) // 2, 2, FOLDS))
+
+    def train(fold: int) -> tuple[Learner, Network]:
+        learner = Learner(len(outcomes.moves), HIDDEN, len(truths), noise, seed=fold)
+        inside = np.flatnonzero((folds != fold) | (len(games) < FOLDS))
+        last = max(epochs // 4, 2)
+        learner.train(rows[inside], truths[inside], weights[inside], epochs - last)
+        blind = merged(cues, [learner])
+        learner.train(rows, truths, weights, last)
+        return learner, blind
+
+    with ThreadPoolExecutor(2) as pool:
+        learners, blind = zip(*pool.map(train, range(members)), strict=True)
+    unseen = [(game, n % FOLDS) for n, game in enumerate(games) if n % FOLDS < members]
+    return merged(cues, learners), _fit_reranker(unseen, [*map(Net, blind)], outcomes, allowed)
+
+
+def _fit_reranker(
+    games: Sequence[tuple[Played, int]],
+    nets: Sequence[Net],
+    outcomes: Outcomes,
+    allowed: Callable[[str], bool],
+) -> Network:
+    examples, weights, decisions = Examples(), [], 0
+    for game, fold in games:
+        for walk, move in game.replay():
+            if move == END or move.outcome not in outcomes.numbers:
+                continue
+            forecast = nets[fold].probabilities(scene_cues(walk.thread, walk.facts))
+            cues, truth = CandidateCues(walk.thread, walk.facts), move._replace(target="")
+            for each in outcomes.candidates(forecast, Turn.of(move), walk.thread):
+                examples.add(cues.of(each.move), each.move == truth, each.measures)
+                weights.append(game.recording.weight)
+            decisions += 1
+        if decisions > RERANKED:
+            break
+    names, rows = examples.matrix(allowed, MOST_CUES)
+    learner = Learner(2, HIDDEN // 2, len(weights), _noise(names, 0.05, MEASURES), seed=0)
+    learner.train(rows, ints(examples.outcomes), floats(weights), _epochs(len(weights), 4))
+    return merged(names, [learner])
+
+
+def _noise(cues: Iterable[str], dropout: float, measures: int = 0) -> Noise:
+    found = [_NOISE.get(re.split("[ |]", cue)[0], (1, dropout, 0)) for cue in cues]
+    scale, rate, family = zip(*found, *[(1, 0, 0)] * measures, strict=True)
+    return Noise(floats(scale), floats(rate), ints(family))
+
+
+def _epochs(rows: int, at_scale: int) -> int:
+    """Return more epochs for fewer rows, and `at_scale` for a hundred thousand."""
+    return max(round(at_scale * (100_000 / max(rows, 200)) ** 0.22), 3)
