@@ -71,7 +71,7 @@ def pm4py_graph(rows):
     import pm4py
 
     acts = rows[rows.kind == "act"].reindex(columns=["session", "role", "verb", "object", "target"])
-    acts = acts.fillna("").astype(str)
+    acts = acts.astype(object).fillna("").astype(str)
     acts["activity"] = acts.role.str.cat([acts.verb, acts.object, acts.target], sep=" ")
     acts["order"] = pd.to_datetime(acts.index, unit="s")
     return pm4py.discover_dfg(acts, "activity", "order", "session")

@@ -7,7 +7,7 @@ import typer
 
 from offbook.cli.common import JsonOption, StoryArgument, console, emit, errors, printable
 from offbook.cli.score import norms_of, own_logs
-from offbook.errors import OffbookError, Place
+from offbook.errors import OffbookError
 
 if TYPE_CHECKING:
     from offbook.norms.calibrate import Calibration
@@ -31,15 +31,13 @@ def calibrate(
     as_json: JsonOption = False,
 ) -> None:
     """Tune typicality to people's ratings, and test it on ratings that it was not tuned to."""
-    from offbook.files import replacing
     from offbook.logs.read import read_sessions
     from offbook.norms import calibrate as tuning
     from offbook.norms.ratings import read_ratings
     from offbook.norms.views.charts import calibration_chart
+    from offbook.norms.views.output import output_format, write_output
 
-    if output and output.suffix.lower() not in (".svg", ".png"):
-        cause = "the name does not end in a picture's extension"
-        raise OffbookError("unknown-format", cause, "Use .svg or .png.", Place(str(output)))
+    format_ = output_format(output, "svg", "png") if output else ""
     rated = read_ratings(ratings)
     if not (logs := logs or own_logs(story)):
         cause = "a built story holds no sessions to score"
@@ -47,14 +45,14 @@ def calibrate(
     sessions = [session for session in read_sessions(logs) if session.id in rated]
     with errors.status("Calibrating"):
         result = tuning.calibrate(norms_of(story), sessions, rated, neutral)
+    if logs == own_logs(story):
+        errors.print("The story learned from these sessions, so new ones will score lower.")
     if as_json:
         emit(result)
     else:
         _show(result)
     if output:
-        chart = calibration_chart(result, output.suffix[1:].lower())
-        with replacing(output) as scratch:
-            scratch.write_bytes(chart)
+        write_output(output, calibration_chart(result, format_))
         errors.print(printable(f"Wrote {output}."))
 
 

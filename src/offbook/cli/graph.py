@@ -38,9 +38,10 @@ def graph(
     from offbook.logs.read import read_sessions
     from offbook.norms.graph import View, overlay, plan_network
     from offbook.norms.typicality import Judge
-    from offbook.norms.views.drawing import picture_format, to_dot, write_graph
+    from offbook.norms.views.drawing import FORMATS, render, to_dot
+    from offbook.norms.views.output import output_format, write_output
 
-    picture_format(output)
+    format_ = output_format(output, *FORMATS)
     logs = log or (own_logs(story) if session else [])
     if session and not logs:
         cause = "a built story holds no sessions to lay over the graph"
@@ -57,6 +58,6 @@ def graph(
     network = plan_network(norms, View(role, alpha, beta, talk, exact))
     judge = Judge(norms)
     overlays = [overlay(judge, network.view, name, recorded[name]) for name in session or recorded]
-    write_graph(output, to_dot(network, overlays))
+    write_output(output, render(to_dot(network, overlays), format_))
     summary = f"{len(network.edges)} edges from {network.sessions} sessions"
     errors.print(printable(f"Wrote {output}: {summary}, at --beta {network.view.beta:.2g}."))

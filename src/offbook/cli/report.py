@@ -7,7 +7,6 @@ import typer
 
 from offbook.cli.common import StoryArgument, TrustOption, errors, printable, progress
 from offbook.cli.score import norms_of, own_logs
-from offbook.errors import OffbookError, Place
 
 
 def report(
@@ -22,13 +21,11 @@ def report(
     trust_logs: TrustOption = False,
 ) -> None:
     """Write one page with the graph, the conversations, and the sessions by typicality."""
-    from offbook.files import replacing
     from offbook.logs.read import read_sessions
+    from offbook.norms.views.output import output_format, write_output
     from offbook.norms.views.report import report_html
 
-    if output.suffix.lower() not in (".html", ".htm"):
-        cause = "the name does not end in a page's extension"
-        raise OffbookError("unknown-format", cause, "Use .html.", Place(str(output)))
+    output_format(output, "html", "htm")
     page = report_html(
         norms_of(story),
         list(read_sessions(logs or own_logs(story))),
@@ -36,6 +33,5 @@ def report(
         trust_logs=trust_logs,
         progress=lambda sessions: progress(sessions, "Scoring"),
     )
-    with replacing(output) as scratch:
-        scratch.write_bytes(page.encode())
+    write_output(output, page.encode())
     errors.print(printable(f"Wrote {output}."))

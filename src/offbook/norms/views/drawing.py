@@ -4,10 +4,8 @@ import re
 import textwrap
 from collections.abc import Collection, Sequence
 from itertools import cycle, pairwise
-from pathlib import Path
 
-from offbook.errors import OffbookError, Place
-from offbook.files import replacing
+from offbook.errors import OffbookError
 from offbook.norms.graph import Edge, Network, Node, Overlay
 from offbook.norms.model import Step
 from offbook.norms.reasons import Label, percent
@@ -19,21 +17,6 @@ MAX_EDGES = 400  # Graphviz takes minutes to lay out more
 INK, GREY, RED, SHARED = "#22303c", "#8795a1", "#d11a2a", "#7b3fb5"
 ROLE_FILLS = ["#dcebfa", "#fdeccd", "#dff2df", "#eee3f7", "#d9f1f0", "#f0efe0"]
 SESSION_COLOURS = ["#1669c9", "#15884b", "#c77c00", "#0b8f9c", "#6b5b3e"]
-
-
-def picture_format(path: Path) -> str:
-    """Return the format that a file's name asks for, or refuse the name."""
-    suffix = path.suffix.lower().lstrip(".")
-    if suffix not in FORMATS:
-        cause = "the name does not end in a picture's extension"
-        raise OffbookError("unknown-format", cause, "Use .svg, .png or .dot.", Place(str(path)))
-    return suffix
-
-
-def write_graph(path: Path, dot: str) -> None:
-    content = render(dot, picture_format(path))
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
 
 
 def render(dot: str, format_: str) -> bytes:
