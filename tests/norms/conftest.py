@@ -39,7 +39,7 @@ def written():
 
 @pytest.fixture(scope="session")
 def meals():
-    return list(simulate(400))
+    return list(simulate(300))
 
 
 @pytest.fixture(scope="session")

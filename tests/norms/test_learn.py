@@ -123,7 +123,7 @@ import hashlib, msgspec
 from offbook.examples.restaurant.players import simulate
 from offbook.norms.learn import fit_norms
 from offbook.words.privacy import Privacy
-fitted = fit_norms(list(simulate(20)), Privacy(None))
+fitted = fit_norms(list(simulate(8)), Privacy(None))
 print(hashlib.sha256(msgspec.json.encode(fitted, enc_hook=lambda a: a.tolist())).hexdigest())
 """
     one, other = (

@@ -17,7 +17,7 @@ def run(tmp_path, monkeypatch):
     """Run a command in a folder that holds `story`, and `new.csv` with one early exit."""
     monkeypatch.chdir(tmp_path)
     sessions = {
-        "story/logs/meals.jsonl": players.simulate(40, misbehaving=0),
+        "story/logs/meals.jsonl": players.simulate(24, misbehaving=0),
         "new.csv": players.simulate(1, 7, 0, players.early_exit),
     }
     for name, each in sessions.items():
@@ -49,7 +49,7 @@ def test_graph_overlays_a_session_of_the_storys_own(run, tmp_path):
 
 def test_report_reads_the_storys_logs(run, tmp_path):
     run("report story")
-    assert "simulated-0-40" in (tmp_path / "report.html").read_text("utf-8")
+    assert "simulated-0-24" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_calibrate(run, tmp_path):

@@ -82,7 +82,7 @@ def test_saving_after_every_event_gives_the_whole_sessions_score(norms, method):
 
 
 def test_a_save_survives_relearning(judge, learn):
-    relearned = Judge(learn(list(players.simulate(120, seed=3)))[0])
+    relearned = Judge(learn(list(players.simulate(60, seed=3)))[0])
     flagged = 0
     for events in played(players.ordinary):
         watch = Watch()

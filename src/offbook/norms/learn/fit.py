@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from offbook.arrays import floats, ints
 from offbook.events import Event, Session
@@ -16,10 +18,10 @@ from offbook.norms.learn.baseline import fit_baseline
 from offbook.norms.learn.forecaster import Example, examples_of, fit_forecaster
 from offbook.norms.learn.growth import clustered_lexicon, growth_of
 from offbook.norms.learn.repertoire import fit_repertoire
-from offbook.norms.learn.scales import fit_scales
+from offbook.norms.learn.scales import fit_scales, oddness_quantiles
 from offbook.norms.learn.structure import fit_structure
 from offbook.norms.lexicon import observations
-from offbook.norms.model import Baseline, Forecaster, Norms, Traces
+from offbook.norms.model import Baseline, Cluster, Forecaster, Norms, Traces
 from offbook.norms.scales import oddness, typicality
 from offbook.norms.settings import MAX_ORDER, NormSettings
 from offbook.norms.steps import Reader, Reading, cluster_names, terms_of
@@ -28,12 +30,22 @@ from offbook.words.privacy import Privacy
 from offbook.words.tokens import tokenize
 
 FLAGGED = 0.07  # the share of recorded sessions that the default threshold puts off script
-QUANTILES = 200
+MOST_FLAGGED = 0.1
 HELD_OUT = 300  # sessions, to set the n-grams' threshold
 LEAST_WEIGHT = 0.01
 TRIAL_PASSES, PASSES = 2, 3
-GLARING = 4.0  # so odd a session is off script, however many others were as odd
+LARGE = 1000  # sessions
+FOLDS = 10  # even, so that each lies within one half
+GLARING = 4.0  # so odd a session is off script, up to MOST_FLAGGED of them
 ENOUGH = 30  # sessions, to trust the scale that far
+
+
+class _Prepared(NamedTuple):
+    """Every session, as read by one repertoire."""
+
+    reader: Reader
+    readings: list[list[Reading]]
+    examples: list[list[Example]]
 
 
 def fit_norms(
@@ -53,15 +65,22 @@ def fit_norms(
     clusters = cluster_objects(action_counts, settings)
     cluster_of = cluster_names(clusters)
 
-    reader = Reader(fit_repertoire(sessions, clusters, terms_in, privacy))
-    readings = _read(sessions, reader, terms_in)
-    examples = [examples_of(each, reader) for each in readings]
-    watches, start = _cross_check(readings, examples, reader)
+    def prepare(part: slice) -> _Prepared:
+        reader = Reader(
+            fit_repertoire(sessions[part], _met(clusters, sessions[part]), terms_in, privacy)
+        )
+        readings = _read(sessions, reader, terms_in)
+        return _Prepared(reader, readings, [examples_of(each, reader) for each in readings])
+
+    reader, readings, examples = whole = prepare(slice(None))
+    # In small logs a session shapes the very words and steps that it is read by, and would seem
+    # more typical than a new one. Large logs can share one repertoire, and save the time.
+    is_large = len(sessions) >= LARGE
+    watches, trial = _cross_check(len(sessions), (lambda _: whole) if is_large else prepare)
+    start = trial if is_large else None
     scales = fit_scales(watches)
     odd = [oddness(watch.worst, scales) for watch in watches]
-    quantiles = (
-        np.quantile(odd, np.linspace(0, 1, min(len(odd), QUANTILES))).tolist() if odd else []
-    )
+    quantiles = oddness_quantiles(odd)
     typical = [typicality(each, quantiles) for each in odd]
     threshold = settings.threshold if settings.method == "structure" else None
     if threshold is None:
@@ -79,7 +98,7 @@ def fit_norms(
         structure=fit_structure(readings, reader.repertoire),
         forecaster=fit_forecaster(list(chain.from_iterable(examples)), reader, PASSES, start),
         scales=scales,
-        oddness=quantiles or [0.0],
+        oddness=quantiles,
         baseline=baseline,
         thresholds={"structure": threshold, "ngrams": likelihood},
         traces=Traces(
@@ -91,6 +110,12 @@ def fit_norms(
         growth=growth_of(actions, lines, cluster_of, words_of),
     )
     return norms, weights
+
+
+def _met(clusters: list[Cluster], sessions: Sequence[Sequence[Event]]) -> list[Cluster]:
+    """Return the clusters without the objects that `sessions` never touch."""
+    met = {name for events in sessions for event in events for name in (event.object, event.target)}
+    return [replace(each, objects=[o for o in each.objects if o in met]) for each in clusters]
 
 
 def _read(
@@ -107,27 +132,33 @@ def _read(
 
 
 def _cross_check(
-    readings: list[list[Reading]], examples: list[list[Example]], reader: Reader
+    size: int, prepare: Callable[[slice], _Prepared]
 ) -> tuple[list[Watch], Forecaster]:
-    """Check each half of the sessions by the other. Return the results, and one half's network."""
-    watches = [Watch() for _ in readings]
+    """Check each session by models not fitted to it. Return the results, and one trial network."""
+    watches = [Watch() for _ in range(size)]
     for half in (0, 1):
         others = slice(1 - half, None, 2)
+        reader, readings, examples = prepare(others)
         forecaster = fit_forecaster(
             list(chain.from_iterable(examples[others])), reader, TRIAL_PASSES
         )
-        checks = Checks(reader, fit_structure(readings[others], reader.repertoire), forecaster)
-        for watch, session in zip(watches[half::2], readings[half::2], strict=True):
-            for reading in session:
-                checks.observe(watch, reading)
-            checks.end(watch)
+        # Rules appear as their support grows, so a trial needs nearly all of a small log.
+        folds = 2 if size >= LARGE else FOLDS
+        for fold in range(half, min(folds, size), 2):
+            rest = [each for number, each in enumerate(readings) if number % folds != fold]
+            checks = Checks(reader, fit_structure(rest, reader.repertoire), forecaster)
+            for watch, session in zip(watches[fold::folds], readings[fold::folds], strict=True):
+                for reading in session:
+                    checks.observe(watch, reading)
+                checks.end(watch)
     return watches, forecaster
 
 
 def _threshold(quantiles: list[float], sessions: int) -> float:
     if sessions < 2:
         return 0.0  # there is nothing to set a session against
-    return max(FLAGGED, typicality(GLARING, quantiles)) if sessions >= ENOUGH else FLAGGED
+    glaring = typicality(GLARING, quantiles) if sessions >= ENOUGH else 0
+    return min(max(glaring, FLAGGED), MOST_FLAGGED)
 
 
 def _baseline(

@@ -9,6 +9,9 @@ import numpy as np
 from offbook.norms.model import Check, Scale
 from offbook.norms.watch import Watch
 
+QUANTILES = 200
+NARROWEST = 0.6  # of the usual width of the oddness
+
 
 class Tolerance(NamedTuple):
     least_spread: float  # for where nearly all sessions are alike
@@ -42,3 +45,15 @@ def fit_scales(watches: Sequence[Watch]) -> dict[Check, Scale]:
         spread = min(max((high - middle) / log(5), least_spread), most_spread)
         scales[check] = Scale(middle + allowance * spread, spread)
     return scales
+
+
+def oddness_quantiles(oddness: Sequence[float]) -> list[float]:
+    """Return evenly spaced quantiles, spread out if the sessions are nearly all the same.
+
+    Otherwise, where play never varies, the least difference would be the oddest ever seen.
+    """
+    count = min(max(len(oddness), 1), QUANTILES)
+    found = np.quantile(oddness or [0], np.linspace(0, 1, count))
+    above = 1 - np.arange(1, count + 1) / (count + 1)
+    quantiles: list[float] = np.maximum(found, np.log1p((0.5 / above) ** NARROWEST)).tolist()
+    return quantiles
