@@ -1,5 +1,7 @@
 """The paper's stories, played by the restaurant's simulated players."""
 
+from random import Random
+
 import msgspec
 import pytest
 
@@ -122,7 +124,8 @@ def test_it_knows_whose_turn_it_is(judge):
 def test_each_scenario_has_its_own_milestones_and_order(learn, written):
     bank = ["ann open Vault", "bob count Gold", "cy sign Book", "ann shut Vault", "ann leave"]
     farm = ["ann open Gate", "bob feed Hen", "cy take Egg", "ann lock Gate", "ann leave"]
-    judge = Judge(learn([written(n, *(bank if n % 2 else farm)) for n in range(120)])[0])
+    scenarios = Random(0).choices([bank, farm], k=120)
+    judge = Judge(learn([written(n, *rows) for n, rows in enumerate(scenarios)])[0])
 
     def reasons(rows):
         return " ".join(reason.text for reason in judge.score(written(0, *rows).events).reasons)

@@ -54,7 +54,7 @@ def fit_norms(
     """Return the norms of `sample`, and a weight in (0, 1] for each of its sessions.
 
     A weight is below 1 only if the session is off script by a model fitted to other sessions.
-    The same sample, in the same order, gives the same norms.
+    The sample should be in shuffled order. The same order gives the same norms.
     """
     settings = settings or NormSettings()
     words_of = cache(tokenize)

@@ -12,7 +12,8 @@ from offbook.norms.checks import LONGEST_LOOP, NEARLY_ALL, line_rarity, strangen
 from offbook.norms.model import Repertoire, Rule, Structure
 from offbook.norms.steps import UNKNOWN, Reading
 
-USUAL = 0.8  # the quantile of a step's count, low enough that a few who misbehave do not set it
+USUAL = 0.8  # the quantile of a step's count
+EXCESSIVE = 4  # times the middle count: those who go beyond it have no say in what is usual
 USUAL_TALK = 0.9
 RAREST = 0.01  # of sessions: a term used by fewer is as good as new
 MAX_RULES = 8  # for one step
@@ -83,4 +84,7 @@ def _rules(holding: Ints, total: int, places: Floats, most: int) -> list[Rule]:
 
 def _usual(counts: Ints) -> int:
     taken = np.sort(counts[counts > 0])
-    return int(taken[int(USUAL * len(taken))]) if len(taken) else 1
+    if not len(taken):
+        return 1
+    taken = taken[taken <= EXCESSIVE * taken[len(taken) // 2]]
+    return int(taken[int(USUAL * len(taken))])
