@@ -15,6 +15,7 @@ NEARLY_ALL = 0.9  # of sessions bear out a rule
 LONGEST_LOOP = 8
 SHORTEST_RUN = 3  # repeated events that make a loop
 ASIDES = 2.0  # lines of wholly new words that any scene may have
+LINE_COUNT = 0.8  # lines of one kind are only alike, so their count is weaker evidence than acts'
 RARITIES = 4
 LEAST_ODDS = 1e-6
 NEW_REPEAT = 0.1  # the odds of saying or doing again something that the logs never had
@@ -120,7 +121,7 @@ class Checks:
         times, usual = before.get(reading.step, 0) + 1, self._structure.usual[reading.step]
         if times <= usual:
             return None
-        size = log((times + 1) / (usual + 1))
+        size = log((times + 1) / (usual + 1)) * (LINE_COUNT if reading.is_line else 1)
         return Finding("count", size, watch.events, reading.name, times=times, norm=usual)
 
     def _loop(self, watch: Watch, reading: Reading) -> Finding | None:
