@@ -1,0 +1,99 @@
+"""Giving the author the last word: bans, approvals and rewordings from lines.lock."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from offbook.errors import Diagnostic, OffbookError
+from offbook.files import find
+from offbook.lore.build.lock import Decision, Entry, Lock, digest
+from offbook.lore.build.tokens import Secrets
+from offbook.lore.deixis import SLOT
+from offbook.lore.model import Line
+from offbook.words.tokens import plain_words
+
+DECIDED = "decided"  # the group of entries that say what a line was when it was decided on
+
+
+def decide(line: Line, decision: Decision, secrets: Secrets) -> Line:
+    """Return a line as its author wants it. A rewording takes the tokens of any words it adds."""
+    if decision.ban:
+        return replace(line, decision="banned")
+    if not decision.question and not decision.answer:
+        return replace(line, decision="approved") if decision.approve else line
+    worded = replace(
+        line,
+        question=decision.question or line.question,
+        answer=decision.answer or line.answer,
+        full=decision.answer or line.full,
+        about=_lemmas(decision.question) or line.about,
+        decision="reworded",
+    )
+    guarded = secrets.guard(worded, _lemmas(decision.answer))
+    return replace(guarded, about=line.about)
+
+
+def review(lock: Lock, texts: dict[str, str], file: str) -> tuple[list[Entry], list[Diagnostic]]:
+    """Return the entries to keep for the decisions' sake, and warnings of the lost and the stale.
+
+    `texts` holds what each line is now, as generated.
+    """
+    old = (
+        {(entry.id, entry.group == DECIDED): entry for entry in lock.entries}
+        if lock.decisions
+        else {}
+    )
+    kept, warnings = [], []
+    for id_, decision in lock.decisions.items():
+        before, mark = old.get((id_, True)), digest(repr(decision))
+        if id_ not in texts:
+            keys = [(id_.partition("-")[0], False), (id_, False), (id_, True)]
+            kept += [old[key] for key in keys if key in old]
+            code, cause = (
+                "lost-line",
+                f"no sentence gives the line {id_} now; your decision is kept",
+            )
+            repair = "Delete the decision, or move it to the id of the line that took its place."
+        else:
+            now = Entry(id_, DECIDED, f"{mark} {digest(texts[id_])}")
+            same_decision = before is not None and before.text.startswith(mark)
+            kept.append(before if before and same_decision else now)
+            if kept[-1] == now or decision.ban:
+                continue
+            code, cause = "stale-decision", f"the line {id_} has changed since you decided on it"
+            repair = "Check that your wording is still true, then change it or its `note`."
+        warnings.append(
+            Diagnostic(code, cause, repair, find(Path(file), lock.head, id_), "warning")
+        )
+    return kept, warnings
+
+
+def check_slots(lock: Lock, roles: Sequence[str], file: str) -> None:
+    """Refuse a rewording whose braces are not slots for known roles."""
+    for id_, decision in lock.decisions.items():
+        text = f"{decision.question} {decision.answer}"
+        if {"{", "}"} & set(SLOT.sub("", text)) or any(
+            s[1] not in roles for s in SLOT.finditer(text)
+        ):
+            cause = f"the rewording of {id_} has a slot that cannot be filled"
+            repair = (
+                f"Write slots like {{{roles[0]}|I am|you are|she is}}, with a role of the cast."
+            )
+            raise OffbookError("bad-slot", cause, repair, find(Path(file), lock.head, id_))
+
+
+def _lemmas(text: str) -> tuple[str, ...]:
+    roles = [found[1] for found in SLOT.finditer(text)]
+    return (*roles, *(lemma for word in plain_words(text) for lemma in _readings(word)))
+
+
+@cache
+def _readings(word: str) -> tuple[str, ...]:
+    """Return every lemma that a word might have, so that no form of a secret slips by."""
+    from lemminflect import getAllLemmas
+
+    word = word.removesuffix("'s")
+    known = [lemma for lemmas in getAllLemmas(word).values() for lemma in lemmas]
+    return (word, word.removesuffix("s"), *known)

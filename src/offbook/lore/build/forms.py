@@ -1,0 +1,153 @@
+"""spaCy's parse of a sentence, as a logical form."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from offbook.lore.build.english import PRONOUNS, noun_class, verb_lemmas, words
+from offbook.lore.build.model import parser
+from offbook.lore.build.relations import relate
+from offbook.lore.build.source import Passage, speech_marks
+from offbook.lore.build.tree import Node, Referent
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+_ENTITIES = {
+    **dict.fromkeys(["GPE", "LOC", "FAC"], "place"),
+    **dict.fromkeys(["DATE", "TIME"], "time"),
+    **dict.fromkeys(["ORG", "NORP"], "group"),
+    **dict.fromkeys(["EVENT", "WORK_OF_ART", "LAW", "PRODUCT", "LANGUAGE"], "thing"),
+}
+_CONTRACTED = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will"}
+_CONTRACTED |= {"'m": "am", "'re": "are", "'ve": "have"}
+
+Names = Mapping[str, Referent]  # each way to name one of the cast
+
+
+def logical_forms(passages: Iterable[Passage], names: Names) -> Iterator[list[Node]]:
+    """Yield each passage's trees: one, unless the parser found several sentences in it."""
+    prepared = (_prepare(passage, names) for passage in passages)
+    for doc, (passage, spans) in parser().pipe(prepared, as_tuples=True, batch_size=64):
+        speech = speech_marks(passage.text, passage.quoted)
+        nodes = [_node(token, passage, spans, names, speech) for token in doc]
+        for token in doc:
+            if token.head.i != token.i:
+                nodes[token.head.i].children.append(nodes[token.i])
+        _apply_marks(nodes, passage, spans, names)
+        roots = [nodes[token.i] for token in doc if token.head.i == token.i]
+        for root in roots:
+            relate(root)
+        yield roots
+
+
+Spans = list[tuple[int, int]]
+
+
+def _prepare(passage: Passage, names: Names) -> tuple["Doc", tuple[Passage, Spans]]:
+    """Tokenize, with an everyday name standing in for each of the cast: `Wren` misleads it."""
+    from spacy.tokens import Doc
+
+    text = passage.text
+    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    named = dict(found.span() for found in re.finditer(rf"(?<![\w-])(?:{choices})(?![\w-])", text))
+    spans: Spans = []
+    for token in parser().make_doc(text):
+        if not token.is_space and (not spans or token.idx >= spans[-1][1]):
+            spans.append((token.idx, named.get(token.idx, token.idx + len(token))))
+    said = [
+        ("Mary" if names[text[a:b]].kind == "female" else "John") if a in named else text[a:b]
+        for a, b in spans
+    ]
+    spaces = [text[end : end + 1] == " " for _, end in spans]
+    doc = Doc(parser().vocab, said, spaces)
+    for token in doc[1:]:
+        token.is_sent_start = False
+    return doc, (passage, spans)
+
+
+def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: list[int]) -> Node:
+    start, end = spans[token.i]
+    text = passage.text[start:end]
+    node = Node(text, token.lemma_.lower(), token.tag_, token.dep_, token.i, token.i)
+    node.glued = token.i > 0 and spans[token.i - 1][1] == start
+    features = {"Quoted"} if bisect_right(speech, start) % 2 else set()
+    if referent := names.get(text):
+        node.referent, node.lemma, node.tag = referent, referent.role, "NNP"
+        node.text = referent.name if text.startswith("The ") else text
+        features |= {"Person", "Name"}
+    else:
+        features |= _features(token)
+        _spell_out(node)
+        opens = all(not before.is_alpha for before in token.doc[: token.i])
+        if (
+            opens
+            and text != "I"
+            and not node.tag.startswith("NNP")
+            and text[1:] == text[1:].lower()
+        ):
+            proper = token.ent_type_ in ("NORP", "LANGUAGE", "GPE", "PERSON")
+            node.text = node.text if proper else node.text.lower()
+    node.features = frozenset(features)
+    return node
+
+
+def _spell_out(node: Node) -> None:
+    """Undo contractions, which cannot move, and take the dictionary's word on a verb's lemma."""
+    spelled = _CONTRACTED.get(node.text.lower()) if node.is_verb or node.tag == "RB" else None
+    if node.text == "'s" and node.is_verb:
+        spelled = "has" if node.relation == "aux" and node.lemma == "have" else "is"
+    if spelled:
+        node.text, node.glued = spelled, False
+    if node.tag.startswith("VB") and (known := verb_lemmas(node.text)):
+        changed = node.tag in ("VBD", "VBN") and node.lemma == node.text
+        if node.lemma not in known or changed:
+            node.lemma = next((lemma for lemma in known if lemma != node.text), known[0])
+
+
+def _features(token: "Token") -> set[str]:
+    features = {"Plur"} if token.tag_ in ("NNS", "NNPS") else set()
+    lemma = token.lemma_.lower()
+    if token.tag_.startswith("PRP") and (pronoun := PRONOUNS.get(token.lower_)):
+        features |= {"Pron"} if pronoun.kind == "thing" else {"Pron", "Person"}
+        return features | ({"Plur"} if pronoun.kind in ("we", "plural") else set())
+    if token.lower_ in words("negative"):
+        features.add("Negative")
+    if token.tag_ == "CD" and token.ent_type_ in ("DATE", "TIME"):
+        features.add("Time")
+    if not token.tag_.startswith("NN"):
+        return features
+    kind = noun_class(lemma)
+    if token.tag_.startswith("NNP"):
+        features.add("Name")
+        if lemma not in words(kind):
+            kind = _ENTITIES.get(token.ent_type_, "person" if token.ent_type_ else "unknown")
+    elif token.ent_type_ in ("DATE", "TIME"):
+        kind = "time"
+    return features | {kind.title()} | ({"Person"} if kind in ("male", "female") else set())
+
+
+def _apply_marks(nodes: list[Node], passage: Passage, spans: Spans, names: Names) -> None:
+    roles = {referent.role: referent for referent in names.values()}
+    for number, mark in enumerate(passage.marks):
+        inside = [
+            n for n, (a, b) in zip(nodes, spans, strict=True) if a < mark.end and b > mark.start
+        ]
+        if mark.label[0] in "#~":
+            for node in [node for node in inside if node.is_content] or inside:
+                node.marks += ((mark.label, number),)
+            continue
+        head = max(inside, key=lambda node: sum(1 for _ in node.walk()))
+        if not head.has("Pron"):
+            head.text = passage.text[mark.start : mark.end]
+            head.text = re.sub(r"^(The|An?|My|Our|That|This)\b", lambda m: m[0].lower(), head.text)
+            head.children = [child for child in head.children if child not in inside]
+        name = mark.label[1:].strip()
+        if mark.label[0] == "@":
+            head.referent = roles[name.lower()]
+            head.features |= {"Person", "Name"}
+        else:
+            pronoun = PRONOUNS.get(head.text.lower())
+            lemmas = tuple(t.lemma_.lower() for t in parser()(name) if not t.is_stop)
+            head.referent = Referent(name, pronoun.kind if pronoun else "thing", "", lemmas)

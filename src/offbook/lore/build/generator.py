@@ -1,0 +1,168 @@
+"""Trees to English, in the author's words: inversion, do-support, agreement and deixis.
+
+What comes out is a wording (see `offbook.lore.deixis`), with slots wherever it names the cast.
+"""
+
+import re
+
+from offbook.lore.build.english import FIRST, PRONOUNS, SECOND, Pronoun, conjugate
+from offbook.lore.build.tree import Node, Referent, made
+from offbook.lore.deixis import PLAYER, slot
+
+_FRONT, _BACK = -5.0, 5000.0
+_ADJUNCTS = ("Time", "Locn", "Prep", "Cause", "Purpose", "Means", "Conditn", "Duration", "Until")
+_ADJUNCTS += ("Concess", "Since", "Advcl", "Partcp", "Manner", "Npadv", "Adv", "Ccomp")
+
+
+def question(clause: Node) -> Node:
+    """Return a clause with its `Wh` phrase at the front, and subject and auxiliary inverted."""
+    clause = _canonical(clause)
+    fronted = next((n for n in clause.walk() if n.has("Front")), None)
+    fronted = fronted or next((n for n in clause.walk() if n.has("Wh")), None)
+    subject = clause.one("Expl") or clause.one("Tsub")
+    if fronted and fronted is subject:
+        return _agree_with_wh(clause) if fronted.has("Wh") else clause
+    if fronted:
+        clause = clause.swapped(fronted, fronted.moved(_FRONT))
+    operator = clause.operator
+    if operator is not clause or clause.lemma == "be":
+        return clause.swapped(operator, operator.but(order=_FRONT + 1))
+    return clause.but(text=clause.lemma, tag="VB").plus(_do(clause).but(order=_FRONT + 1))
+
+
+def statement(clause: Node) -> Node:
+    """Return a clause in plain order, subject first."""
+    return _canonical(clause)
+
+
+def echo(clause: Node, subject: Node) -> str:
+    """Return a subject as a whole answer: a name stands alone, but `I` needs its `did`."""
+    if not (subject.referent and subject.referent.role) or subject.one("Conj"):
+        return phrase(subject)
+    operator = clause.operator
+    if operator is clause and clause.lemma != "be":
+        operator = _do(clause)
+    first, second, _ = _verb_forms(operator, subject)
+    i, you, name = _forms(subject, subject.referent, named=False)
+    negation = " not" * clause.has("Neg")
+    return slot(subject.referent.role, f"{i} {first}{negation}", f"{you} {second}{negation}", name)
+
+
+def phrase(tree: Node, named: frozenset[Referent] = frozenset()) -> str:
+    """Return a tree's words. A pronoun stays one once its referent has been `named`."""
+    texts = {node: node.text for node in tree.walk()}
+    names = {referent.name for referent in named}
+    for node in tree.in_order():
+        if node.has("Verbatim"):
+            continue
+        if referent := node.referent:
+            forms = _forms(node, referent, referent.name in names)
+            texts[node] = slot(referent.role, *forms) if referent.role else forms[2]
+            texts |= dict.fromkeys(node.all("Case"), "")
+            names.add(referent.name)
+        if subject := node.one("Tsub"):
+            texts |= _agreement(node, subject)
+    said, previous = "", None
+    for node in tree.in_order():
+        if text := texts[node]:
+            tight = node.glued and previous is not None and previous.word == node.word - 1
+            said += text if tight or node.tag == "POS" else f" {text}"
+            previous = node
+    return _tidy(said)
+
+
+def _canonical(clause: Node) -> Node:
+    """Put the subject before the verb, and what came before the subject at the end."""
+    subject = clause.one("Expl") or clause.one("Tsub")
+    if subject and subject.order > clause.operator.order:
+        old, subject = subject, subject.moved(clause.operator.order - 0.5)
+        clause = clause.swapped(old, subject)
+    children = []
+    for child in clause.children:
+        early = subject is not None and child.order < subject.start
+        if child.relation == "Source":
+            child = child.plus(made(",", "Punct", _BACK)).moved(_FRONT - 1)
+        elif early and child.relation == "Adv" and not child.children:
+            child = child.moved(clause.order - 0.01 if clause.lemma != "be" else clause.order)
+        elif early and child.relation in _ADJUNCTS:
+            child = child.moved(_BACK + child.order)
+        children.append(child)
+    return clause.but(children=children)
+
+
+def _do(verb: Node) -> Node:
+    text = {"VBD": "did", "VBZ": "does"}.get(verb.tag, "do")
+    return made(text, "Aux", verb.order, verb.tag, "do")
+
+
+def _agree_with_wh(clause: Node) -> Node:
+    """`Who keeps goats?`, even if the answer is `they` or `I`."""
+    operator, predicate = clause.operator, clause.one("Pred")
+    if operator.tag == "MD" or (operator.tag == "VBD" and operator.lemma != "be"):
+        return clause
+    plural = bool(predicate and predicate.has("Plur"))
+    text = conjugate(operator.lemma, operator.tag == "VBD", 3, plural)
+    return clause.swapped(operator, operator.but(text=text))
+
+
+def _agreement(verb: Node, subject: Node) -> dict[Node, str]:
+    """Return the finite verbs that must change with the person of their subject."""
+    if not subject.referent or subject.one("Conj"):
+        return {}
+    role, operator = subject.referent.role, verb.operator
+    forms = _verb_forms(operator, subject)
+    texts = {operator: slot(role, *forms) if role else forms[2]}
+    for conjunct in verb.all("Conj"):
+        if conjunct.is_verb and not conjunct.one("Tsub"):
+            texts |= _agreement(conjunct, subject)
+    return texts
+
+
+def _verb_forms(verb: Node, subject: Node) -> tuple[str, str, str]:
+    past = verb.tag == "VBD"
+    if subject.has("Plur") or not (verb.tag in ("VBZ", "VBP") or (past and verb.lemma == "be")):
+        return verb.text, verb.text, verb.text
+    third = 2 if subject.referent and subject.referent.role == PLAYER else 3
+    first, second, other = (conjugate(verb.lemma, past, person) for person in (1, 2, third))
+    return first, second, other
+
+
+def _forms(node: Node, referent: Referent, named: bool) -> tuple[str, str, str]:
+    """Return what a mention is when it means the speaker, the hearer, and someone else."""
+    word = node.text.lower()
+    pronoun = PRONOUNS.get(word) if node.has("Pron") else None
+    case = "subject" if node.relation == "Tsub" or node.has("Subject") else "object"
+    if word.endswith(("self", "selves")):
+        case = "reflexive"
+    elif node.relation == "Poss":
+        case = "independent" if node.has("Alone") else "possessive"
+    elif pronoun and word == pronoun.independent != pronoun.object:
+        case = "independent"
+
+    def form(of: Pronoun) -> str:
+        return str(getattr(of, case))
+
+    if pronoun and pronoun.kind == "we":
+        return form(pronoun), form(SECOND), form(PRONOUNS["they"])
+    if referent.role == PLAYER:
+        return form(FIRST), form(SECOND), form(SECOND)
+    own = {"male": "he", "female": "she", "plural": "they"}.get(referent.kind)
+    third = pronoun if pronoun and pronoun.kind != "first" else PRONOUNS.get(own or "")
+    if pronoun and (named or case == "reflexive") and (third or case == "reflexive"):
+        return form(FIRST), form(SECOND), form(third or PRONOUNS["they"])
+    name = referent.name if pronoun else node.text
+    if case in ("possessive", "independent"):
+        name += "'" if name.endswith("s") and referent.kind == "plural" else "'s"
+    return form(FIRST), form(SECOND), name
+
+
+def _tidy(text: str) -> str:
+    """Clear away the punctuation that moved or dropped words have left behind."""
+    if text.count('"') % 2:
+        text = text.replace('"', "")
+    if text.count("(") != text.count(")"):
+        text = re.sub(r"[()]", "", text)
+    text = re.sub(r'" *([^"]*?)[ ,]*"', r'"\1"', text)
+    text = re.sub(r"\s+([,;:.!?)%])", r"\1", text).replace("( ", "(").replace("$ ", "$")
+    text = re.sub(r"[,;:](?:\s*[,;:])+", ",", text)
+    return re.sub(r"(?<![A-Z])[\s,;:.!?—–-]+$|^[\s,;:.!?—–-]+", "", " ".join(text.split()))

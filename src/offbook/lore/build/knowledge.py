@@ -1,0 +1,107 @@
+"""Lore files to topics: who knows each section, behind which gates, and what its sentences yield."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from offbook.errors import OffbookError, Place, unknown
+from offbook.facts.language import And
+from offbook.facts.parse import parse_condition, parse_effect
+from offbook.files import read_text
+from offbook.lore.build.forms import Names
+from offbook.lore.build.patterns import Pattern
+from offbook.lore.build.quests import BOUND
+from offbook.lore.build.reading import Reading, Turn, read
+from offbook.lore.build.source import Passage, Section, sections
+from offbook.lore.build.tree import Referent
+from offbook.lore.model import Member, Rule, Topic
+
+
+class Known(NamedTuple):
+    """One sentence of lore."""
+
+    topic: Topic
+    file: str
+    line: int
+    passage: Passage
+    reading: Reading
+
+
+def names_of(cast: Mapping[str, Member]) -> dict[str, Referent]:
+    """Return the ways in which prose names the cast: `Father Osric`, `Osric`, `the miller`."""
+    names = {}
+    for role, member in cast.items():
+        referent = Referent(member.name, member.gender or "person", role)
+        plain = role.replace("_", " ")
+        names |= dict.fromkeys([plain.title(), member.name], referent)
+        if member.name.lower() in (plain, f"the {plain}"):
+            titled = Referent(f"the {plain}", referent.kind, role)
+            names |= dict.fromkeys([f"the {plain}", f"The {plain}"], titled)
+    return names
+
+
+def read_file(
+    path: Path, file: str, names: Names, patterns: list[Pattern], owner: str
+) -> tuple[list[Topic], list[Known]]:
+    """Return a file's topics and sentences. Its `owner`, if any, knows it and is its "I"."""
+    cast = {referent.role: referent for referent in reversed(list(names.values()))}
+    roles = sorted(cast)
+    topics, turns = [], list[Turn]()
+    places = []
+    for section in sections(read_text(path), file):
+        if not section.passages:
+            continue
+        knowers = _knowers(section, roles, owner, path.stem, file)
+        topic = Topic(_topic_id(path.stem, section.heading), knowers, _rule(section))
+        topics.append(topic)
+        speaker = cast.get(owner or (knowers[0] if len(knowers) == 1 else ""))
+        for number, (line, passage) in enumerate(section.passages):
+            for mark in passage.marks:
+                if mark.label[0] == "@" and mark.label[1:].lower() not in cast:
+                    raise unknown(
+                        "role", mark.label[1:], cast, Place(file, line, source=passage.text)
+                    )
+            turns.append((passage, speaker, number == 0))
+            places.append((topic, file, line, passage))
+    readings = read(path, turns, names, patterns)
+    return topics, [Known(*place, reading) for place, reading in zip(places, readings, strict=True)]
+
+
+def _topic_id(stem: str, heading: str) -> str:
+    """`## The old well` in mara.md is `mara_the_old_well`: a name that conditions can hold."""
+    return "_".join(re.findall(r"[^\W_]+", f"{stem} {heading}".lower().replace("'", "")))
+
+
+def _knowers(
+    section: Section, roles: list[str], owner: str, stem: str, file: str
+) -> tuple[str, ...]:
+    listed = [(value, place) for name, value, place in section.directives if name == "knows"]
+    if not listed:
+        if not owner and (meant := get_close_matches(stem.lower(), roles, 1, 0.8)):
+            cause = f'no role is named "{stem}", so everyone would know this file'
+            repair = f'Rename it {meant[0]}.md, or begin it with "@knows everyone".'
+            raise OffbookError("unknown-role", cause, repair, Place(file, 1))
+        return (owner,) if owner else tuple(roles)
+    value, place = listed[-1]
+    names = _listed(value.lower())
+    for name in names:
+        if name not in (*roles, "everyone", "nobody"):
+            raise unknown("role", name, roles, place)
+    return tuple(role for role in roles if role in names or "everyone" in names)
+
+
+def _rule(section: Section) -> Rule:
+    def values(directive: str) -> list[tuple[str, Place]]:
+        return [(value, place) for name, value, place in section.directives if name == directive]
+
+    needs = tuple(token.lstrip("#") for value, _ in values("needs") for token in _listed(value))
+    when = And(tuple(parse_condition(value, place, BOUND) for value, place in values("when")))
+    then = tuple(parse_effect(value, place, BOUND) for value, place in values("then"))
+    source = next((place for name, _, place in section.directives if name != "knows"), None)
+    return Rule(needs, when, (), then, source)
+
+
+def _listed(value: str) -> list[str]:
+    return [name for name in re.split(r"[\s,]+", value) if name and name != "and"]

@@ -1,0 +1,95 @@
+"""Finding the English model, and installing it on first use."""
+
+import asyncio
+import os
+import sys
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from offbook.errors import OffbookError, Place
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+MODEL = "en_core_web_md"
+_PACKAGE = f"spacy-model-{MODEL} 3.8.*"
+_BY_HAND = f"install it with `python -m spacy download {MODEL}`"
+
+
+def require_extra() -> None:
+    """Refuse to go on unless the libraries that build lore are installed."""
+    if missing := [name for name in ("spacy", "lemminflect", "rattler") if not find_spec(name)]:
+        cause = f"building lore needs {missing[0]}, which is not installed"
+        raise OffbookError("missing-extra", cause, 'Install it with: pip install ".[lore]"')
+
+
+def cache_folder() -> Path:
+    """Return where the model and the parses are kept: `OFFBOOK_CACHE`, or the user's cache."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("OFFBOOK_CACHE") or user_cache_path("offbook"))
+
+
+@cache
+def model_folder() -> Path:
+    """Return the model's folder: `OFFBOOK_SPACY_MODEL`, an installed package, or our own copy."""
+    if chosen := os.environ.get("OFFBOOK_SPACY_MODEL"):
+        if found := _model_in(Path(chosen)):
+            return found
+        repair = "Point OFFBOOK_SPACY_MODEL at a folder with a config.cfg, or unset it."
+        raise OffbookError("no-model", "no spaCy model in this folder", repair, Place(chosen))
+    installed = find_spec(MODEL)
+    if installed and installed.origin and (found := _model_in(Path(installed.origin).parent)):
+        return found
+    home = cache_folder() / MODEL
+    return _model_in(home) or _install(home)
+
+
+@cache
+def parser() -> "Language":
+    """Return the loaded model."""
+    import spacy
+
+    folder = model_folder()
+    try:
+        return spacy.load(folder)
+    except (OSError, ValueError) as error:
+        cause = f"cannot load the English model: {error}"
+        repair = f"Delete the folder and try again, or {_BY_HAND}."
+        raise OffbookError("no-model", cause, repair, Place(str(folder))) from None
+
+
+def _model_in(folder: Path) -> Path | None:
+    configs = [*folder.glob("config.cfg"), *sorted(folder.glob("*/config.cfg"))]
+    return configs[0].parent if configs else None
+
+
+def _install(home: Path) -> Path:
+    print(f"Installing the English model ({MODEL}), once…", file=sys.stderr)
+    try:
+        home.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=home.parent) as scratch:
+            asyncio.run(_fetch(Path(scratch)))
+            unpacked = next(Path(scratch, "prefix").rglob("config.cfg")).parent
+            if not _model_in(home):  # another build may have finished first
+                unpacked.replace(home)
+    except Exception as error:  # rattler's errors share no base class
+        cause = f"cannot install the English model: {error}"
+        repair = f"Check the network, or {_BY_HAND}, or set OFFBOOK_SPACY_MODEL to its folder."
+        raise OffbookError("no-model", cause, repair) from None
+    return home
+
+
+async def _fetch(scratch: Path) -> None:
+    from rattler import Gateway
+    from rattler.package_streaming import download_and_extract
+    from rattler.networking import Client
+
+    gateway = Gateway(scratch / "index", show_progress=sys.stderr.isatty())
+    found = await gateway.query(["conda-forge"], ["noarch"], [_PACKAGE], recursive=False)
+    newest = max((record for records in found for record in records), key=lambda r: r.version)
+    print(f"Downloading {(newest.size or 0) / 1e6:.0f} MB…", file=sys.stderr)
+    await download_and_extract(Client(), newest.url, scratch / "prefix", newest.sha256)

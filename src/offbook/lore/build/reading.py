@@ -1,0 +1,132 @@
+"""Reading a file's sentences in order, and remembering the result so that a rebuild is quick."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from hashlib import blake2b
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from offbook.errors import OffbookError
+from offbook.files import replacing
+from offbook.lore.build.candidates import Candidate, candidates, lemmas
+from offbook.lore.build.forms import Names, logical_forms
+from offbook.lore.build.model import cache_folder, model_folder
+from offbook.lore.build.patterns import Pattern
+from offbook.lore.build.pronouns import Context, resolve
+from offbook.lore.build.source import Passage
+from offbook.lore.build.tree import Node, Referent
+
+
+class Reading(Struct, frozen=True, array_like=True, gc=False):
+    """All that one sentence yields."""
+
+    candidates: tuple[Candidate, ...] = ()
+    edges: tuple[tuple[str, str], ...] = ()  # the lemmas that a relation joins, for TextRank
+    phrases: tuple[tuple[str, tuple[str, ...]], ...] = ()  # tokens, with the lemmas they mark
+    open_pronouns: tuple[str, ...] = ()
+    after: Context = Context()
+
+
+Turn = tuple[Passage, Referent | None, bool]  # a sentence, who "I" is, whether it opens a section
+_Memory = dict[bytes, dict[bytes, Reading]]  # by sentence, then by what came before it
+
+
+def read(path: Path, turns: Sequence[Turn], names: Names, patterns: list[Pattern]) -> list[Reading]:
+    """Return each sentence's reading. Only those that changed, and their neighbours, are parsed."""
+    encode = msgspec.msgpack.encode
+    store = cache_folder() / "readings" / _digest(str(path.resolve()).encode()).hex()
+    stamp = _digest(_generator_stamp() + encode((names, patterns)))
+    old: _Memory = _recall(store, stamp)
+    new: _Memory = {}
+    keys = [encode(passage) for passage, _, _ in turns]
+    unseen = [turn[0] for turn, key in zip(turns, keys, strict=True) if key not in old]
+    parses = logical_forms(unseen, names)
+    readings, context, changed = [], Context(), False
+    for (passage, owner, opens_section), key in zip(turns, keys, strict=True):
+        context = Context() if opens_section else _carried(context, passage)
+        setting = encode((context, owner))
+        reading = old.get(key, {}).get(setting)
+        if reading is None:
+            roots = next(logical_forms([passage], names) if key in old else parses)
+            reading, changed = _read(roots, passage, context, owner, patterns), True
+        new.setdefault(key, {})[setting] = reading
+        readings.append(reading)
+        context = reading.after
+    if changed:
+        # The cache only saves time, so a build goes on without one.
+        with suppress(OffbookError), replacing(store) as scratch:
+            scratch.write_bytes(stamp + encode(new))
+    return readings
+
+
+def _carried(context: Context, passage: Passage) -> Context:
+    """One-sentence paragraphs are separate notes: only the cast carries from one to the next."""
+    if not passage.opens or context.running:
+        return context
+    cast = tuple(referent for referent in context.referents if referent.role)
+    if passage.alone and len(cast) < sum(
+        r.kind not in ("thing", "plural") for r in context.referents
+    ):
+        cast = ()
+    return Context(cast, context.subject if cast else None) if passage.alone else context
+
+
+def _read(
+    roots: list[Node],
+    passage: Passage,
+    context: Context,
+    owner: Referent | None,
+    patterns: list[Pattern],
+) -> Reading:
+    if not roots:
+        return Reading()
+    root = roots[0]
+    after = resolve(root, context, owner, running=not passage.alone)
+    marked: dict[tuple[str, int], list[Node]] = {}
+    for node in root.in_order():
+        for mark in node.marks:
+            marked.setdefault(mark, []).append(node)
+    # A name of the cast is no secret in itself, so a token on one holds in its sentence only.
+    phrases = tuple(
+        (label[1:], lemmas(nodes))
+        for (label, _), nodes in marked.items()
+        if label[0] == "#"
+        and any(n.is_content and not (n.referent and n.referent.role) for n in nodes)
+    )
+    loose = tuple(dict.fromkeys(node.text for node in root.in_order() if node.has("Open")))
+    return Reading(
+        tuple(candidates(root, patterns)), tuple(_edges(root, ())), phrases, loose, after
+    )
+
+
+def _edges(node: Node, above: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    own = lemmas([node])[-1:]
+    if own and above and own != above:
+        yield above[0], own[0]
+    for child in node.children:
+        yield from _edges(child, own or above)
+        above = above or lemmas([child])[-1:]  # "is" joins its subject to its predicate
+
+
+def _recall(store: Path, stamp: bytes) -> _Memory:
+    with suppress(OSError, msgspec.DecodeError):
+        if (stored := store.read_bytes()).startswith(stamp):
+            return msgspec.msgpack.decode(stored[len(stamp) :], type=_Memory)
+    return {}
+
+
+@cache
+def _generator_stamp() -> bytes:
+    """Return a digest of all that a reading depends on, so that no upgrade meets a stale one."""
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("*.py")), here / "english.toml", *model_folder().glob("meta.json")]
+    versions = (version("spacy") + version("lemminflect")).encode()
+    return _digest(versions + b"".join(source.read_bytes() for source in sources))
+
+
+def _digest(data: bytes) -> bytes:
+    return blake2b(data, digest_size=16).digest()

@@ -1,0 +1,142 @@
+"""Grammatical dependencies to the labelled relations that tree patterns match."""
+
+from offbook.lore.build.english import words
+from offbook.lore.build.tree import Node
+
+_RELATIONS = {
+    dependency: relation
+    for relation, dependencies in {
+        "Tsub": "nsubj nsubjpass csubj csubjpass",
+        "Tobj": "dobj",
+        "Tind": "dative",
+        "Pred": "attr acomp",
+        "Aux": "aux auxpass",
+        "Pobj": "pobj pcomp",
+        "Count": "nummod",
+        "Attrib": "amod",
+        "Compound": "compound nmod",
+        "Cc": "cc preconj",
+        "Discourse": "intj",
+        "Dep": "dep meta parataxis",
+    }.items()
+    for dependency in dependencies.split()
+}
+_SUBORDINATORS = {
+    word: relation
+    for relation, subordinators in {
+        "Conditn": "if unless provided providing whether lest should had were whenever",
+        "Cause": "because for",
+        "Time": "when after before while once",
+        "Until": "until till",
+        "Concess": "although though whereas",
+    }.items()
+    for word in subordinators.split()
+}
+_CAUSAL = ("because", "due", "owing", "thanks")
+
+
+def relate(head: Node) -> None:
+    """Label the relations below `head`, in place."""
+    if head.one("auxpass"):
+        head.features |= {"Pass"}
+    for child in head.children:
+        relate(child)
+    for child in head.children:
+        child.relation = _relation(head, child)
+    _lift(head)
+    if head.is_noun and head.one("Conj") and any(cc.lemma == "and" for cc in head.walk()):
+        head.features |= {"Plur"}
+
+
+def subordinator(clause: Node) -> str:
+    """Return the word that ties a clause to its parent: `because`, `when`, `to`."""
+    openers = [c for c in clause.children if c.relation == "Mark" or c.tag in ("WRB", "TO")]
+    first = min(clause.walk(), key=lambda node: (node.relation == "Punct", node.order))
+    inverted = first.relation == "Aux" and clause.one("Tsub")
+    if marks := [opener.lemma for opener in openers]:
+        return "as if" if marks[0] == "as" and marks[1:2] in (["if"], ["though"]) else marks[0]
+    return first.text.lower() if inverted else ""
+
+
+def _lift(head: Node) -> None:
+    """Give the verb a condition that the parser hung on its predicate, as in `be OK if …`."""
+    for child in head.all("Pred", "Xcomp") if head.is_verb else ():
+        head.children += child.all("Conditn")
+        child.children = child.without("Conditn").children
+
+
+def _relation(head: Node, child: Node) -> str:
+    dependency = child.relation
+    if dependency == "advcl" or (dependency == "prep" and child.lemma == "provide"):
+        return _clausal(head, child)
+    if head.is_verb and dependency == "prep":
+        return _prepositional(head, child)
+    if head.is_verb and dependency in ("advmod", "npadvmod"):
+        return _adverbial(child)
+    if dependency == "ccomp" and head.lemma not in words("report"):
+        subject = head.one("Tsub", "nsubj", "nsubjpass", "expl", "Expl")
+        if subject and child.order < subject.order and not child.has("Quoted"):
+            return "RunOn"  # the first of two clauses joined by a comma or a semicolon
+    return _RELATIONS.get(dependency, dependency.title())
+
+
+def _clausal(head: Node, clause: Node) -> str:
+    opener = subordinator(clause)
+    if opener == "to":
+        predicate = head.lemma in ("be", "seem", "have") or not head.is_verb
+        return "Advcl" if predicate else "Purpose"
+    if opener == "so" and any(node.tag == "MD" for node in clause.all("Aux")):
+        return "Purpose"
+    if opener == "as" and any(n.lemma in ("soon", "long") for n in clause.all("Adv")):
+        return "Time" if any(n.lemma == "soon" for n in clause.children) else "Conditn"
+    if opener in ("as", "since"):
+        return "Since"
+    if clause.lemma in ("provide", "suppose", "assume") and not clause.one("Tsub"):
+        return "Conditn"
+    if not opener and clause.tag in ("VBG", "VBN") and not clause.one("Tsub"):
+        return "Partcp"
+    return _SUBORDINATORS.get(opener, "Advcl")
+
+
+def _prepositional(verb: Node, phrase: Node) -> str:
+    word, thing = phrase.text.lower(), phrase.one("Pobj")
+    if word in _CAUSAL:
+        return "Cause"
+    if word == "according":
+        return "Source"
+    if thing is None:
+        return "Prep"
+    if word == "in" and thing.lemma == "order":
+        return "Purpose"
+    if word in ("in", "on") and thing.lemma in ("case", "event", "condition"):
+        return "Conditn"
+    if word in ("of", "at", "in", "for") and thing.lemma in ("course", "last", "fact", "example"):
+        return "Discourse"
+    if word == "by" and thing.tag == "VBG":
+        return "Means"
+    if word in ("after", "before", "during", "following"):
+        timely = word in ("during", "following") or not thing.has(
+            "Person", "Animal", "Place", "Pron"
+        )
+        return "Time" if timely else "Prep"
+    if thing.has("Time"):
+        timely = word in ("in", "on", "at", "by", "around", "within", "upon", "towards", "toward")
+        return "Time" if timely else "Duration" if word == "for" else "Until"
+    located = thing.has("Place") or (thing.has("Name") and not thing.has("Person"))
+    if word in words("locative"):
+        spatial = word not in ("in", "at", "on", "upon", "under", "among", "within")
+        directed = word in ("at", "on", "upon") and verb.lemma in ("look", "stare", "knock", "gaze")
+        return "Locn" if (located or spatial) and not directed else "Prep"
+    if word in words("directional") and verb.lemma in words("motion") and located:
+        return "Locn"
+    return "Prep"
+
+
+def _adverbial(adverb: Node) -> str:
+    word = adverb.lemma
+    if word in words("discourse") and not adverb.children:
+        return "Discourse"
+    if adverb.has("Time") or word in words("time_adverb"):
+        return "Time"
+    manner = word.endswith("ly") and word not in words("degree") | words("hedge")
+    return "Manner" if manner else "Adv" if adverb.relation == "advmod" else "Npadv"

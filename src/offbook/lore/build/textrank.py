@@ -1,0 +1,56 @@
+"""TextRank over what a character knows, and from it the TreeRank of each line."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from offbook.lore.model import Line
+
+DAMPING = 0.85
+_ROUNDS = 30
+# The answer counts for more: a question should be worth asking, not give the news away.
+_QUESTION_WEIGHT, _ANSWER_WEIGHT = 0.25, 1.0
+
+Edges = Sequence[tuple[str, str]]
+
+
+def text_rank(edges: NDArray[np.intp], words: int) -> NDArray[np.float64]:
+    """Return each word's rank in an undirected graph. A word with no edge gets the least."""
+    sources, targets = np.concatenate([edges, edges[:, ::-1]]).T
+    degrees = np.bincount(sources, minlength=words)
+    ranks = np.ones(words)
+    for _ in range(_ROUNDS):
+        votes = np.bincount(targets, ranks[sources] / degrees[sources], words)
+        ranks = 1 - DAMPING + DAMPING * votes
+    return ranks
+
+
+def tree_ranks(
+    lines: Sequence[Line],
+    weights: Sequence[float],
+    edges: Sequence[Edges],
+    knowledge: Mapping[str, Sequence[bool]],
+) -> dict[str, tuple[float, ...]]:
+    """Return every line's rank for each role. `edges` and `knowledge` go by sentence."""
+    numbers: dict[str, int] = {}
+
+    def flatten(rows: Sequence[Sequence[str]]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        words = [numbers.setdefault(word, len(numbers)) for word in chain.from_iterable(rows)]
+        owners = np.repeat(np.arange(len(rows)), np.array([len(r) for r in rows], dtype=np.intp))
+        return np.array(words, dtype=np.intp), owners
+
+    ends, sentences = flatten([list(chain.from_iterable(pairs)) for pairs in edges])
+    sides = [
+        (_QUESTION_WEIGHT, *flatten([line.about for line in lines])),
+        (_ANSWER_WEIGHT, *flatten([line.tells * (line.news != line.covers) for line in lines])),
+    ]
+    found = {}
+    for role, knows in knowledge.items():
+        own = ends[np.array(knows, dtype=np.bool_)[sentences]].reshape(-1, 2)
+        # Damped, or every question that names the hero would outrank all others.
+        ranks = np.log1p(text_rank(own, len(numbers)))
+        sums = sum(w * np.bincount(owners, ranks[words], len(lines)) for w, words, owners in sides)
+        found[role] = tuple(np.round(sums * np.array(weights), 3).tolist())
+    return found

@@ -1,0 +1,129 @@
+"""Built lore: plain data that a story file holds and `Village` plays."""
+
+from msgspec import Struct
+
+from offbook.errors import Diagnostic, Place
+from offbook.facts.language import ALWAYS, Condition, Effect
+
+NARRATOR = "narrator"  # who knows a lore file that has no cast
+
+
+class Member(Struct, frozen=True):
+    """One of the cast, as offbook.toml gives them."""
+
+    name: str = ""
+    gender: str = ""
+
+
+class Rule(Struct, frozen=True, omit_defaults=True):
+    """When something can happen, and what follows the first time that it does."""
+
+    needs: tuple[str, ...] = ()  # tokens that the player must hold
+    when: Condition = ALWAYS
+    gives: tuple[str, ...] = ()
+    then: tuple[Effect, ...] = ()
+    source: Place | None = None
+
+
+class Topic(Struct, frozen=True):
+    """What stands under one heading: the unit that characters know, learn and forget."""
+
+    id: str
+    knowers: tuple[str, ...]  # at the start
+    rule: Rule
+
+
+class Sentence(Struct, frozen=True, array_like=True, gc=False):
+    id: str
+    topic: int
+    file: str
+    line: int
+    text: str
+    open_pronouns: tuple[str, ...] = ()  # those that follow nothing they could mean
+
+    @property
+    def place(self) -> Place:
+        return Place(self.file, self.line, source=self.text)
+
+
+class Line(Struct, frozen=True, array_like=True, gc=False):
+    """An interaction candidate. Its three texts are wordings: see `offbook.lore.deixis`."""
+
+    id: str
+    sentence: int
+    pattern: str
+    kind: str
+    question: str
+    answer: str
+    full: str
+    needs: tuple[str, ...]  # the question's tokens
+    gives: tuple[str, ...]  # the answer's tokens
+    about: tuple[str, ...]  # the question's lemmas
+    tells: tuple[str, ...]  # the answer's lemmas
+    covers: int  # one bit for each word of the sentence that the pair says
+    news: int  # and for each that only its answer says
+    doubts: tuple[str, ...] = ()
+    decision: str = ""  # the author's: "approved", "reworded" or "banned"
+
+    @property
+    def doubtful(self) -> bool:
+        return bool(self.doubts) and self.decision not in ("approved", "reworded")
+
+    @property
+    def shown(self) -> bool:
+        """Whether players can ever meet it."""
+        return not self.doubtful and self.decision != "banned"
+
+
+class Location(Struct, frozen=True):
+    name: str
+    text: str
+    people: tuple[str, ...]
+    rule: Rule
+
+
+class Incident(Struct, frozen=True):
+    """An event. The player can bring it about if it has a label; the game always can."""
+
+    label: str
+    text: str
+    at: str
+    once: bool
+    rule: Rule
+
+
+class Ending(Struct, frozen=True):
+    text: str
+    rule: Rule
+
+
+class Manner(Struct, frozen=True):
+    """A way of answering in some mood: `say` holds `{short}` or `{full}`."""
+
+    who: tuple[str, ...]
+    when: Condition
+    say: tuple[str, ...]
+
+
+class Lore(Struct, frozen=True):
+    cast: dict[str, str]  # each role's display name
+    topics: tuple[Topic, ...]
+    sentences: tuple[Sentence, ...]
+    lines: tuple[Line, ...]
+    tree_ranks: dict[str, tuple[float, ...]]  # for each role, one number a line
+    tokens: dict[str, Rule] = {}  # the dependency graph
+    token_words: dict[str, tuple[str, ...]] = {}  # as the author marked them
+    places: dict[str, Location] = {}
+    events: dict[str, Incident] = {}
+    endings: dict[str, Ending] = {}
+    manners: tuple[Manner, ...] = ()
+    opening: str = ""
+    start: str = ""
+    setup: tuple[Effect, ...] = ()
+    full_answers: bool = False
+    warnings: tuple[Diagnostic, ...] = ()  # found while building
+
+    @property
+    def pairs_per_sentence(self) -> float:
+        """The paper's measure of authoring: pairs on offer for each sentence written."""
+        return sum(line.shown for line in self.lines) / max(len(self.sentences), 1)
