@@ -1,20 +1,21 @@
 """Interaction candidates: the question-and-answer pairs of one sentence, with their tokens."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
 from offbook.lore.build import generator
-from offbook.lore.build.clauses import FINITE, statements
+from offbook.lore.build.clauses import statements
 from offbook.lore.build.doubts import doubts
 from offbook.lore.build.english import words
+from offbook.lore.build.features import annotate, open_up
 from offbook.lore.build.patterns import Pattern
-from offbook.lore.build.relations import subordinator
-from offbook.lore.build.tree import Node, Referent
+from offbook.lore.build.tree import Node, lemmas
 from offbook.lore.build.trex import Captures, construct, extract
 
 MAX_WORDS = 150  # a longer sentence gives no questions
+_SHORT_ANSWER = 10
 _OPTIONAL = ("Cause", "Purpose", "Means", "Concess", "Since", "Partcp", "Time", "Until", "Advcl")
 
 
@@ -41,107 +42,49 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
     """Return every pair that the patterns find in a sentence whose pronouns are resolved."""
     if sum(1 for _ in root.walk()) > MAX_WORDS:
         return []
-    _annotate(root)
+    annotate(root)
     found: dict[tuple[str, str], Candidate] = {}
     for clause in statements(root):
-        clause = _open_up(clause)
+        clause = open_up(clause)
         for focus in [node for node in clause.walk() if node is clause or node.has("Inner")]:
             for pattern in patterns:
                 for captures in extract(pattern.match, focus):
-                    pair = _candidate(clause, focus, pattern, captures)
+                    pair = _candidate(clause, focus, pattern, captures, lean=False)
+                    if pair.doubts:
+                        leaner = _candidate(clause, focus, pattern, captures, lean=True)
+                        pair = pair if leaner.doubts else leaner
                     found.setdefault((pair.question, pair.answer), pair)
     return list(found.values())
 
 
-def lemmas(nodes: Iterable[Node]) -> tuple[str, ...]:
-    """Return the content words of some nodes, with each pronoun as what it stands for."""
-    found: list[str] = []
-    for node in nodes:
-        if node.referent:
-            found += [node.referent.role] if node.referent.role else node.referent.lemmas
-        elif node.is_content:
-            found.append(node.lemma)
-    return tuple(dict.fromkeys(found))
-
-
-def _annotate(root: Node) -> None:
-    """Add, in place, the features that depend on a node's neighbours."""
-    ordered = root.in_order()
-    after_comma = {b for a, b in zip(ordered, ordered[1:], strict=False) if a.text in ",(-—--"}
-    for node in ordered:
-        for child in node.children:
-            first = next((n for n in child.in_order() if n.relation != "Punct"), child)
-            aside = child.relation in ("Relcl", "Acl", "Appos") and first in after_comma
-            child.features |= {"Aside"} if aside else set()
-            if child.relation == "Conj" and (node.relation == "Tsub" or node.has("Subject")):
-                child.features |= {"Subject"}
-            if child.relation == "Attrib" and child.tag == "JJ" and len(node.all("Attrib")) == 1:
-                common = ("old", "young", "little", "poor", "good", "great", "whole", "dear", "own")
-                child.features |= set() if child.lemma in common else {"Telling"}
-            # A bare noun after a preposition is mostly an idiom: "in vain", "with joy".
-            bare = child.tag == "NN" and not child.children
-            if (
-                child.relation == "Pobj"
-                and node.lemma in ("in", "at", "on", "for", "with")
-                and bare
-            ):
-                child.features |= {"Adrift"}
-            if node.is_verb and (subject := node.one("Tsub")) and child.order < subject.order:
-                child.features |= {"Fronted"}
-        if node.has("Time"):
-            for article in node.all("Det"):
-                article.features |= {"Anchored"} if article.lemma == "this" else set()
-
-
-def _open_up(clause: Node) -> Node:
-    """Mark what a question can reach into or ask for whole."""
-    children = []
-    for child in clause.children:
-        if child.relation == "Xcomp" and child.is_verb and not child.one("Tsub"):
-            acts = (
-                child.lemma not in ("be", "have") and not child.one("Neg") and clause.lemma != "be"
-            )
-            whole = child.one("Conj") or any(n.tag[:1] == "W" for n in child.children)
-            child = _open_up(child).marked(*["Action"] * acts)
-            child = child if whole else child.marked("Inner")
-        elif child.relation == "Ccomp" and child.has("Quoted") and not clause.has("Quoted"):
-            child = _verbatim(child).marked(*["Content"] * (clause.lemma in words("report")))
-        elif child.relation == "Ccomp" and child.operator.tag in FINITE:
-            stated = clause.lemma in words("report") or subordinator(child) == "that"
-            child = child.marked(*["Content"] * (stated and not clause.one("Pred", "Xcomp")))
-        children.append(child)
-    denies = any(node.has("Negative") for c in children if c.relation != "Neg" for node in c.walk())
-    return clause.but(children=children).marked(*["Denies"] * denies)
-
-
-def _verbatim(node: Node) -> Node:
-    children = [_verbatim(child) for child in node.children if child.text != '"']
-    marked = node.marked("Verbatim") if node.has("Quoted") else node.marked("Excerpt")
-    return marked.but(children=children)
-
-
-def _candidate(clause: Node, focus: Node, pattern: Pattern, captures: Captures) -> Candidate:
-    kept = {node.word for node in captures.values()}
-    whole = generator.statement(_trim(clause, kept))
-    asked = _trim(clause.swapped(focus, construct(pattern.question, captures)), kept)
-    question = generator.question(asked)
-    answer = _trim(construct(pattern.answer, captures), kept, top=False)
-    full = _quote(whole)
+def _candidate(
+    clause: Node, focus: Node, pattern: Pattern, captures: Captures, lean: bool
+) -> Candidate:
+    kept = {node.word for node in captures.values() if node is not focus} | {focus.word}
+    asked = clause.swapped(focus, construct(pattern.question, captures))
+    question = generator.question(_trim(asked, kept, lean))
+    answer = _without_asides(construct(pattern.answer, captures))
+    if sum(1 for _ in answer.walk()) > _SHORT_ANSWER and not clause.has("Neg", "Denies", "Modal"):
+        answer = _core(answer)
+    answered = {node.word for node in answer.walk()}
+    whole = generator.statement(_trim(clause, kept | answered, lean))
+    full, known = _words(whole), _names(question)
     if answer.word < 0:
         short, full = answer.text, f"{answer.text}, {full}"
     elif answer.relation == "Tsub" and focus is clause:
         short = generator.echo(clause, answer)
     else:
-        short = _quote(answer.marked("Alone"), _named(question))
+        short = _words(answer.marked("Alone"), known)
     needs = _tokens(question.walk())
     told = [*answer.walk()] if answer.word >= 0 else [*whole.walk()]
     return Candidate(
         pattern.name,
         pattern.kind,
         pattern.weight,
-        f"{generator.phrase(question)}?",
-        _stop(short),
-        _stop(full),
+        # "Who has lost his hat?" must not name its own answer.
+        _stop(_words(question, _names(answer) if answer.relation == "Tsub" else []), "?"),
+        _stop(short, "."),
+        _stop(full, "."),
         doubts(clause, question, answer),
         tuple(sorted(needs)),
         tuple(sorted(_tokens([*question.walk(), *whole.walk(), *told]) - needs)),
@@ -153,42 +96,69 @@ def _candidate(clause: Node, focus: Node, pattern: Pattern, captures: Captures) 
     )
 
 
-def _trim(tree: Node, kept: set[int], top: bool = True) -> Node:
-    """Drop asides, and those adjuncts that a true statement is still true without."""
+def _trim(clause: Node, kept: set[int], lean: bool) -> Node:
+    """Drop adjuncts that a true statement is still true without; if `lean`, all that can go."""
+    clause = _without_asides(clause)
+    if clause.has("Neg", "Denies", "Hedged") or (clause.has("Modal") and not clause.has("Futr")):
+        return clause
+    children = []
+    for child in clause.children:
+        if any(node.has("Wh") or node.word in kept for node in child.walk()):
+            children.append(child)
+        elif not _is_spare(child, lean and clause.lemma not in words("motion") | words("placing")):
+            children.append(_core(child) if lean else child)
+    return clause.but(children=children)
+
+
+def _without_asides(tree: Node) -> Node:
     tree = tree.pruned(lambda node: node.has("Aside") and not node.has("Verbatim"))
     for node in tree.walk():
         if node.is_noun and not node.one("Conj") and len(node.all("Attrib")) < 2:
             node.children = [c for c in node.children if c.text not in (",", "(", ")", "--")]
-    if not top or tree.has("Neg", "Denies", "Modal", "Hedged"):
-        return tree
-    return tree.but(children=[child for child in tree.children if not _is_spare(child, kept)])
+    return tree
 
 
-def _is_spare(child: Node, kept: set[int]) -> bool:
-    if child.has("Wh") or any(node.word in kept for node in child.walk() if node.word >= 0):
-        return False
-    if child.relation in ("Time", "Until"):
-        return any(node.is_verb or node.marks or node.has("Unclear") for node in child.walk())
-    opens = child.relation in ("Prep", "Npadv") and child.has("Fronted")
-    return opens or child.relation in _OPTIONAL
+def _core(phrase: Node) -> Node:
+    """Return `the men` for `the men who came`. `Every man who came` cannot lose its clause."""
+    article = phrase.one("Det")
+    if (
+        phrase.is_noun
+        and article
+        and article.lemma in ("a", "an", "the")
+        and not phrase.one("Predet")
+    ):
+        return phrase.without("Relcl", "Acl") if phrase.lemma not in words("vague") else phrase
+    return phrase
 
 
-def _quote(tree: Node, named: frozenset[Referent] = frozenset()) -> str:
+def _is_spare(child: Node, lean: bool) -> bool:
+    if child.relation in ("Time", "Until", "Duration"):
+        return lean or any(n.is_verb or n.marks or n.has("Unclear") for n in child.walk())
+    if child.relation in ("Prep", "Npadv", "Locn", "Manner", "Adv"):
+        return child.has("Fronted") or (lean and child.has("Outer"))
+    if child.relation == "Dep":
+        return child.has("SetOff") and not child.has("Midtext")
+    return child.relation in _OPTIONAL
+
+
+def _words(tree: Node, named: Iterable[str] = ()) -> str:
     """Return a tree's words, with quotation marks round any that are given verbatim."""
     speech = next((node for node in tree.walk() if node.has("Verbatim")), None)
     if speech is None:
         return generator.phrase(tree, named)
-    said = generator.phrase(speech.pruned(lambda node: node.text == '"'))
-    quoted = speech.but(text=f'"{said[:1].upper()}{said[1:]}"', children=[], referent=None)
+    said = generator.phrase(speech) + "?" * speech.has("Asks")
+    quoted = speech.but(text=f'"{said[:1].upper()}{said[1:]}"', children=[], glued=False)
     return generator.phrase(tree.swapped(speech, quoted), named)
 
 
-def _stop(text: str) -> str:
-    return text if text.endswith(".") else f"{text}."
+def _stop(text: str, mark: str) -> str:
+    if mark == "." and text.endswith('"'):
+        return text if text.endswith('?"') else f'{text[:-1]}."'
+    return text if text.endswith(mark) else text + mark
 
 
-def _named(question: Node) -> frozenset[Referent]:
-    return frozenset(node.referent for node in question.walk() if node.referent)
+def _names(tree: Node) -> list[str]:
+    return [node.referent.name if node.referent else node.alias for node in tree.walk()]
 
 
 def _tokens(nodes: Iterable[Node]) -> set[str]:

@@ -14,6 +14,7 @@ from offbook.lore.build.tree import Node, made
 FINITE = ("VBD", "VBZ", "VBP", "MD")
 _LOOSE = ("Cc", "Mark", "Punct", "Discourse", "RunOn")
 _RELATIVE = ("WP", "WDT")
+_REACH = 12  # in running prose, a second verb further off than this is often joined wrongly
 _FIRST, _LAST = -9.0, 9000.0
 
 
@@ -56,7 +57,8 @@ def _stand_alone(verb: Node, conjuncts: list[Node], scope: list[Node]) -> Node:
         features = {"Clause", "Modal", *["Futr"] * (operator.text in ("will", "shall"))}
     if verb.one("Neg"):
         features.add("Neg")
-    if any(node.lemma in words("hedge") for node in verb.all("Adv", "Manner")):
+    modifiers = [*verb.all("Adv", "Manner"), *(n for s in verb.all("Tsub") for n in s.walk())]
+    if any(node.lemma in words("hedge") for node in modifiers):
         features.add("Hedged")
     if any(0 < other.word - verb.word <= 2 and other.one("Tobj") for other in conjuncts):
         features.add("Sharing")  # in "buys and sells horses", the object is the other verb's too
@@ -77,15 +79,18 @@ def _share(verb: Node, conjunct: Node) -> Node:
             helpers = verb.all("Aux") if contrast else verb.all("Aux", "Neg")
             shared += [node.moved(conjunct.start - 0.5 + n / 20) for n, node in enumerate(helpers)]
             conjunct = conjunct.marked(*verb.features & {"Pass"})
-            if verb.one("Neg") or verb.has("Pass"):
+            if verb.one("Neg") or (verb.has("Pass") and conjunct.one("Tobj")):
                 conjunct = conjunct.marked("Shaky")
-        elif conjunct.tag == "VBN" and verb.tag == "VBD" and conjunct.text.endswith("ed"):
-            conjunct = conjunct.but(tag="VBD")
+        elif conjunct.tag == "VBN" and verb.tag == "VBD" and conjunct.one("Tobj"):
+            conjunct = conjunct.but(tag="VBD", text=conjugate(conjunct.lemma, True, 3))
         elif conjunct.tag != verb.operator.tag:
             conjunct = conjunct.marked("Shaky")
     # Another verb in between may be the one that it is really joined to.
     between = [n for c in verb.children if c is not conjunct for n in c.walk()]
     if any(verb.order < n.order < conjunct.order and n.one("Tsub") for n in between):
+        conjunct = conjunct.marked("Shaky")
+    far = conjunct.word - verb.word > _REACH or conjunct.start < conjunct.order - 2
+    if conjunct.has("Midtext") and (far or verb.has("Relative", "Reduced")):
         conjunct = conjunct.marked("Shaky")
     return conjunct.plus(*shared).marked(*verb.features & {"Shaky"})
 
@@ -104,12 +109,15 @@ def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
         if child.relation in ("Conditn", "Source"):
             continue
         if child.relation in ("Cause", "Concess", "Since") and opener:
-            if not (denied and child.relation == "Cause" and not clause.has("Past")):
+            aside = opener == "as" and child.operator.tag != "VBD"  # "as you know"
+            if not aside and not (denied and child.relation == "Cause" and not clause.has("Past")):
                 yield from _assert(child, scope)
         elif child.relation == "Time" and opener in ("when", "after", "while", "as"):
             if real and clause.has("Past"):
                 yield from _assert(child.without("Adv") if opener == "as" else child, scope)
-        elif child.relation == "Ccomp":
+        elif child.relation == "Advcl" and opener in ("so", "where") and real:
+            yield from _assert(child, scope)
+        elif child.relation == "Ccomp" and child.operator.tag in FINITE:
             if real and subject and child.is_verb:
                 yield from _reported(clause, subject, child, scope)
         elif real and subject and child.relation == "Partcp" and child.tag == "VBG":
@@ -128,15 +136,20 @@ def _reported(clause: Node, subject: Node, content: Node, scope: list[Node]) -> 
     ) or any(node.text == "?" for node in clause.walk())
     if asks or clause.has("Pass") or clause.one("Source") or subject.has("Dummy"):
         return
-    if clause.lemma in words("factive") and subordinator(content) == "that":
+    found = clause.lemma in ("find", "see") and content.operator.tag in FINITE
+    if (found or clause.lemma in words("factive")) and subordinator(content) == "that":
         yield from _assert(content, scope)
     elif clause.lemma in words("report"):
         claimant = subject.without("Relcl", "Appos", "Acl", "Punct").but(relation="Pobj")
         source = made("according to", "Source", _FIRST).plus(claimant.moved(_FIRST))
-        yield from _assert(content, [*scope, source])
+        source = source.pruned(lambda node: node.has("Aside"))
+        if not subject.has("Negative") and not any(n.has("Negative") for n in subject.children):
+            yield from _assert(content, [*scope, source])
 
 
-def _in_nouns(node: Node, clause: Node, scope: list[Node], real: bool) -> Iterator[Node]:
+def _in_nouns(
+    node: Node, clause: Node, scope: list[Node], real: bool, of: bool = False
+) -> Iterator[Node]:
     """Yield what relative clauses, participles and appositions say of the nouns in a phrase."""
     real = real and not node.is_verb
     if node.is_noun:
@@ -149,10 +162,14 @@ def _in_nouns(node: Node, clause: Node, scope: list[Node], real: bool) -> Iterat
         if (real or (known and not clause.has("Modal"))) and not general:
             for child in node.all("Relcl", "Acl", "Appos"):
                 if said := _about(definite(head), child, clause):
-                    yield from _assert(said, scope)
+                    # In "the son of a poor family, who …", either noun may be the one meant.
+                    unsure = of or node.one("Conj", "Predet") or node.relation == "Conj"
+                    unsure = unsure or any(n.tag in ("JJS", "RBS") for n in head.walk())
+                    yield from _assert(said.marked(*["Shaky"] * bool(unsure)), scope)
     for child in node.children:
         if not child.one("Tsub") and child.relation not in ("Relcl", "Acl"):
-            yield from _in_nouns(child, clause, scope, real)
+            rival = node.has("Person") and child.lemma == "of"
+            yield from _in_nouns(child, clause, scope, real, rival or (of and node.lemma == "of"))
 
 
 def _about(head: Node, modifier: Node, clause: Node) -> Node | None:
@@ -162,6 +179,13 @@ def _about(head: Node, modifier: Node, clause: Node) -> Node | None:
         participle = modifier.tag in ("VBG", "VBN") and not modifier.one("Tsub", "Aux", "Mark")
         return _finite(modifier, head, clause) if participle and not clause.has("Modal") else None
     modifier = modifier.marked("Relative")
+    if modifier.lemma == "be" and head.relation != "Tsub" and modifier.has("Aside"):
+        modifier = modifier.marked(*["Shaky"] * (not head.has("Name", "Person")))
+    for phrase in modifier.all("Prep", "Locn", "Agent"):
+        gap = phrase.one("Pobj")
+        if gap and gap.tag in _RELATIVE:  # "the inn at which she stayed"
+            filled = phrase.swapped(gap, head.but(relation="Pobj").moved(gap.order))
+            return modifier.swapped(phrase, filled.moved(_LAST))
     for gap in modifier.all("Tsub", "Tobj"):
         if gap.tag in _RELATIVE or gap.lemma == "that":
             order = gap.order if gap.relation == "Tsub" else modifier.order
@@ -182,6 +206,8 @@ def _apposition(head: Node, other: Node, clause: Node) -> Node | None:
     past = clause.has("Past") and not name.referent
     be = conjugate("be", past, 3, name.has("Plur"))
     subject = name.but(relation="Tsub").moved(0).marked(*description.features & {"Person"})
+    description = description.but(features=description.features - {"Aside"})
+    subject = subject.but(features=subject.features - {"Aside"})
     verb = made(be, "Root", 1, "VBD" if past else "VBZ", "be").marked("Appos")
     return verb.plus(subject, description.but(relation="Pred").moved(2))
 

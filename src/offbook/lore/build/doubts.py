@@ -1,140 +1,164 @@
-"""Parse checks: reasons to hold a line back from players, each with a way to reword."""
+"""Parse checks: reasons to hold a line back from players."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
+from offbook.lore.build.clauses import FINITE
 from offbook.lore.build.english import verb_lemmas, words
 from offbook.lore.build.pronouns import fits
-from offbook.lore.build.tree import Node
+from offbook.lore.build.tree import Node, lemmas
 
-MAX_QUESTION = 22
-MAX_ANSWER = 40
+MAX_QUESTION = 28
+MAX_ANSWER = 50
 
-_COMPLEMENTS = ("Tobj", "Pred", "Oprd", "Xcomp", "Ccomp", "Tind", "Agent")
-_SUBJECT_TAGS = ("NN", "NNS", "NNP", "NNPS", "PRP", "CD", "VBG")
+_COMPLEMENTS = ("Tobj", "Pred", "Oprd", "Xcomp", "Ccomp", "Tind", "Agent", "Locn", "Prep")
+_FOLLOWS = {"have": ("VBN",), "be": ("VBN", "VBG"), "get": ("VBN",)}
 
 
 def doubts(clause: Node, question: Node, answer: Node) -> tuple[str, ...]:
     """Return the codes of what may be wrong with a pair, as `offbook.lore.doubts` explains them."""
-    found = [
-        *_of_clause(clause),
-        *_of_question(question, answer),
-        *_of_references(question, answer),
-    ]
-    return tuple(dict.fromkeys(found))
-
-
-def _of_clause(clause: Node) -> Iterator[str]:
-    subject = clause.one("Expl") or clause.one("Tsub")
-    if clause.has("Quoted") and not clause.one("Source"):
-        yield "speech"
-    if clause.has("Shaky", "Sharing") or not subject:
-        yield "parse"
-        return
-    if clause.one("Dep", "Conj", "Appos") or len(clause.all("Tsub")) > 1:
-        yield "parse"
-    if any(len(clause.all(relation)) > 1 for relation in ("Tobj", "Pred", "Ccomp")):
-        yield "parse"
-    if subject.relation == "Tsub" and subject.tag not in _SUBJECT_TAGS and not subject.one("Prep"):
-        yield "parse"
-    if clause.tag != "MD" and not verb_lemmas(clause.text) and not clause.one("Aux"):
-        yield "parse"
-    if subject.order > clause.operator.order and clause.lemma not in words("report"):
-        yield "parse"  # "never had he seen", "then came the king"
-    if any(child.order < subject.order for child in clause.all("Tobj", "Pred", "Xcomp", "Neg")):
-        yield "parse"
-    if not _tense_is_sound(clause, subject):
-        yield "parse"
-    # A past "would" with no condition in sight is imagined, or someone's thought.
-    if clause.operator.text in ("would", "might", "should") and not clause.one("Conditn", "Source"):
-        yield "supposed"
-    if clause.one("Advcl") and clause.has("Modal", "Neg"):
-        yield "supposed"
-
-
-def _tense_is_sound(clause: Node, subject: Node) -> bool:
-    helpers = clause.all("Aux")
-    follows = {"have": ("VBN",), "be": ("VBN", "VBG"), "get": ("VBN",), "to": ("VB",)}
-    for helper, verb in pairwise([*helpers, clause]):
-        if verb.tag not in follows.get(helper.lemma, ("VB",)):
-            return False
-    if clause.operator.tag == "VBP" and subject.relation == "Tsub":
-        return subject.has("Plur", "Pron", "Group") or not subject.is_noun
-    return True
-
-
-def _of_question(question: Node, answer: Node) -> Iterator[str]:
-    asked = [node for node in question.walk() if node.relation != "Punct"]
-    said = [node for node in answer.walk() if node.relation != "Punct"]
-    if len(asked) > MAX_QUESTION or len(said) > MAX_ANSWER:
-        yield "long"
-    plain = [node for node in [*asked, *said] if not node.has("Verbatim")]
-    if any(node.relation in ("Dep", "RunOn") or node.tag in ("XX", "FW", "UH") for node in plain):
-        yield "parse"
-    if any(node.text in (";", ":", "--", "—", "...", "[") for node in question.walk()):
-        yield "parse"
-    if any(child.word >= 0 and child.tag[:1] == "W" for child in question.children):
-        yield "parse"
-    for node in plain:
-        # A preposition with nothing after it has lost its object to another word.
-        if node.tag == "IN" and node.relation in ("Prep", "Agent") and not node.children:
-            yield "parse"
-        if node.one("Cc") and not node.one("Conj"):
-            yield "parse"
-    if any(n.has("Quoted") != question.has("Quoted") and n.one("Tsub") for n in plain):
-        yield "speech"
-    if any(node.has("Excerpt") for node in said):
-        yield "speech"
-    if _is_thin(question, answer):
-        yield "thin"
-
-
-def _is_thin(question: Node, answer: Node) -> bool:
-    """Whether the question names too little to be asked, or the answer too little to be told."""
-    wh = next((node for node in question.walk() if node.has("Wh")), None)
-    rest = [c for c in question.children if c.relation not in ("Tsub", "Aux", "Neg", "Source")]
-    if question.lemma in words("incomplete") and not question.has("Pass"):
-        needed = [
-            c for c in rest if c.relation not in ("Time", "Manner", "Cause", "Purpose", "Adv")
-        ]
-        if not needed or (
-            question.lemma in ("be", "have") and not question.one(*_COMPLEMENTS, "Locn", "Prep")
-        ):
-            return True
-    if wh and sum(node.is_content or node.has("Open") for node in question.walk()) < 2:
-        return question.lemma != "be" or wh.relation == "Tsub"
-    if not wh:
-        return False
-    if answer.has("Pron") and (not answer.referent or answer.text.endswith(("self", "selves"))):
-        return True
-    if answer.lemma in words("vague") and not answer.one("Prep", "Relcl"):
-        return True
-    if (
-        wh.relation == "Tobj"
-        and question.lemma in words("light")
-        and answer.lemma in words("idiom")
-    ):
-        return True
-    told = {node.lemma for node in answer.walk() if node.is_content}
-    return bool(told) and told <= {node.lemma for node in question.walk()}
-
-
-def _of_references(question: Node, answer: Node) -> Iterator[str]:
     nodes = [*question.walk(), *answer.walk()]
-    subject = question.one("Tsub")
+    own = [node for node in nodes if not node.has("Verbatim")]
+    asked, said = (sum(n.relation != "Punct" for n in t.walk()) for t in (question, answer))
+    checks = {
+        "parse": any(_clause_faults(clause)) or any(_phrase_faults(question, own)),
+        "speech": any(_speech_faults(clause, question, nodes)),
+        "supposed": _is_supposed(clause),
+        "pronoun": any(node.has("Unclear") and not _is_bound(node, own) for node in own),
+        "pointing": any(map(_points, own)),
+        "long": asked > MAX_QUESTION or said > MAX_ANSWER,
+        "thin": any(_question_gaps(question)) or any(_answer_gaps(question, answer)),
+    }
+    return tuple(code for code, failed in checks.items() if failed)
+
+
+def _clause_faults(clause: Node) -> Iterator[object]:
+    """Yield the results of tests, each true if the clause is not shaped like an English one."""
+    subject = clause.one("Expl") or clause.one("Tsub") or clause
+    yield clause.has("Shaky", "Sharing")
+    yield subject.tag == "CD" and not subject.children and clause.has("Midtext")
+    yield any(len(clause.all(relation)) > 1 for relation in ("Tsub", "Tobj", "Pred", "Ccomp"))
+    yield subject.tag in ("JJ", "IN", "RB", "VB", "VBD", "VBZ") and not subject.one("Prep", "Det")
+    yield clause.tag != "MD" and not verb_lemmas(clause.text) and not clause.one("Aux")
+    # "Never had he seen", "then came the king", "the tea you may drink".
+    yield subject.order > clause.operator.order and clause.lemma not in words("report")
+    yield any(child.order < subject.order for child in clause.all("Tobj", "Pred", "Xcomp", "Neg"))
+    for helper, verb in pairwise([*clause.all("Aux"), clause]):
+        yield verb.tag not in _FOLLOWS.get(helper.lemma, ("VB",))
+    singular = subject.tag in ("NN", "NNP") and not subject.has("Plur", "Group")
+    yield clause.operator.tag == "VBP" and singular and not subject.one("Prep")
+
+
+def _phrase_faults(question: Node, nodes: list[Node]) -> Iterator[object]:
+    yield question.one("Conj", "Appos", "Advcl", "Partcp", "Acl", "Relcl")
+    yield any(node.text in (";", ":", "...", "[") for node in question.walk())
+    yield any(child.word >= 0 and child.tag[:1] == "W" for child in question.children)
+    yield any(c.has("SetOff") for c in question.all("Tobj", "Pred", "Oprd", "Npadv", "Xcomp"))
     for node in nodes:
-        if node.has("Verbatim"):
-            continue
-        if node.has("Unclear") and not _is_bound(node, subject, question):
-            yield "pronoun"
-        points = node.text.lower() in words("pointing") and node.relation not in ("Mark", "Expl")
-        relative = node.tag in ("WDT", "IN") or (node.lemma == "such" and node.relation != "Predet")
-        if points and not relative and not node.one("Prep") and not node.has("Anchored"):
-            yield "pointing"
+        yield node.relation in ("Dep", "RunOn") and node.is_content
+        # A preposition or an "and" with nothing after it has lost its partner to another word.
+        yield node.tag == "IN" and node.relation in ("Prep", "Agent", "Adv") and not node.children
+        yield node.one("Cc") and not node.one("Conj") and node.has("Midtext")
+        yield node.relation == "Pobj" and node.operator.tag in FINITE and not _has_wh(node)
+        yield node.is_noun and any(other.operator.tag in FINITE for other in node.all("Conj"))
 
 
-def _is_bound(pronoun: Node, subject: Node | None, question: Node) -> bool:
-    """Whether a reader takes the pronoun for the question's subject, as in the author's sentence."""
-    if pronoun.has("Quoted") or not subject or subject.has("Pron", "Wh"):
+def _speech_faults(clause: Node, question: Node, nodes: list[Node]) -> Iterator[object]:
+    yield clause.has("Quoted") and not clause.one("Source")
+    yield any(node.has("Asks") and node.has("Verbatim") for node in question.walk())
+    for node in nodes:
+        if not node.has("Verbatim"):
+            yield node.one("Tsub") and node.has("Quoted") and not question.has("Quoted")
+        elif node.has("Midtext"):  # one turn of a dialogue, which leans on the others
+            yield node.has("Excerpt", "Pron") or node.text.lower() in words("pointing")
+            yield node.relation in ("Discourse", "Cc") and node.has("Fronted")
+
+
+def _is_supposed(clause: Node) -> bool:
+    """In a narrative, a `would` with no condition in sight is imagined, or someone's thought."""
+    imagined = clause.operator.text in ("would", "might", "should") and clause.has("Midtext")
+    return imagined and not clause.one("Conditn")
+
+
+def _question_gaps(question: Node) -> Iterator[object]:
+    """Yield the results of tests, each true if the question is not a whole thought."""
+    wh = next((node for node in question.walk() if node.has("Wh")), None)
+    for verb in (node for node in question.walk() if node.is_verb and node.relation != "Aux"):
+        if (
+            verb.word >= 0
+            and not verb.has("Pass", "Verbatim")
+            and verb.relation in ("Root", "Xcomp", "Ccomp")
+        ):
+            particle = verb.one("Prt", "Adv") and verb.lemma in words("motion") - {"take", "put"}
+            yield verb.lemma in words("incomplete") and not verb.one(*_COMPLEMENTS) and not particle
+            yield verb.lemma in words("putting") and not verb.one("Locn", "Prep", "Prt", "Adv")
+    yield (
+        question.lemma in ("go", "come")
+        and question.has("Midtext")
+        and not question.one(*_COMPLEMENTS)
+    )
+    if not wh and question.has("Midtext"):
+        yield sum(node.is_content and node.tag[:2] != "RB" for node in question.walk()) < 3
+    if wh:
+        ways = [c for c in question.all("Locn", "Prep") if c.lemma in words("directional")]
+        yield wh.relation == "Locn" and ways and question.has("Midtext")
+        yield wh.relation == "Purpose" and question.has("Reduced")
+        yield question.lemma == "be" and wh.relation == "Pobj" and not question.one("Pred")
+        told = sum(node.is_content or node.has("Open") for node in question.walk())
+        yield (
+            told < 2
+            and question.has("Midtext")
+            and (question.lemma != "be" or wh.relation == "Tsub")
+        )
+
+
+def _answer_gaps(question: Node, answer: Node) -> Iterator[object]:
+    if answer.word < 0:
+        return
+    core = answer.one("Pobj") or answer
+    qualified = core.one("Prep", "Relcl", "Acl", "Attrib", "Count", "Compound")
+    yield core.has("Pron") and not core.referent and not core.has("Open")
+    yield core.text.endswith(("self", "selves"))
+    yield core.lemma in words("vague") | words("pointing") and not qualified
+    yield core.lemma in ("time", "moment", "while", "bit", "day") and not qualified
+    yield (
+        answer.is_verb
+        and answer.lemma in (*words("incomplete"), "would", "will", "could")
+        and not answer.one(*_COMPLEMENTS)
+    )
+    if answer.relation == "Tobj" and question.lemma in words("light"):
+        yield answer.lemma in words("idiom") or answer.has("Time")
+        yield answer.tag == "NN" and not answer.children and question.lemma in ("take", "make")
+    told = set(lemmas(answer.walk()))
+    yield told and told <= set(lemmas(question.walk()))
+
+
+def _points(node: Node) -> bool:
+    """`This parish` in a note by itself is the speaker's own. In running prose it points back."""
+    word = node.text.lower()
+    if word in ("so", "as") and node.relation == "Advmod":
+        return node.has("Midtext")  # "so angry", "just as strong"
+    if word in words("sequel"):
+        return node.has("Midtext") and node.relation in ("Det", "Attrib", "Adv", "Pobj", "Tsub")
+    if (
+        word not in words("pointing")
+        or node.relation in ("Mark", "Expl")
+        or node.tag in ("WDT", "IN")
+    ):
         return False
-    return pronoun.relation == "Poss" and subject.word < pronoun.word and fits(pronoun, subject)
+    if node.one("Prep", "Relcl") or (word == "such" and node.relation != "Predet"):
+        return False
+    return node.has("Midtext")
+
+
+def _has_wh(clause: Node) -> bool:
+    return any(node.tag[:1] == "W" or node.lemma == "whether" for node in clause.walk())
+
+
+def _is_bound(pronoun: Node, nodes: list[Node]) -> bool:
+    """Whether the pair has an earlier noun for the pronoun, and so reads as the author's did."""
+    loose = pronoun.has("Midtext") and pronoun.relation != "Poss"
+    if pronoun.has("Quoted") or loose:
+        return False
+    earlier = (n for n in nodes if (n.alias or n.referent) and 0 <= n.word < pronoun.word)
+    return any(fits(pronoun, noun) for noun in earlier)

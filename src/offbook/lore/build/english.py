@@ -5,13 +5,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from offbook.lore.build.model import parser
-
 NOUN_CLASSES = ("male", "female", "person", "group", "animal", "place", "time", "thing")
-_NEAR_ENOUGH = 0.5  # the cosine below which an unlisted noun is just a thing
 
 
 class Pronoun(NamedTuple):
@@ -49,18 +43,18 @@ def words(name: str) -> frozenset[str]:
 
 @cache
 def noun_class(lemma: str) -> str:
-    """Return which of `NOUN_CLASSES` a common noun is in."""
-    if listed := next((name for name in NOUN_CLASSES if lemma in words(name)), None):
-        return listed
-    vocabulary = parser().vocab
-    if not vocabulary.has_vector(lemma):
-        return "person" if lemma.endswith(("man", "keeper", "smith")) else "thing"
-    names, vectors = _listed_nouns()
-    vector = np.asarray(vocabulary.get_vector(lemma))
-    cosines = vectors @ vector / np.linalg.norm(vector)
-    nearest = names[int(cosines.argmax())] if cosines.max() >= _NEAR_ENOUGH else "thing"
-    # Vectors put "husband" beside "wife" and "meal" beside "evening": no guide to these.
-    return {"male": "person", "female": "person", "time": "thing"}.get(nearest, nearest)
+    """Return which of `NOUN_CLASSES` a common noun is in, going by its last part if it must."""
+    for name in NOUN_CLASSES:
+        if lemma in words(name):
+            return name
+    if lemma.endswith(("woman", "wife", "maid", "tress")):
+        return "female"
+    for start in range(3, len(lemma) - 3):  # "hayloft", "stepsister"
+        if kind := next((name for name in NOUN_CLASSES[:6] if lemma[start:] in words(name)), None):
+            return kind
+    stem = lemma[:-2]
+    doer = lemma.endswith(("er", "or")) and any(map(verb_lemmas, (stem, stem + "e", stem[:-1])))
+    return "person" if doer or lemma.endswith(("man", "ist", "ian", "eer")) else "thing"
 
 
 def conjugate(lemma: str, past: bool, person: int, plural: bool = False) -> str:
@@ -88,12 +82,3 @@ def verb_lemmas(word: str) -> tuple[str, ...]:
 @cache
 def _classes() -> dict[str, str]:
     return tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
-
-
-@cache
-def _listed_nouns() -> tuple[list[str], NDArray[np.float32]]:
-    vocabulary = parser().vocab
-    listed = [(name, word) for name in NOUN_CLASSES for word in sorted(words(name))]
-    listed = [(name, word) for name, word in listed if vocabulary.has_vector(word)]
-    vectors = np.array([vocabulary.get_vector(word) for _, word in listed], dtype=np.float32)
-    return [name for name, _ in listed], vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

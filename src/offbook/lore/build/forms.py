@@ -14,6 +14,7 @@ from offbook.lore.build.tree import Node, Referent
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
+_SHORT = 20
 _ENTITIES = {
     **dict.fromkeys(["GPE", "LOC", "FAC"], "place"),
     **dict.fromkeys(["DATE", "TIME"], "time"),
@@ -26,20 +27,44 @@ _CONTRACTED |= {"'m": "am", "'re": "are", "'ve": "have"}
 Names = Mapping[str, Referent]  # each way to name one of the cast
 
 
-def logical_forms(passages: Iterable[Passage], names: Names) -> Iterator[list[Node]]:
-    """Yield each passage's trees: one, unless the parser found several sentences in it."""
+def logical_forms(passages: Iterable[Passage], names: Names) -> Iterator[Node]:
+    """Yield each passage's tree."""
     prepared = (_prepare(passage, names) for passage in passages)
     for doc, (passage, spans) in parser().pipe(prepared, as_tuples=True, batch_size=64):
+        doc = _with_a_verb(doc)
         speech = speech_marks(passage.text, passage.quoted)
         nodes = [_node(token, passage, spans, names, speech) for token in doc]
         for token in doc:
             if token.head.i != token.i:
                 nodes[token.head.i].children.append(nodes[token.i])
         _apply_marks(nodes, passage, spans, names)
-        roots = [nodes[token.i] for token in doc if token.head.i == token.i]
-        for root in roots:
-            relate(root)
-        yield roots
+        root = nodes[doc[:].root.i]
+        relate(root)
+        yield root
+
+
+def _with_a_verb(doc: "Doc") -> "Doc":
+    """Parse again if the verb was read as a noun, as in `The roof leaks`, with a plainer one."""
+    if doc[:].root.pos_ in ("VERB", "AUX") or len(doc) > _SHORT:
+        return doc
+    for token in doc[1:]:
+        if token.is_lower and (lemmas := verb_lemmas(token.text)) and token.text not in lemmas:
+            if token.text.endswith("ing") or doc[token.i - 1].pos_ not in ("NOUN", "PROPN", "PRON"):
+                continue
+            plain = "takes" if token.text.endswith("s") else "took"
+            said = [plain if other.i == token.i else other.text for other in doc]
+            again = parser()(_one_sentence(said, [bool(other.whitespace_) for other in doc]))
+            if again[:].root.i == token.i:
+                again[token.i].lemma_ = lemmas[0]
+                return again
+    return doc
+
+
+def _one_sentence(said: list[str], spaces: list[bool]) -> "Doc":
+    from spacy.tokens import Doc
+
+    starts: list[bool | int | None] = [not number for number in range(len(said))]
+    return Doc(parser().vocab, said, spaces, sent_starts=starts)
 
 
 Spans = list[tuple[int, int]]
@@ -47,8 +72,6 @@ Spans = list[tuple[int, int]]
 
 def _prepare(passage: Passage, names: Names) -> tuple["Doc", tuple[Passage, Spans]]:
     """Tokenize, with an everyday name standing in for each of the cast: `Wren` misleads it."""
-    from spacy.tokens import Doc
-
     text = passage.text
     choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     named = dict(found.span() for found in re.finditer(rf"(?<![\w-])(?:{choices})(?![\w-])", text))
@@ -61,10 +84,7 @@ def _prepare(passage: Passage, names: Names) -> tuple["Doc", tuple[Passage, Span
         for a, b in spans
     ]
     spaces = [text[end : end + 1] == " " for _, end in spans]
-    doc = Doc(parser().vocab, said, spaces)
-    for token in doc[1:]:
-        token.is_sent_start = False
-    return doc, (passage, spans)
+    return _one_sentence(said, spaces), (passage, spans)
 
 
 def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: list[int]) -> Node:
@@ -114,6 +134,8 @@ def _features(token: "Token") -> set[str]:
         return features | ({"Plur"} if pronoun.kind in ("we", "plural") else set())
     if token.lower_ in words("negative"):
         features.add("Negative")
+    if token.lower_ in ("nobody", "none"):
+        features.add("Person")
     if token.tag_ == "CD" and token.ent_type_ in ("DATE", "TIME"):
         features.add("Time")
     if not token.tag_.startswith("NN"):
@@ -121,9 +143,9 @@ def _features(token: "Token") -> set[str]:
     kind = noun_class(lemma)
     if token.tag_.startswith("NNP"):
         features.add("Name")
-        if lemma not in words(kind):
+        if lemma not in words(kind) or kind == "thing":
             kind = _ENTITIES.get(token.ent_type_, "person" if token.ent_type_ else "unknown")
-    elif token.ent_type_ in ("DATE", "TIME"):
+    elif token.ent_type_ in ("DATE", "TIME") and kind == "thing":
         kind = "time"
     return features | {kind.title()} | ({"Person"} if kind in ("male", "female") else set())
 

@@ -4,6 +4,7 @@ What comes out is a wording (see `offbook.lore.deixis`), with slots wherever it 
 """
 
 import re
+from collections.abc import Iterable
 
 from offbook.lore.build.english import FIRST, PRONOUNS, SECOND, Pronoun, conjugate
 from offbook.lore.build.tree import Node, Referent, made
@@ -11,7 +12,7 @@ from offbook.lore.deixis import PLAYER, slot
 
 _FRONT, _BACK = -5.0, 5000.0
 _ADJUNCTS = ("Time", "Locn", "Prep", "Cause", "Purpose", "Means", "Conditn", "Duration", "Until")
-_ADJUNCTS += ("Concess", "Since", "Advcl", "Partcp", "Manner", "Npadv", "Adv", "Ccomp")
+_ADJUNCTS += ("Concess", "Since", "Advcl", "Partcp", "Manner", "Npadv", "Adv", "Ccomp", "Frequency")
 
 
 def question(clause: Node) -> Node:
@@ -24,6 +25,9 @@ def question(clause: Node) -> Node:
         return _agree_with_wh(clause) if fronted.has("Wh") else clause
     if fronted:
         clause = clause.swapped(fronted, fronted.moved(_FRONT))
+    inner = next((n for n in clause.walk() if n.relation == "Ccomp" and n.has("Inner")), None)
+    if inner and any(subject.has("Wh") for subject in inner.all("Tsub")) and not inner.has("Small"):
+        clause = clause.swapped(inner, _agree_with_wh(inner.without("Mark")))
     operator = clause.operator
     if operator is not clause or clause.lemma == "be":
         return clause.swapped(operator, operator.but(order=_FRONT + 1))
@@ -37,21 +41,24 @@ def statement(clause: Node) -> Node:
 
 def echo(clause: Node, subject: Node) -> str:
     """Return a subject as a whole answer: a name stands alone, but `I` needs its `did`."""
-    if not (subject.referent and subject.referent.role) or subject.one("Conj"):
+    cast = subject.referent and subject.referent.role
+    if not (cast or subject.has("Open")) or subject.one("Conj"):
         return phrase(subject)
     operator = clause.operator
     if operator is clause and clause.lemma != "be":
         operator = _do(clause)
+    if not subject.referent:
+        return f"{subject.text} {operator.text}{' not' * clause.has('Neg')}"
     first, second, _ = _verb_forms(operator, subject)
     i, you, name = _forms(subject, subject.referent, named=False)
-    negation = " not" * clause.has("Neg")
+    negation = ("not" if first == "can" else " not") * clause.has("Neg")
     return slot(subject.referent.role, f"{i} {first}{negation}", f"{you} {second}{negation}", name)
 
 
-def phrase(tree: Node, named: frozenset[Referent] = frozenset()) -> str:
+def phrase(tree: Node, named: Iterable[str] = ()) -> str:
     """Return a tree's words. A pronoun stays one once its referent has been `named`."""
     texts = {node: node.text for node in tree.walk()}
-    names = {referent.name for referent in named}
+    names = set(named)
     for node in tree.in_order():
         if node.has("Verbatim"):
             continue
@@ -60,6 +67,7 @@ def phrase(tree: Node, named: frozenset[Referent] = frozenset()) -> str:
             texts[node] = slot(referent.role, *forms) if referent.role else forms[2]
             texts |= dict.fromkeys(node.all("Case"), "")
             names.add(referent.name)
+        names.add(node.alias)
         if subject := node.one("Tsub"):
             texts |= _agreement(node, subject)
     said, previous = "", None

@@ -1,4 +1,4 @@
-"""Lore files to topics: who knows each section, behind which gates, and what its sentences yield."""
+"""Lore files to topics: who knows each section, its gates, and what its sentences yield."""
 
 import re
 from collections.abc import Mapping

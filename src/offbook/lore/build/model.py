@@ -85,8 +85,8 @@ def _install(home: Path) -> Path:
 
 async def _fetch(scratch: Path) -> None:
     from rattler import Gateway
-    from rattler.package_streaming import download_and_extract
     from rattler.networking import Client
+    from rattler.package_streaming import download_and_extract
 
     gateway = Gateway(scratch / "index", show_progress=sys.stderr.isatty())
     found = await gateway.query(["conda-forge"], ["noarch"], [_PACKAGE], recursive=False)

@@ -13,6 +13,7 @@ _FITS = {
     "thing": ("thing", "animal"),
     "plural": ("plural",),
 }
+_LONGEST_NAME = 7
 _MENTIONS = ("Tsub", "Tobj", "Tind", "Pobj", "Poss", "Pred", "Conj")
 
 
@@ -21,7 +22,7 @@ class Context(Struct, frozen=True, array_like=True):
 
     referents: tuple[Referent, ...] = ()
     subject: Referent | None = None
-    running: bool = False  # it was part of a longer paragraph
+    running: bool = False  # the section has had running prose
     open_kinds: tuple[str, ...] = ()  # pronouns that the author uses with no antecedent
 
 
@@ -34,7 +35,7 @@ def resolve(root: Node, before: Context, owner: Referent | None, running: bool) 
     """
     parents = {child: node for node in root.walk() for child in node.children}
     seen: dict[Node, Referent] = {}
-    open_kinds = set(before.open_kinds)
+    open_kinds = set()
     for node in root.in_order():
         if node.has("Pron") and not node.referent:
             kind = PRONOUNS[node.text.lower()].kind
@@ -46,27 +47,35 @@ def resolve(root: Node, before: Context, owner: Referent | None, running: bool) 
                 open_kinds.add(kind)
             elif not node.has("Dummy"):
                 seen[node] = node.referent or Referent("", kind)
-        elif node.referent or (
-            node.is_noun and node.relation in _MENTIONS and not node.has("Time")
-        ):
-            # In "Mara is the innkeeper", the innkeeper is nobody new.
-            if node.relation != "Pred" or parents[node].one("Expl"):
-                seen[node] = referent_of(node)
+        elif _introduces(node, parents.get(node, node)):
+            seen[node] = referent_of(node)
+            node.alias = seen[node].name
     subject = root.one("Tsub")
     referents = tuple(dict.fromkeys(seen.values()))
     return Context(
-        referents, seen.get(subject) if subject else None, running, (*sorted(open_kinds),)
+        referents,
+        seen.get(subject) if subject else None,
+        running or before.running,
+        (*sorted(open_kinds),),
+    )
+
+
+def _introduces(node: Node, parent: Node) -> bool:
+    if node.relation == "Pred" and not parent.one("Expl"):
+        return False  # in "Mara is the innkeeper", the innkeeper is nobody new
+    return bool(node.referent) or (
+        node.is_noun and node.relation in _MENTIONS and not node.has("Time")
     )
 
 
 def referent_of(noun: Node) -> Referent:
-    """Return a noun phrase as a later sentence would name it: `an old miller` is `the old miller`."""
+    """Return a noun phrase as later sentences would name it: `the miller` for `a miller`."""
     tokens = tuple(sorted({label[1:] for n in noun.walk() for label, _ in n.marks if "#" in label}))
     if known := noun.referent:
         if not noun.one("Conj"):
             return Referent(known.name, known.kind, known.role, known.lemmas, known.tokens + tokens)
         return Referent("", "plural")
-    core = definite(noun.without("Relcl", "Acl", "Appos", "Punct", "Advmod"))
+    core = definite(noun.without("Relcl", "Acl", "Appos", "Punct", "Advmod", "Case"))
     core.children = [c for c in core.children if c.relation != "Prep" or c.lemma == "of"]
     kinds = ("Plur", "Male", "Female", "Person", "Animal")
     kind = next(
@@ -77,7 +86,11 @@ def referent_of(noun: Node) -> Referent:
         for n in core.walk()
     )
     lemmas = tuple(node.lemma for node in core.in_order() if node.is_content)
-    name = "" if nameless else phrase(core)
+    bare = not core.one("Det", "Poss") and not noun.has("Name", "Plur") and noun.has("Person")
+    nameless = (
+        nameless or bare or any(n.lemma in words("vague") or n.is_verb for n in core.children)
+    )
+    name = "" if nameless or len(core.in_order()) > _LONGEST_NAME else phrase(core)
     return Referent(name, "plural" if kind == "plur" else kind, "", lemmas, tokens)
 
 
@@ -122,52 +135,68 @@ def _resolve_third(
     if kind == "thing" and node.relation == "Tsub" and _is_dummy(verb):
         node.features |= {"Dummy"}
         return
-    while not verb.is_verb and verb in parents:
+    while not (verb.is_verb and verb.one("Tsub")) and verb in parents:
         verb = parents[verb]
-    while not verb.one("Tsub") and verb in parents:
-        verb = parents[verb]
-    subject = verb.one("Tsub")
-    reflexive = node.text.lower().endswith(("self", "selves"))
-    near = [referent for referent in seen.values() if referent.kind in _FITS[kind]]
-    far = [referent for referent in before.referents if referent.kind in _FITS[kind]]
-    if subject and subject in seen and fits(node, subject):
-        if reflexive or (node.relation == "Poss" and len(_distinct(near)) == 1):
-            near, far = [seen[subject]], []
-        elif node.relation != "Poss":  # "Tom saw him" is never about Tom
-            other = _key(seen[subject])
-            near, far = ([r for r in found if _key(r) != other] for found in (near, far))
-    candidates = _distinct(near + far)
-    # "Mara keeps goats. She …" goes on about its subject, if nothing else is of the same kind.
-    exact = [referent for referent in candidates if referent.kind == kind]
-    if node.relation == "Tsub" and not near and exact == [before.subject] and kind != "plural":
-        candidates = exact
-    if len(candidates) == 1 and candidates[0].name and not node.has("Quoted"):
-        node.referent = candidates[0]
-        if kind == "plural" and "person" not in map(_broad_class, candidates[0].lemmas):
-            node.features -= {"Person"}
-    elif candidates or node.has("Quoted") or (before.running and kind not in before.open_kinds):
+    near, far = _fitting(node, kind, verb.one("Tsub"), seen, before)
+    meant = None if node.has("Quoted") else _obvious(node, kind, near, far, before)
+    if meant:
+        node.referent = meant
+        node.features -= {"Person"} if kind == "plural" and not _is_alive(meant) else set()
+    elif near or far or node.has("Quoted") or (before.running and kind not in before.open_kinds):
         node.features |= {"Unclear"}
     else:
         node.features |= {"Open"}
 
 
-def _broad_class(lemma: str) -> str:
-    return "person" if noun_class(lemma) in ("male", "female") else noun_class(lemma)
+def _fitting(
+    node: Node, kind: str, subject: Node | None, seen: dict[Node, Referent], before: Context
+) -> tuple[list[Referent], list[Referent]]:
+    """Return what a pronoun could mean in its own sentence, and in the one before."""
+    near, far = (
+        _distinct([referent for referent in found if referent.kind in _FITS[kind]])
+        for found in (seen.values(), before.referents)
+    )
+    own = seen[subject] if subject and subject in seen and fits(node, subject) else None
+    if own and node.text.lower().endswith(("self", "selves")):
+        return [own], []
+    if node.relation == "Poss":
+        return near, [] if len(near) == 1 and (own or near[0].kind == kind) else far
+    if own:  # "Tom saw him" is never about Tom
+        near, far = ([r for r in found if _key(r) != _key(own)] for found in (near, far))
+    # A note is about one thing at a time, so its "it" looks no further than its own sentence.
+    return near, [] if near and kind in ("thing", "plural") and not before.running else far
+
+
+def _obvious(
+    node: Node, kind: str, near: list[Referent], far: list[Referent], before: Context
+) -> Referent | None:
+    candidates = _distinct(near + far)
+    exact = [referent for referent in candidates if referent.kind == kind]
+    # "Mara keeps goats. She …" goes on about its subject, if nothing else is of the same kind.
+    if node.relation == "Tsub" and not near and exact == [before.subject]:
+        candidates = exact
+    if len(candidates) != 1 or not (meant := candidates[0]).name:
+        return None
+    salient = before.subject is not None and _key(before.subject) == _key(meant)
+    if kind == "plural" and before.running:  # "they" is as often two people named apart
+        return meant if salient and _is_alive(meant) and node.relation in ("Tsub", "Poss") else None
+    # Prose often goes on about what the last sentence did not name, so a bystander is not obvious.
+    return meant if near or salient or (exact and kind != "thing") or not before.running else None
+
+
+def _is_alive(referent: Referent) -> bool:
+    kinds = map(noun_class, referent.lemmas[-1:])
+    return any(kind in ("male", "female", "person", "animal") for kind in kinds)
 
 
 def _is_dummy(verb: Node) -> bool:
     """Whether a verb's `it` stands for nothing, as in `it rained` or `it is hard to say`."""
     if verb.lemma in ("rain", "snow", "seem", "happen", "appear"):
         return True
-    predicate = verb.one("Pred")
-    clauses = ("Ccomp", "Xcomp")
-    return (
-        verb.lemma in ("be", "grow", "become", "take")
-        and bool(
-            verb.one(*clauses) or (predicate and (predicate.has("Time") or predicate.one(*clauses)))
-        )
-        or bool(verb.has("Pass") and verb.one("Ccomp"))
-    )
+    if verb.lemma not in ("be", "grow", "become", "take") and not verb.has("Pass"):
+        return False
+    parts = [verb, *verb.all("Pred", "Tobj")]
+    return any(part.has("Time") or part.one("Ccomp", "Xcomp") for part in parts)
 
 
 def _key(referent: Referent) -> str:

@@ -9,8 +9,20 @@ from typing import Literal
 from msgspec import Struct
 
 from offbook.errors import OffbookError, Place, unknown
-from offbook.facts.language import ALWAYS, And, Assert, Assign, Call, Effect, Lookup, Not, Or
-from offbook.facts.language import Pattern, Retract, Test
+from offbook.facts.language import (
+    ALWAYS,
+    And,
+    Assert,
+    Assign,
+    Call,
+    Effect,
+    Lookup,
+    Not,
+    Or,
+    Pattern,
+    Retract,
+    Test,
+)
 from offbook.facts.parse import parse_condition, parse_effect
 from offbook.facts.store import STORY
 from offbook.files import find, read_text, read_toml

@@ -12,13 +12,13 @@ from msgspec import Struct
 
 from offbook.errors import OffbookError
 from offbook.files import replacing
-from offbook.lore.build.candidates import Candidate, candidates, lemmas
+from offbook.lore.build.candidates import Candidate, candidates
 from offbook.lore.build.forms import Names, logical_forms
 from offbook.lore.build.model import cache_folder, model_folder
 from offbook.lore.build.patterns import Pattern
 from offbook.lore.build.pronouns import Context, resolve
 from offbook.lore.build.source import Passage
-from offbook.lore.build.tree import Node, Referent
+from offbook.lore.build.tree import Node, Referent, lemmas
 
 
 class Reading(Struct, frozen=True, array_like=True, gc=False):
@@ -51,8 +51,8 @@ def read(path: Path, turns: Sequence[Turn], names: Names, patterns: list[Pattern
         setting = encode((context, owner))
         reading = old.get(key, {}).get(setting)
         if reading is None:
-            roots = next(logical_forms([passage], names) if key in old else parses)
-            reading, changed = _read(roots, passage, context, owner, patterns), True
+            root = next(logical_forms([passage], names) if key in old else parses)
+            reading, changed = _read(root, passage, context, owner, patterns), True
         new.setdefault(key, {})[setting] = reading
         readings.append(reading)
         context = reading.after
@@ -76,16 +76,16 @@ def _carried(context: Context, passage: Passage) -> Context:
 
 
 def _read(
-    roots: list[Node],
+    root: Node,
     passage: Passage,
     context: Context,
     owner: Referent | None,
     patterns: list[Pattern],
 ) -> Reading:
-    if not roots:
-        return Reading()
-    root = roots[0]
     after = resolve(root, context, owner, running=not passage.alone)
+    if after.running and (context.running or not passage.opens):
+        for node in root.walk():
+            node.features |= {"Midtext"}
     marked: dict[tuple[str, int], list[Node]] = {}
     for node in root.in_order():
         for mark in node.marks:

@@ -59,7 +59,13 @@ def subordinator(clause: Node) -> str:
 
 
 def _lift(head: Node) -> None:
-    """Give the verb a condition that the parser hung on its predicate, as in `be OK if …`."""
+    """Give the verb what the parser hung lower: `keeps bees behind the inn`, `be OK if …`."""
+    if head.lemma in words("placing") and head.is_verb and not head.one("Locn"):
+        for thing in head.all("Tobj"):
+            for phrase in thing.all("Prep")[-1:]:
+                if _prepositional(head, phrase) == "Locn":
+                    thing.children.remove(phrase)
+                    head.children.append(phrase.but(relation="Locn"))
     for child in head.all("Pred", "Xcomp") if head.is_verb else ():
         head.children += child.all("Conditn")
         child.children = child.without("Conditn").children
@@ -67,17 +73,34 @@ def _lift(head: Node) -> None:
 
 def _relation(head: Node, child: Node) -> str:
     dependency = child.relation
-    if dependency == "advcl" or (dependency == "prep" and child.lemma == "provide"):
+    marked_for = (
+        dependency == "ccomp" and subordinator(child) == "for" and child.operator.tag != "TO"
+    )
+    if marked_for or dependency == "advcl" or (dependency == "prep" and child.lemma == "provide"):
         return _clausal(head, child)
     if head.is_verb and dependency == "prep":
         return _prepositional(head, child)
     if head.is_verb and dependency in ("advmod", "npadvmod"):
         return _adverbial(child)
+    commas = [c.order for c in head.children if c.text == ","]
+    if dependency == "xcomp" and child.tag == "VBG" and child.start - 1 in commas:
+        return "Partcp"
+    if dependency == "ccomp" and subordinator(child) == "that" and _is_result(head):
+        return "Advcl"  # "burned so fiercely that …"
     if dependency == "ccomp" and head.lemma not in words("report"):
         subject = head.one("Tsub", "nsubj", "nsubjpass", "expl", "Expl")
         if subject and child.order < subject.order and not child.has("Quoted"):
             return "RunOn"  # the first of two clauses joined by a comma or a semicolon
     return _RELATIONS.get(dependency, dependency.title())
+
+
+def _is_result(head: Node) -> bool:
+    return any(
+        n.lemma in ("so", "such")
+        for c in head.children
+        for n in c.children
+        if c.order > head.order and not c.is_verb
+    )
 
 
 def _clausal(head: Node, clause: Node) -> str:
@@ -89,6 +112,8 @@ def _clausal(head: Node, clause: Node) -> str:
         return "Purpose"
     if opener == "as" and any(n.lemma in ("soon", "long") for n in clause.all("Adv")):
         return "Time" if any(n.lemma == "soon" for n in clause.children) else "Conditn"
+    if opener == "for" and clause.operator.tag == "TO":
+        return "Advcl"
     if opener in ("as", "since"):
         return "Since"
     if clause.lemma in ("provide", "suppose", "assume") and not clause.one("Tsub"):
@@ -105,13 +130,19 @@ def _prepositional(verb: Node, phrase: Node) -> str:
     if word == "according":
         return "Source"
     if thing is None:
-        return "Prep"
+        return "Discourse" if word == "after" and phrase.children else "Prep"
     if word == "in" and thing.lemma == "order":
         return "Purpose"
     if word in ("in", "on") and thing.lemma in ("case", "event", "condition"):
         return "Conditn"
     if word in ("of", "at", "in", "for") and thing.lemma in ("course", "last", "fact", "example"):
         return "Discourse"
+    if word == "after" and thing.lemma == "all":
+        return "Discourse"
+    if word == "for" and thing.tag == "VBG" and verb.lemma not in ("use", "care", "call"):
+        return "Cause"
+    if word == "by" and thing.lemma in ("percent", "%"):
+        return "Extent"
     if word == "by" and thing.tag == "VBG":
         return "Means"
     if word in ("after", "before", "during", "following"):
@@ -120,10 +151,14 @@ def _prepositional(verb: Node, phrase: Node) -> str:
         )
         return "Time" if timely else "Prep"
     if thing.has("Time"):
+        if word == "in" and thing.has("Plur") and thing.one("Count"):
+            return "Prep"  # "in four minutes" is no answer to "when"
         timely = word in ("in", "on", "at", "by", "around", "within", "upon", "towards", "toward")
         return "Time" if timely else "Duration" if word == "for" else "Until"
     located = thing.has("Place") or (thing.has("Name") and not thing.has("Person"))
     if word in words("locative"):
+        solid = thing.is_noun and thing.one("Det", "Poss") and not thing.has("Person")
+        located = located or bool(solid and verb.lemma in words("placing"))
         spatial = word not in ("in", "at", "on", "upon", "under", "among", "within")
         directed = word in ("at", "on", "upon") and verb.lemma in ("look", "stare", "knock", "gaze")
         return "Locn" if (located or spatial) and not directed else "Prep"
@@ -134,8 +169,13 @@ def _prepositional(verb: Node, phrase: Node) -> str:
 
 def _adverbial(adverb: Node) -> str:
     word = adverb.lemma
-    if word in words("discourse") and not adverb.children:
+    phrase = " ".join(node.lemma for node in adverb.in_order())
+    if phrase in words("discourse") or phrase in ("once more", "after all", "as well"):
         return "Discourse"
+    if word in words("place_adverb"):
+        return "Locn"
+    if word in words("frequency"):
+        return "Frequency"
     if adverb.has("Time") or word in words("time_adverb"):
         return "Time"
     manner = word.endswith("ly") and word not in words("degree") | words("hedge")

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from msgspec import Struct
 
@@ -47,7 +47,7 @@ class Passage(Struct, frozen=True, array_like=True):
     marks: tuple[Mark, ...] = ()
     quoted: bool = False  # it begins inside someone's speech
     opens: bool = True  # it begins a paragraph
-    alone: bool = True  # it is the whole paragraph
+    alone: bool = True  # it has a line to itself, like a note and unlike running prose
 
 
 @dataclass
@@ -126,11 +126,12 @@ def _passages(lines: list[tuple[int, str]], file: str) -> Iterator[tuple[int, Pa
         if len(line) < 50 and line[-1:].isalnum() and marked[start : start + 1].isupper()
     }
     edges = [0, *sorted(cuts), len(marked)]
-    quoted = False
-    for start, end in zip(edges, edges[1:], strict=False):
+    quoted, line_starts = False, {*starts, len(marked)}
+    for start, end in pairwise(edges):
         number = lines[bisect_right(starts, start) - 1][0]
         text, marks = _unmark(marked[start:end].strip(), file, number)
-        yield number, Passage(text, marks, quoted, opens=start == 0, alone=not cuts)
+        alone = not cuts or {start, end} <= line_starts
+        yield number, Passage(text, marks, quoted, opens=start == 0, alone=alone)
         quoted = len(speech_marks(text, quoted)) % 2 == 1
 
 

@@ -1,6 +1,6 @@
 """The logical form: a tree of lemmas, labelled relations and features."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -31,6 +31,7 @@ class Node:
     features: frozenset[str] = frozenset()
     children: list["Node"] = field(default_factory=list)
     referent: Referent | None = None
+    alias: str = ""  # the name by which a later pronoun knows it
     marks: tuple[tuple[str, int], ...] = ()  # token labels, each with the mark that it came from
 
     def has(self, *features: str) -> bool:
@@ -109,3 +110,14 @@ class Node:
 def made(text: str, relation: str, order: float, tag: str = "", lemma: str = "") -> Node:
     """Return a word that the author did not write."""
     return Node(text, lemma or text, tag, relation, order)
+
+
+def lemmas(nodes: Iterable[Node]) -> tuple[str, ...]:
+    """Return the content words of some nodes, with each pronoun as what it stands for."""
+    found: list[str] = []
+    for node in nodes:
+        if node.referent:
+            found += [node.referent.role] if node.referent.role else node.referent.lemmas
+        elif node.is_content:
+            found.append(node.lemma)
+    return tuple(dict.fromkeys(found))

@@ -1,0 +1,88 @@
+"""Features that depend on a node's neighbours, for the patterns and the parse checks to test."""
+
+from itertools import pairwise
+
+from offbook.lore.build.clauses import FINITE
+from offbook.lore.build.english import words
+from offbook.lore.build.relations import subordinator
+from offbook.lore.build.tree import Node
+
+# "Which king?" is not worth asking when the answer is "the old king".
+_STOCK = ("old", "young", "little", "poor", "good", "great", "whole", "dear", "own", "other")
+
+
+def annotate(root: Node) -> None:
+    """Add features throughout a sentence, in place."""
+    ordered = root.in_order()
+    set_off = {b for a, b in pairwise(ordered) if a.text in (",", "(", "-", "—", "--")}
+    speech = {node for node in ordered if node.has("Quoted") and node.is_content}
+    asks = any(node.text == "?" for node in ordered)
+    for parent in ordered:
+        subject = parent.one("Tsub") if parent.is_verb else None
+        for child in parent.children:
+            first = next((node for node in child.in_order() if node.relation != "Punct"), child)
+            relation, bare = child.relation, child.tag == "NN" and not child.children
+            earlier = [
+                c for c in parent.all("Tobj", "Pred", "Prep", "Locn") if c.order < child.order
+            ]
+            tests = {
+                "Aside": relation in ("Relcl", "Acl", "Appos") and first in set_off,
+                "Subject": relation == "Conj" and (parent.relation == "Tsub" or parent.has("Subject")),
+                "Telling": parent.all("Attrib") == [child] and child.tag == "JJ" and child.lemma not in _STOCK,
+                # A bare noun after a preposition is mostly an idiom: "in vain", "with joy".
+                "Adrift": bare and parent.lemma in ("in", "at", "on", "for", "with"),
+                "SetOff": first in set_off and not child.has("Quoted") and child.order > parent.order,
+                "Origin": parent.lemma == "from" and child.has("Place"),
+                "Fronted": subject is not None and child.order < subject.order and relation != "Adv",
+                "Outer": first in set_off or any(c.order > parent.order for c in earlier),
+                "Excerpt": relation == "Ccomp" and child.has("Quoted") and speech != {
+                    node for node in child.walk() if node.is_content
+                },
+                "Asks": relation == "Ccomp" and asks,
+            }  # fmt: skip
+            child.features |= {feature for feature, passed in tests.items() if passed}
+
+
+def open_up(clause: Node) -> Node:
+    """Mark what a question can reach into (`Inner`), or ask for whole (`Action`, `Content`)."""
+    children = [_open(clause, child) for child in clause.children]
+    denies = any(node.has("Negative") for c in children if c.relation != "Neg" for node in c.walk())
+    return clause.but(children=children).marked(*["Denies"] * denies)
+
+
+def _open(clause: Node, child: Node) -> Node:
+    island = child.one("Conj") or any(node.tag[:1] == "W" for node in child.children)
+    if child.relation == "Xcomp" and child.is_verb and not child.one("Tsub"):
+        acts = not {child.lemma, clause.lemma} & {"be", "have"} and not child.one("Neg")
+        return open_up(child).marked(*["Action"] * acts, *["Inner"] * (not island))
+    if child.relation == "Purpose" and subordinator(child) == "to" and not island:
+        return child.marked(
+            *["Inner"] * (not clause.one("Prep", "Locn", "Adv") or not clause.has("Midtext"))
+        )
+    if child.relation in ("Pred", "Tobj") and not island:  # "able to swim", "leave to go"
+        to_do = [
+            c
+            for c in child.all("Xcomp", "Acl")
+            if subordinator(c) == "to" and not c.one("Tsub", "Conj")
+        ]
+        return child.swapped(to_do[0], to_do[0].marked("Inner")) if to_do else child
+    if child.relation != "Ccomp":
+        return child
+    reports = clause.lemma in words("report")
+    if child.has("Quoted") and not clause.has("Quoted"):
+        return _verbatim(child).marked(*["Content"] * reports)
+    if child.operator.tag in FINITE:
+        takes = reports or clause.lemma in words("factive") | words("attitude")
+        if not takes or clause.one("Pred", "Xcomp"):
+            return child
+        # "What does Mara fear that Wren took?" keeps the fear a fear.
+        bridge = clause.lemma in words("bridge") and subordinator(child) in ("", "that")
+        return child.marked("Content", *["Inner", "Embedded"] * (bridge and not island))
+    # "She wants Tom to mend the roof": a clause with no tense of its own.
+    small = child.is_verb and child.one("Tsub") and not island and not child.one("Mark")
+    return open_up(child).marked("Inner", "Small") if small else child
+
+
+def _verbatim(node: Node) -> Node:
+    children = [_verbatim(child) for child in node.children if child.text != '"']
+    return node.but(children=children).marked("Verbatim")
