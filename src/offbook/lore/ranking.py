@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from offbook.lore.model import Line, Lore
 
-_RECENCY = 1.5  # how much the last word spoken of lifts a question that has it
+_RECENCY = 3.0  # how much the last word spoken of lifts a question that has it
 _FADING = 0.85
 _HEAD = 96  # lines sorted before the rest: nearly always enough to fill a menu
 

@@ -94,11 +94,12 @@ def _identify(
         wanted, (e for e in old if e.group), taken, lambda group, text: f"{group}-{digest(text, 2)}"
     )
     secrets = Secrets(phrase for sentence in known for phrase in sentence.reading.phrases)
-    lines, entries = [], list[Entry]()
+    lines, entries = list[Line](), list[Entry]()
     for id_, (n, c), (group, text) in zip(line_ids, pairs, wanted, strict=True):
         texts = c.question, c.answer, c.full
-        words = c.needs, c.gives, c.asks, c.tells, c.covers, c.news
-        line = secrets.guard(Line(id_, n, c.pattern, c.kind, *texts, *words, c.doubts), c.says)
+        words = c.needs, c.gives, c.asks, c.tells
+        line = Line(id_, n, c.pattern, c.kind, *texts, *words, c.covers, c.news, c.doubts)
+        line = secrets.guard(line, c.says)
         if decision := lock.decisions.get(id_):
             line = decide(line, decision, secrets)
         if not lines or lines[-1].sentence != n:
@@ -130,8 +131,10 @@ def _tokens(known: list[Known], plan: Quests) -> dict[str, Rule]:
                 if plan.written.tokens:
                     raise unknown("token", name, plan.written.tokens, place)
                 tokens[name] = Rule(source=place)
-    for source in () if plan.written.tokens else [*plan.places().values(), *plan.events().values()]:
-        tokens = dict.fromkeys(source.rule.gives, Rule(source=source.rule.source)) | tokens
+    rules = [place.rule for place in plan.places().values()]
+    rules += [event.rule for event in plan.events().values()]
+    for rule in () if plan.written.tokens else rules:
+        tokens = dict.fromkeys(rule.gives, Rule(source=rule.source)) | tokens
     return tokens
 
 

@@ -100,7 +100,14 @@ def _trim(clause: Node, kept: set[int], lean: bool) -> Node:
     """Drop adjuncts that a true statement is still true without; if `lean`, all that can go."""
     clause = _without_asides(clause)
     if clause.has("Neg", "Denies", "Hedged") or (clause.has("Modal") and not clause.has("Futr")):
-        return clause
+        # Here an adjunct may be just what is denied, unless a comma or its place sets it apart.
+        apart = [
+            c
+            for c in clause.all("Cause", "Concess", "Since", "Partcp")
+            if c.has("SetOff", "Fronted")
+        ]
+        spare = [c for c in apart if not any(n.has("Wh") or n.word in kept for n in c.walk())]
+        return clause.but(children=[child for child in clause.children if child not in spare])
     children = []
     for child in clause.children:
         if any(node.has("Wh") or node.word in kept for node in child.walk()):

@@ -31,7 +31,7 @@ def _assert(verb: Node, scope: list[Node]) -> Iterator[Node]:
         yield from _assert(earlier, scope)
     subject = verb.one("Tsub", "Expl")
     conjuncts = [child for child in verb.all("Conj") if child.is_verb]
-    if any(cc.lemma in ("or", "nor", "either", "neither") for cc in verb.all("Cc")):
+    if conjuncts and any(cc.lemma in ("or", "nor", "either", "neither") for cc in verb.all("Cc")):
         return
     clause = _stand_alone(verb, conjuncts, scope)
     scope = clause.all("Conditn", "Source")
@@ -105,7 +105,7 @@ def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
     subject = clause.one("Tsub")
     for child in clause.children:
         opener = subordinator(child) if child.is_verb else ""
-        gerund = child.one("Pobj") if child.lemma in ("by", "after") else None
+        gerund = child.one("Pobj") if child.lemma in ("by", "after", "while", "upon") else None
         if child.relation in ("Conditn", "Source"):
             continue
         if child.relation in ("Cause", "Concess", "Since") and opener:
@@ -120,9 +120,16 @@ def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
         elif child.relation == "Ccomp" and child.operator.tag in FINITE:
             if real and subject and child.is_verb:
                 yield from _reported(clause, subject, child, scope)
-        elif real and subject and child.relation == "Partcp" and child.tag == "VBG":
+        elif (
+            real
+            and subject
+            and child.relation == "Partcp"
+            and (child.tag == "VBG" or child.one("Aux", "Agent", "Locn", "Time"))
+        ):
             yield from _assert(_finite(child, subject, clause), scope)
-        elif real and subject and gerund and gerund.tag == "VBG" and not clause.has("Pass"):
+        elif (
+            real and subject and gerund and gerund.operator.tag == "VBG" and not clause.has("Pass")
+        ):
             yield from _assert(_finite(gerund, subject, clause), scope)
         else:
             wished = clause.lemma in ("want", "need", "seek", "wish", "look", "hope", "imagine")
@@ -159,8 +166,12 @@ def _in_nouns(
         article = node.one("Det")
         known = node.has("Name") or node.one("Poss") or (article and article.lemma == "the")
         general = any(n.has("Negative") or n.lemma in ("any", "every", "each") for n in head.walk())
+        # "People who pay get in" does not say that people pay.
+        generic = not node.one("Det", "Poss", "Count") and not known and not clause.has("Past")
         if (real or (known and not clause.has("Modal"))) and not general:
             for child in node.all("Relcl", "Acl", "Appos"):
+                if generic and child.relation == "Relcl" and not child.has("Aside"):
+                    continue
                 if said := _about(definite(head), child, clause):
                     # In "the son of a poor family, who …", either noun may be the one meant.
                     unsure = of or node.one("Conj", "Predet") or node.relation == "Conj"
@@ -191,7 +202,11 @@ def _about(head: Node, modifier: Node, clause: Node) -> Node | None:
             order = gap.order if gap.relation == "Tsub" else modifier.order
             filler = head.but(relation=gap.relation).moved(order)
             return modifier.swapped(gap, filler.marked(*["Person"] * (gap.tag == "WP")))
-    if any(child.lemma == "where" for child in modifier.children) and head.has("Place"):
+    if any(child.lemma == "when" for child in modifier.children) and head.has("Time"):
+        return modifier
+    if any(child.lemma == "where" for child in modifier.children) and not head.has("Place"):
+        return modifier if modifier.has("Aside") and not modifier.has("Midtext") else None
+    if any(child.lemma == "where" for child in modifier.children):
         return modifier.plus(made("at", "Locn", _LAST).plus(head.but(relation="Pobj").moved(_LAST)))
     return None
 
@@ -216,8 +231,14 @@ def _finite(participle: Node, subject: Node, clause: Node) -> Node:
     """Make a statement of `eating a berry` or `made of gold`, in the tense of `clause`."""
     past, plural = clause.has("Past"), subject.has("Plur")
     tag = "VBD" if past else "VBP" if plural else "VBZ"
-    if participle.one("Tsub", "Aux"):
+    if participle.one("Tsub", "Neg"):
         return participle
+    if helper := participle.one("Aux"):  # "having finished", "being made"
+        finite = helper.but(text=conjugate(helper.lemma, past, 3, plural), tag=tag)
+        whole = participle.swapped(helper, finite) if helper.tag == "VBG" else participle
+        return whole.plus(subject.but(relation="Tsub").moved(participle.start - 0.9)).marked(
+            "Reduced"
+        )
     start = participle.start
     verb = participle.plus(subject.but(relation="Tsub").moved(start - 0.9)).marked("Reduced")
     if participle.tag == "VBN":

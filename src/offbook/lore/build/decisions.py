@@ -1,13 +1,13 @@
 """Giving the author the last word: bans, approvals and rewordings from lines.lock."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from offbook.errors import Diagnostic, OffbookError
 from offbook.files import find
+from offbook.lore.build.english import dictionary_lemmas
 from offbook.lore.build.lock import Decision, Entry, Lock, digest
 from offbook.lore.build.tokens import Secrets
 from offbook.lore.deixis import SLOT
@@ -89,11 +89,8 @@ def _lemmas(text: str) -> tuple[str, ...]:
     return (*roles, *(lemma for word in plain_words(text) for lemma in _readings(word)))
 
 
-@cache
 def _readings(word: str) -> tuple[str, ...]:
     """Return every lemma that a word might have, so that no form of a secret slips by."""
-    from lemminflect import getAllLemmas
-
     word = word.removesuffix("'s")
-    known = [lemma for lemmas in getAllLemmas(word).values() for lemma in lemmas]
+    known = [lemma for lemmas in dictionary_lemmas(word).values() for lemma in lemmas]
     return (word, word.removesuffix("s"), *known)

@@ -50,7 +50,8 @@ def _clause_faults(clause: Node) -> Iterator[object]:
 
 
 def _phrase_faults(question: Node, nodes: list[Node]) -> Iterator[object]:
-    yield question.one("Conj", "Appos", "Advcl", "Partcp", "Acl", "Relcl")
+    yield question.one("Conj", "Appos", "Acl", "Relcl")
+    yield question.one("Advcl", "Partcp", "Since") and question.has("Midtext")
     yield any(node.text in (";", ":", "...", "[") for node in question.walk())
     yield any(child.word >= 0 and child.tag[:1] == "W" for child in question.children)
     yield any(c.has("SetOff") for c in question.all("Tobj", "Pred", "Oprd", "Npadv", "Xcomp"))
@@ -68,7 +69,8 @@ def _speech_faults(clause: Node, question: Node, nodes: list[Node]) -> Iterator[
     yield any(node.has("Asks") and node.has("Verbatim") for node in question.walk())
     for node in nodes:
         if not node.has("Verbatim"):
-            yield node.one("Tsub") and node.has("Quoted") and not question.has("Quoted")
+            spoken = node.has("Quoted") and not question.has("Quoted")
+            yield spoken and (node.one("Tsub") or node.has("Midtext"))
         elif node.has("Midtext"):  # one turn of a dialogue, which leans on the others
             yield node.has("Excerpt", "Pron") or node.text.lower() in words("pointing")
             yield node.relation in ("Discourse", "Cc") and node.has("Fronted")
@@ -91,11 +93,17 @@ def _question_gaps(question: Node) -> Iterator[object]:
         ):
             particle = verb.one("Prt", "Adv") and verb.lemma in words("motion") - {"take", "put"}
             yield verb.lemma in words("incomplete") and not verb.one(*_COMPLEMENTS) and not particle
+            yield verb.lemma == "spend" and not verb.one("Tobj")
             yield verb.lemma in words("putting") and not verb.one("Locn", "Prep", "Prt", "Adv")
     yield (
         question.lemma in ("go", "come")
         and question.has("Midtext")
         and not question.one(*_COMPLEMENTS)
+    )
+    yield (
+        any(node.has("Dummy") for node in question.children)
+        and not question.one("Pred")
+        and question.lemma not in ("rain", "snow")
     )
     if not wh and question.has("Midtext"):
         yield sum(node.is_content and node.tag[:2] != "RB" for node in question.walk()) < 3
@@ -117,20 +125,24 @@ def _answer_gaps(question: Node, answer: Node) -> Iterator[object]:
         return
     core = answer.one("Pobj") or answer
     qualified = core.one("Prep", "Relcl", "Acl", "Attrib", "Count", "Compound")
-    yield core.has("Pron") and not core.referent and not core.has("Open")
+    yield core.has("Pron") and not core.referent and not (core.has("Open") and core.has("Person"))
     yield core.text.endswith(("self", "selves"))
     yield core.lemma in words("vague") | words("pointing") and not qualified
     yield core.lemma in ("time", "moment", "while", "bit", "day") and not qualified
     yield (
         answer.is_verb
         and answer.lemma in (*words("incomplete"), "would", "will", "could")
-        and not answer.one(*_COMPLEMENTS)
+        and not answer.one(*_COMPLEMENTS, "Adv", "Prt")
     )
     if answer.relation == "Tobj" and question.lemma in words("light"):
         yield answer.lemma in words("idiom") or answer.has("Time")
         yield answer.tag == "NN" and not answer.children and question.lemma in ("take", "make")
+    yield not any(character.isalnum() for node in answer.walk() for character in node.text)
     told = set(lemmas(answer.walk()))
-    yield told and told <= set(lemmas(question.walk()))
+    # "Who said that she left?" gives nothing away, but "Who likes Mara's goat? Mara." does.
+    yield told and told <= set(
+        lemmas(n for n in question.walk() if not n.has("Pron") or question.one("Source"))
+    )
 
 
 def _points(node: Node) -> bool:
@@ -161,4 +173,4 @@ def _is_bound(pronoun: Node, nodes: list[Node]) -> bool:
     if pronoun.has("Quoted") or loose:
         return False
     earlier = (n for n in nodes if (n.alias or n.referent) and 0 <= n.word < pronoun.word)
-    return any(fits(pronoun, noun) for noun in earlier)
+    return any(fits(pronoun, n) and (n.relation == "Tsub" or not n.has("Animal")) for n in earlier)

@@ -49,6 +49,8 @@ def noun_class(lemma: str) -> str:
             return name
     if lemma.endswith(("woman", "wife", "maid", "tress")):
         return "female"
+    if lemma.endswith("ing") or len(lemma) < 5:
+        return "thing"
     for start in range(3, len(lemma) - 3):  # "hayloft", "stepsister"
         if kind := next((name for name in NOUN_CLASSES[:6] if lemma[start:] in words(name)), None):
             return kind
@@ -72,11 +74,16 @@ def conjugate(lemma: str, past: bool, person: int, plural: bool = False) -> str:
 
 
 @cache
-def verb_lemmas(word: str) -> tuple[str, ...]:
-    """Return the verbs of which the dictionary has `word` as a form."""
+def dictionary_lemmas(word: str) -> dict[str, tuple[str, ...]]:
+    """Return, by part of speech, the words of which the dictionary has `word` as a form."""
     from lemminflect import getAllLemmas
 
-    return tuple(getAllLemmas(word.lower(), "VERB").get("VERB", ()))
+    return dict(getAllLemmas(word.lower()))
+
+
+def verb_lemmas(word: str) -> tuple[str, ...]:
+    found = dictionary_lemmas(word)
+    return found.get("VERB") or found.get("AUX", ())
 
 
 @cache

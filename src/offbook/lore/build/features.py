@@ -18,29 +18,37 @@ def annotate(root: Node) -> None:
     speech = {node for node in ordered if node.has("Quoted") and node.is_content}
     asks = any(node.text == "?" for node in ordered)
     for parent in ordered:
-        subject = parent.one("Tsub") if parent.is_verb else None
         for child in parent.children:
             first = next((node for node in child.in_order() if node.relation != "Punct"), child)
-            relation, bare = child.relation, child.tag == "NN" and not child.children
-            earlier = [
-                c for c in parent.all("Tobj", "Pred", "Prep", "Locn") if c.order < child.order
-            ]
-            tests = {
-                "Aside": relation in ("Relcl", "Acl", "Appos") and first in set_off,
-                "Subject": relation == "Conj" and (parent.relation == "Tsub" or parent.has("Subject")),
-                "Telling": parent.all("Attrib") == [child] and child.tag == "JJ" and child.lemma not in _STOCK,
-                # A bare noun after a preposition is mostly an idiom: "in vain", "with joy".
-                "Adrift": bare and parent.lemma in ("in", "at", "on", "for", "with"),
-                "SetOff": first in set_off and not child.has("Quoted") and child.order > parent.order,
-                "Origin": parent.lemma == "from" and child.has("Place"),
-                "Fronted": subject is not None and child.order < subject.order and relation != "Adv",
-                "Outer": first in set_off or any(c.order > parent.order for c in earlier),
-                "Excerpt": relation == "Ccomp" and child.has("Quoted") and speech != {
-                    node for node in child.walk() if node.is_content
-                },
-                "Asks": relation == "Ccomp" and asks,
-            }  # fmt: skip
+            tests = _position(parent, child, first in set_off) | _role(parent, child)
+            if child.relation == "Ccomp":
+                part = speech != {node for node in child.walk() if node.is_content}
+                tests |= {"Excerpt": child.has("Quoted") and part, "Asks": asks}
             child.features |= {feature for feature, passed in tests.items() if passed}
+
+
+def _position(parent: Node, child: Node, set_off: bool) -> dict[str, bool]:
+    subject = parent.one("Tsub") if parent.is_verb else None
+    complements = parent.all("Tobj", "Pred", "Prep", "Locn")
+    return {
+        "Aside": set_off and child.relation in ("Relcl", "Acl", "Appos"),
+        "SetOff": set_off and not child.has("Quoted") and child.order > parent.order,
+        "Fronted": subject is not None and child.order < subject.order and child.relation != "Adv",
+        "Outer": set_off or any(parent.order < other.order < child.order for other in complements),
+    }
+
+
+def _role(parent: Node, child: Node) -> dict[str, bool]:
+    bare = child.tag == "NN" and not child.children
+    sole = parent.all("Attrib") == [child]
+    return {
+        "Subject": child.relation == "Conj"
+        and (parent.relation == "Tsub" or parent.has("Subject")),
+        "Telling": sole and child.tag == "JJ" and child.lemma not in _STOCK,
+        # A bare noun after a preposition is mostly an idiom: "by chance", "in vain", "with joy".
+        "Adrift": bare and (parent.lemma == "by" or child.has("Midtext")),
+        "Origin": parent.lemma == "from" and child.has("Place"),
+    }
 
 
 def open_up(clause: Node) -> Node:
@@ -66,6 +74,16 @@ def _open(clause: Node, child: Node) -> Node:
             if subordinator(c) == "to" and not c.one("Tsub", "Conj")
         ]
         return child.swapped(to_do[0], to_do[0].marked("Inner")) if to_do else child
+    gerund = (
+        child.one("Pobj") if child.lemma in ("in", "of", "for", "from", "on", "about") else None
+    )
+    if (
+        gerund
+        and gerund.tag == "VBG"
+        and not gerund.one("Tsub", "Conj")
+        and not child.has("Fronted", "SetOff")
+    ):
+        return child.swapped(gerund, gerund.marked("Inner"))  # "succeeded in mending the roof"
     if child.relation != "Ccomp":
         return child
     reports = clause.lemma in words("report")

@@ -101,6 +101,7 @@ def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: 
         features |= _features(token)
         _spell_out(node)
         opens = all(not before.is_alpha for before in token.doc[: token.i])
+        opens = opens or (token.doc[token.i - 1].text == '"' and node.tag[:2] in ("DT", "PR", "IN"))
         if (
             opens
             and text != "I"
@@ -131,6 +132,8 @@ def _features(token: "Token") -> set[str]:
     lemma = token.lemma_.lower()
     if token.tag_.startswith("PRP") and (pronoun := PRONOUNS.get(token.lower_)):
         features |= {"Pron"} if pronoun.kind == "thing" else {"Pron", "Person"}
+        if token.text == "I" and token.i and token.nbor(-1).tag_ == "NNP":
+            return {"Person", "Name"}  # "Charles I"
         return features | ({"Plur"} if pronoun.kind in ("we", "plural") else set())
     if token.lower_ in words("negative"):
         features.add("Negative")
@@ -143,7 +146,8 @@ def _features(token: "Token") -> set[str]:
     kind = noun_class(lemma)
     if token.tag_.startswith("NNP"):
         features.add("Name")
-        if lemma not in words(kind) or kind == "thing":
+        common = verb_lemmas(lemma) and [left.lower_ for left in token.lefts] == ["the"]
+        if not common and (lemma not in words(kind) or kind == "thing"):
             kind = _ENTITIES.get(token.ent_type_, "person" if token.ent_type_ else "unknown")
     elif token.ent_type_ in ("DATE", "TIME") and kind == "thing":
         kind = "time"

@@ -11,8 +11,8 @@ from offbook.lore.build.tree import Node, Referent, made
 from offbook.lore.deixis import PLAYER, slot
 
 _FRONT, _BACK = -5.0, 5000.0
-_ADJUNCTS = ("Time", "Locn", "Prep", "Cause", "Purpose", "Means", "Conditn", "Duration", "Until")
-_ADJUNCTS += ("Concess", "Since", "Advcl", "Partcp", "Manner", "Npadv", "Adv", "Ccomp", "Frequency")
+_ADJUNCTS = {"Time", "Locn", "Prep", "Cause", "Purpose", "Means", "Conditn", "Duration", "Until"}
+_ADJUNCTS |= {"Concess", "Since", "Advcl", "Partcp", "Manner", "Npadv", "Adv", "Ccomp", "Frequency"}
 
 
 def question(clause: Node) -> Node:

@@ -31,7 +31,7 @@ class Known(NamedTuple):
 
 def names_of(cast: Mapping[str, Member]) -> dict[str, Referent]:
     """Return the ways in which prose names the cast: `Father Osric`, `Osric`, `the miller`."""
-    names = {}
+    names: dict[str, Referent] = {}
     for role, member in cast.items():
         referent = Referent(member.name, member.gender or "person", role)
         plain = role.replace("_", " ")

@@ -41,7 +41,7 @@ class Decision(Struct, frozen=True, forbid_unknown_fields=True):
     note: str = ""
 
 
-class Entry(Struct, frozen=True, array_like=True, gc=False):
+class Entry(Struct, frozen=True, array_like=True, gc=False, forbid_unknown_fields=True):
     """A sentence or a line, as the last build saw it."""
 
     id: str

@@ -13,6 +13,7 @@ _FITS = {
     "thing": ("thing", "animal"),
     "plural": ("plural",),
 }
+_AFTERGLOW = 3
 _LONGEST_NAME = 7
 _MENTIONS = ("Tsub", "Tobj", "Tind", "Pobj", "Poss", "Pred", "Conj")
 
@@ -22,7 +23,7 @@ class Context(Struct, frozen=True, array_like=True):
 
     referents: tuple[Referent, ...] = ()
     subject: Referent | None = None
-    running: bool = False  # the section has had running prose
+    running: int = 0  # for how many more sentences the text counts as running prose
     open_kinds: tuple[str, ...] = ()  # pronouns that the author uses with no antecedent
 
 
@@ -52,10 +53,11 @@ def resolve(root: Node, before: Context, owner: Referent | None, running: bool) 
             node.alias = seen[node].name
     subject = root.one("Tsub")
     referents = tuple(dict.fromkeys(seen.values()))
+    speaks = any(node.has("Quoted") for node in parents)  # dialogue comes in short paragraphs
     return Context(
         referents,
         seen.get(subject) if subject else None,
-        running or before.running,
+        _AFTERGLOW if running else max(before.running - (not speaks), 0),
         (*sorted(open_kinds),),
     )
 
@@ -138,7 +140,7 @@ def _resolve_third(
     while not (verb.is_verb and verb.one("Tsub")) and verb in parents:
         verb = parents[verb]
     near, far = _fitting(node, kind, verb.one("Tsub"), seen, before)
-    meant = None if node.has("Quoted") else _obvious(node, kind, near, far, before)
+    meant = None if node.has("Quoted") or node.children else _obvious(node, kind, near, far, before)
     if meant:
         node.referent = meant
         node.features -= {"Person"} if kind == "plural" and not _is_alive(meant) else set()
@@ -175,6 +177,12 @@ def _obvious(
     # "Mara keeps goats. She …" goes on about its subject, if nothing else is of the same kind.
     if node.relation == "Tsub" and not near and exact == [before.subject]:
         candidates = exact
+    if (
+        not before.running
+        and kind != "thing"
+        and (people := [r for r in candidates if r.kind != "animal"])
+    ):
+        candidates = people  # only in tales is an animal as likely to be "he"
     if len(candidates) != 1 or not (meant := candidates[0]).name:
         return None
     salient = before.subject is not None and _key(before.subject) == _key(meant)

@@ -32,6 +32,7 @@ _SUBORDINATORS = {
     }.items()
     for word in subordinators.split()
 }
+_TEMPORAL = {"for": "Duration", "since": "Until", "until": "Until", "till": "Until"}
 _CAUSAL = ("because", "due", "owing", "thanks")
 
 
@@ -43,7 +44,11 @@ def relate(head: Node) -> None:
         relate(child)
     for child in head.children:
         child.relation = _relation(head, child)
+    for mark in head.all("Mark"):
+        if mark.lemma == "for" and head.operator.tag != "TO":
+            mark.text = "because"  # "for" cannot open an answer
     _lift(head)
+    _pair_phrases(head)
     if head.is_noun and head.one("Conj") and any(cc.lemma == "and" for cc in head.walk()):
         head.features |= {"Plur"}
 
@@ -61,7 +66,7 @@ def subordinator(clause: Node) -> str:
 def _lift(head: Node) -> None:
     """Give the verb what the parser hung lower: `keeps bees behind the inn`, `be OK if …`."""
     if head.lemma in words("placing") and head.is_verb and not head.one("Locn"):
-        for thing in head.all("Tobj"):
+        for thing in [node for whole in head.all("Tobj") for node in _of_chain(whole)]:
             for phrase in thing.all("Prep")[-1:]:
                 if _prepositional(head, phrase) == "Locn":
                     thing.children.remove(phrase)
@@ -69,6 +74,24 @@ def _lift(head: Node) -> None:
     for child in head.all("Pred", "Xcomp") if head.is_verb else ():
         head.children += child.all("Conditn")
         child.children = child.without("Conditn").children
+
+
+def _of_chain(noun: Node) -> list[Node]:
+    """Return `hives` and `bees` for `hives of bees`."""
+    inner = [n for of in noun.all("Prep") if of.lemma == "of" for n in of.all("Pobj")]
+    return [noun, *(node for other in inner for node in _of_chain(other))]
+
+
+def _pair_phrases(verb: Node) -> None:
+    """In `sleeps in the barn or in the loft`, join the second phrase to the first, not the verb."""
+    for second in [c for c in verb.all("Conj") if c.tag == "IN"] if verb.is_verb else ():
+        firsts = [
+            c for c in verb.children if c.tag == "IN" and c.one("Pobj") and c.order < second.order
+        ]
+        if firsts:
+            moved = [c for c in verb.children if firsts[-1].order < c.order <= second.order]
+            firsts[-1].children += moved
+            verb.children = [child for child in verb.children if child not in moved]
 
 
 def _relation(head: Node, child: Node) -> str:
@@ -129,6 +152,9 @@ def _prepositional(verb: Node, phrase: Node) -> str:
         return "Cause"
     if word == "according":
         return "Source"
+    if word in ("out", "up", "down", "off") and (inner := phrase.one("Prep")):  # "out of the door"
+        place = inner.one("Pobj")
+        return "Locn" if place and place.has("Place") else "Prep"
     if thing is None:
         return "Discourse" if word == "after" and phrase.children else "Prep"
     if word == "in" and thing.lemma == "order":
@@ -143,7 +169,7 @@ def _prepositional(verb: Node, phrase: Node) -> str:
         return "Cause"
     if word == "by" and thing.lemma in ("percent", "%"):
         return "Extent"
-    if word == "by" and thing.tag == "VBG":
+    if word == "via" or (word in ("by", "through") and thing.tag == "VBG"):
         return "Means"
     if word in ("after", "before", "during", "following"):
         timely = word in ("during", "following") or not thing.has(
@@ -153,8 +179,7 @@ def _prepositional(verb: Node, phrase: Node) -> str:
     if thing.has("Time"):
         if word == "in" and thing.has("Plur") and thing.one("Count"):
             return "Prep"  # "in four minutes" is no answer to "when"
-        timely = word in ("in", "on", "at", "by", "around", "within", "upon", "towards", "toward")
-        return "Time" if timely else "Duration" if word == "for" else "Until"
+        return _TEMPORAL.get(word, "Time" if word in words("temporal") else "Prep")
     located = thing.has("Place") or (thing.has("Name") and not thing.has("Person"))
     if word in words("locative"):
         solid = thing.is_noun and thing.one("Det", "Poss") and not thing.has("Person")
@@ -162,7 +187,11 @@ def _prepositional(verb: Node, phrase: Node) -> str:
         spatial = word not in ("in", "at", "on", "upon", "under", "among", "within")
         directed = word in ("at", "on", "upon") and verb.lemma in ("look", "stare", "knock", "gaze")
         return "Locn" if (located or spatial) and not directed else "Prep"
-    if word in words("directional") and verb.lemma in words("motion") and located:
+    if (
+        word in words("directional")
+        and located
+        and (verb.lemma in words("motion") or word not in ("to", "into"))
+    ):
         return "Locn"
     return "Prep"
 

@@ -13,6 +13,8 @@ _ROUNDS = 30
 # The answer counts for more: a question should be worth asking, not give the news away.
 _QUESTION_WEIGHT, _ANSWER_WEIGHT = 0.25, 1.0
 
+_SELF_WEIGHT = 0.1  # "Who keeps goats?" "I do."
+
 Edges = Sequence[tuple[str, str]]
 
 
@@ -52,5 +54,7 @@ def tree_ranks(
         # Damped, or every question that names the hero would outrank all others.
         ranks = np.log1p(text_rank(own, len(numbers)))
         sums = sum(w * np.bincount(owners, ranks[words], len(lines)) for w, words, owners in sides)
-        found[role] = tuple(np.round(sums * np.array(weights), 3).tolist())
+        own_name = np.array([line.tells == (role,) for line in lines], dtype=np.bool_)
+        scaled = sums * np.array(weights) * np.where(own_name, _SELF_WEIGHT, 1)
+        found[role] = tuple(np.round(scaled, 3).tolist())
     return found

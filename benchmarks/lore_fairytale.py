@@ -1,0 +1,54 @@
+"""The share of pairs shown to players that are acceptable, on FairytaleQA stories.
+
+A pair is acceptable if it is grammatical, makes sense alone and is answered rightly. The
+judgements, in lore_fairytale_judgements.csv, are model-labelled and kept by line id.
+
+Usage: python benchmarks/lore_fairytale.py [DATA] [--show] [--part N]
+"""
+
+import argparse
+import csv
+import random
+from collections import Counter
+from pathlib import Path
+
+from offbook.lore.build import build_lore
+from offbook.lore.listing import list_lines
+
+SAMPLE = 200
+JUDGEMENTS = Path(__file__).with_name("lore_fairytale_judgements.csv")
+# Stories go to four parts by turns, in order of name. The generator was tuned on part 2.
+PARTS, JUDGED_PART = 4, 0
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
+    parser.add_argument("--part", type=int, default=JUDGED_PART)
+    parser.add_argument("--show", action="store_true", help="print the sample, to judge it")
+    options = parser.parse_args()
+    shown, doubts, pairs, sentences = [], Counter(), 0, 0
+    for path in sorted((options.data / "fairytale/dev").glob("*.md"))[options.part :: PARTS]:
+        lore = build_lore(path.parent, [path])
+        sources = {line.id: lore.sentences[line.sentence].text for line in lore.lines}
+        rows = sorted(list_lines(lore), key=lambda row: row.id)
+        shown += [(path.stem, row, sources[row.id]) for row in rows if not row.doubtful]
+        doubts.update(doubt for row in rows for doubt in row.doubts)
+        pairs, sentences = pairs + len(rows), sentences + len(lore.sentences)
+    sample = random.Random(0).sample(shown, SAMPLE)
+    print(f"{sentences} sentences, {pairs} pairs, {pairs - len(shown)} held back: {dict(doubts)}")
+    if options.show:
+        for number, (_, row, source) in enumerate(sample):
+            print(f"{number} {row.question} {row.answer} || {source}")
+        return
+    with JUDGEMENTS.open(newline="") as file:
+        verdicts = {(row["story"], row["id"]): row["verdict"] for row in csv.DictReader(file)}
+    found = [(row.kind, verdicts.get((story, row.id), "unjudged")) for story, row, _ in sample]
+    print(f"model-labelled: {dict(Counter(verdict for _, verdict in found))}")
+    for kind in ["all", *sorted({kind for kind, _ in found})]:
+        good = [verdict == "ok" for other, verdict in found if kind in ("all", other)]
+        print(f"{kind}: {sum(good)} of {len(good)} acceptable, {sum(good) / len(good):.1%}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,93 @@
+import os
+import shutil
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+from offbook.cli.questions import load_lore
+from offbook.facts.store import FactStore
+from offbook.lore.build.model import model_folder
+from offbook.lore.listing import list_lines
+from offbook.lore.play import Talk, Village
+
+CAST = """
+player = "guest"
+[cast]
+guest = {}
+mara = { gender = "female" }
+osric = { name = "Father Osric", gender = "male" }
+"""
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Parse afresh, with the model that the user already has."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(os.environ, "OFFBOOK_SPACY_MODEL", str(model_folder()))
+        patch.setitem(os.environ, "OFFBOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+class Game:
+    """A scene, driven as a player would drive it."""
+
+    def __init__(self, lore, player="guest"):
+        self.lore, self.village = lore, Village(lore)
+        self.state = FactStore(), Talk(player)
+        self.village.open(*self.state)
+
+    def __getattr__(self, name):
+        return lambda *args: getattr(self.village, name)(*self.state, *args)
+
+    def questions(self, to):
+        return [item.text for item in self.menu(to, None)]
+
+    def ask(self, to, question):
+        rows = list_lines(self.lore, self.state[1].player)
+        worded = [(r.id, next((v for v in r.variants if v.to == to), r).question) for r in rows]
+        answer = self.answer(to, next(id_ for id_, text in worded if text == question))
+        self.commit(answer)
+        return answer.text
+
+    @property
+    def held(self):
+        return self.village.held(self.state[0])
+
+
+@pytest.fixture
+def play():
+    return Game
+
+
+@pytest.fixture
+def story(tmp_path):
+    """Write files into one story folder, and build it."""
+
+    def build(quests=None, **lore):
+        (tmp_path / "lore").mkdir(exist_ok=True)
+        (tmp_path / "offbook.toml").write_text(CAST)
+        if quests is not None:
+            (tmp_path / "quests.toml").write_text(quests)
+        for name, text in lore.items():
+            (tmp_path / f"lore/{name}.md").write_text(text)
+        return load_lore(str(tmp_path))[0]
+
+    return build
+
+
+@pytest.fixture
+def rows(tmp_path):
+    """List the lines of a single file."""
+
+    def build(text):
+        (tmp_path / "notes.md").write_bytes(text.encode())
+        return list_lines(load_lore(str(tmp_path / "notes.md"))[0])
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def village_folder(tmp_path_factory):
+    source = Path(str(files("offbook.examples") / "village"))
+    return shutil.copytree(source, tmp_path_factory.mktemp("story") / "village")

@@ -1,0 +1,86 @@
+import tomllib
+
+import pytest
+
+from offbook.errors import OffbookError
+
+BEES = "I keep seven hives of bees in the old garden."
+WHERE = "Where do you keep seven hives of bees?"
+
+
+@pytest.fixture
+def decide(story, tmp_path):
+    """Build, then add a decision on the `where` line at the very end of the lock."""
+
+    def write(keys, more=""):
+        id_ = next(x.id for x in story(mara=BEES + more).lines if x.pattern == "where")
+        with (tmp_path / "lines.lock").open("a") as lock:
+            lock.write(f"# my note\n[lines.{id_}]\n{keys}\n[learned.x1]\nban = true\n")
+        return id_
+
+    return write
+
+
+def test_ids_survive_other_lines_and_small_edits(story):
+    before = {line.pattern: line.id for line in story(mara=BEES).lines}
+    edited = story(mara=f"The cook hid a pie in the barn.\n{BEES.replace('old', 'walled')}")
+    assert {x.pattern: x.id for x in edited.lines if x.sentence == 1} == before
+    other = story(mara="I keep a sword under the bed.")
+    assert {line.id for line in other.lines}.isdisjoint(before.values())
+
+
+def test_a_rewording_survives_rebuilds_and_so_does_all_else_written(story, decide, play, tmp_path):
+    decide('answer = "Out back, where {mara|I|you|she} can hear them."')
+    story()
+    assert play(story()).ask("mara", WHERE) == "Out back, where I can hear them."
+    text = (tmp_path / "lines.lock").read_text()
+    assert "# my note" in text
+    assert tomllib.loads(text)["learned"] == {"x1": {"ban": True}}
+
+
+def test_a_ban_is_kept_while_its_sentence_is_gone(story, decide, play):
+    id_ = decide("ban = true")
+    for _ in range(2):
+        assert [warning.code for warning in story(mara="I sell cheese.").warnings] == ["lost-line"]
+    restored = story(mara=BEES.replace("old", "new"))
+    assert restored.warnings == ()
+    with pytest.raises(OffbookError, match="not on offer"):
+        play(restored).answer("mara", id_)
+
+
+def test_a_rewording_of_a_changed_line_is_reported_until_it_is_looked_at(story, decide, tmp_path):
+    decide('answer = "In the old garden, dear."')
+    story()
+    for _ in range(2):
+        assert [w.code for w in story(mara=BEES.replace("old", "new")).warnings] == [
+            "stale-decision"
+        ]
+    lock = tmp_path / "lines.lock"
+    lock.write_text(lock.read_text().replace("old garden, dear", "new garden, dear"))
+    assert story().warnings == ()
+
+
+def test_a_rewording_cannot_leak_a_secret(story, decide):
+    id_ = decide(
+        'question = "Where are the bees, and the silver keys?"', "\nI own [a silver key](#key)."
+    )
+    assert next(line.needs for line in story().lines if line.id == id_) == ("key",)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        ("format = 1", "format = 2", "newer-format"),
+        ("ban = true", "bann = true", "bad-setting"),
+        ("ban = true", "<<<<<<< ours", "bad-toml"),
+        ("ban = true", 'answer = "{nobody|I|you|he}"', "bad-slot"),
+        ('# ["', '# ["x", "', "bad-lock"),
+    ],
+)
+def test_a_damaged_lock_is_refused_and_left_alone(story, decide, tmp_path, old, new, code):
+    decide("ban = true")
+    lock = tmp_path / "lines.lock"
+    lock.write_text(damaged := lock.read_text().replace(old, new))
+    with pytest.raises(OffbookError) as raised:
+        story()
+    assert (raised.value.code, lock.read_text()) == (code, damaged)
