@@ -17,8 +17,8 @@ from offbook.lore.listing import list_lines
 
 SAMPLE = 200
 JUDGEMENTS = Path(__file__).with_name("lore_fairytale_judgements.csv")
-# Stories go to four parts by turns, in order of name. The generator was tuned on part 2.
-PARTS, JUDGED_PART = 4, 0
+# Stories go to four parts by turns, in order of name. The generator was tuned on all but the last.
+PARTS, JUDGED_PART = 4, 3
 
 
 def main():

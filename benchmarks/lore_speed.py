@@ -64,9 +64,8 @@ def main(root):
         path.write_text(path.read_text().replace(line, line.replace(" the ", " the other ", 1)))
         lore, seconds = timed(build_lore, *story)
         rebuilds.append(seconds)
-    print(
-        f"rebuild after an edit: median {statistics.median(rebuilds):.2f} s, worst {max(rebuilds):.2f} s"
-    )
+    median, worst = statistics.median(rebuilds), max(rebuilds)
+    print(f"rebuild after an edit: median {median:.2f} s, worst {worst:.2f} s")
     village, facts, talk = Village(lore), FactStore(), Talk()
     village.open(facts, talk)
     times = []

@@ -50,7 +50,7 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
             for pattern in patterns:
                 for captures in extract(pattern.match, focus):
                     pair = _candidate(clause, focus, pattern, captures, lean=False)
-                    if pair.doubts:
+                    if pair.doubts and not clause.has("Midtext"):  # there, a bare pair is too vague
                         leaner = _candidate(clause, focus, pattern, captures, lean=True)
                         pair = pair if leaner.doubts else leaner
                     found.setdefault((pair.question, pair.answer), pair)
@@ -64,7 +64,9 @@ def _candidate(
     asked = clause.swapped(focus, construct(pattern.question, captures))
     question = generator.question(_trim(asked, kept, lean))
     answer = _without_asides(construct(pattern.answer, captures))
-    if sum(1 for _ in answer.walk()) > _SHORT_ANSWER and not clause.has("Neg", "Denies", "Modal"):
+    if sum(1 for _ in answer.walk()) > _SHORT_ANSWER and not clause.has(
+        "Neg", "Denies", "Modal", "Midtext"
+    ):
         answer = _core(answer)
     answered = {node.word for node in answer.walk()}
     whole = generator.statement(_trim(clause, kept | answered, lean))
@@ -82,7 +84,7 @@ def _candidate(
         pattern.kind,
         pattern.weight,
         # "Who has lost his hat?" must not name its own answer.
-        _stop(_words(question, _names(answer) if answer.relation == "Tsub" else []), "?"),
+        _stop(_words(question, _names(answer)[:1] if answer.relation == "Tsub" else []), "?"),
         _stop(short, "."),
         _stop(full, "."),
         doubts(clause, question, answer),

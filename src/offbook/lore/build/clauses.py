@@ -35,6 +35,10 @@ def _assert(verb: Node, scope: list[Node]) -> Iterator[Node]:
         return
     clause = _stand_alone(verb, conjuncts, scope)
     scope = clause.all("Conditn", "Source")
+    # In a tale, it is seldom clear where a claim that is not in quotation marks ends.
+    drifts = clause.one("Source") and verb.has("Midtext") and not verb.has("Quoted")
+    if drifts and (verb.relation != "Ccomp" or conjuncts):
+        clause = clause.marked("Shaky")
     if subject and verb.operator.tag in FINITE:
         yield clause
         yield from _within(clause, scope)
@@ -57,6 +61,8 @@ def _stand_alone(verb: Node, conjuncts: list[Node], scope: list[Node]) -> Node:
         features = {"Clause", "Modal", *["Futr"] * (operator.text in ("will", "shall"))}
     if verb.one("Neg"):
         features.add("Neg")
+    if subordinator(verb) == "with":
+        features.add("Shaky")
     modifiers = [*verb.all("Adv", "Manner"), *(n for s in verb.all("Tsub") for n in s.walk())]
     if any(node.lemma in words("hedge") for node in modifiers):
         features.add("Hedged")
@@ -115,7 +121,7 @@ def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
         elif child.relation == "Time" and opener in ("when", "after", "while", "as"):
             if real and clause.has("Past"):
                 yield from _assert(child.without("Adv") if opener == "as" else child, scope)
-        elif child.relation == "Advcl" and opener in ("so", "where") and real:
+        elif child.relation == "Advcl" and opener in ("so", "where") and real and not scope:
             yield from _assert(child, scope)
         elif child.relation == "Ccomp" and child.operator.tag in FINITE:
             if real and subject and child.is_verb:

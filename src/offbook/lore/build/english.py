@@ -52,7 +52,8 @@ def noun_class(lemma: str) -> str:
     if lemma.endswith("ing") or len(lemma) < 5:
         return "thing"
     for start in range(3, len(lemma) - 3):  # "hayloft", "stepsister"
-        if kind := next((name for name in NOUN_CLASSES[:6] if lemma[start:] in words(name)), None):
+        kind = next((name for name in NOUN_CLASSES[:6] if lemma[start:] in words(name)), None)
+        if kind and dictionary_lemmas(lemma[:start]):
             return kind
     stem = lemma[:-2]
     doer = lemma.endswith(("er", "or")) and any(map(verb_lemmas, (stem, stem + "e", stem[:-1])))

@@ -7,9 +7,6 @@ from offbook.lore.build.english import words
 from offbook.lore.build.relations import subordinator
 from offbook.lore.build.tree import Node
 
-# "Which king?" is not worth asking when the answer is "the old king".
-_STOCK = ("old", "young", "little", "poor", "good", "great", "whole", "dear", "own", "other")
-
 
 def annotate(root: Node) -> None:
     """Add features throughout a sentence, in place."""
@@ -17,6 +14,13 @@ def annotate(root: Node) -> None:
     set_off = {b for a, b in pairwise(ordered) if a.text in (",", "(", "-", "—", "--")}
     speech = {node for node in ordered if node.has("Quoted") and node.is_content}
     asks = any(node.text == "?" for node in ordered)
+    if any(map(_hides_a_condition, ordered)) or _opens_with_a_condition(root):
+        for node in ordered:
+            node.features |= {"Shaky"}
+    for before, hyphen, after in zip(ordered, ordered[1:], ordered[2:], strict=False):
+        if hyphen.text == "-" and hyphen.glued and after.glued:
+            before.features |= {"Halved"}
+            after.features |= {"Halved"}
     for parent in ordered:
         for child in parent.children:
             first = next((node for node in child.in_order() if node.relation != "Punct"), child)
@@ -25,6 +29,19 @@ def annotate(root: Node) -> None:
                 part = speech != {node for node in child.walk() if node.is_content}
                 tests |= {"Excerpt": child.has("Quoted") and part, "Asks": asks}
             child.features |= {feature for feature, passed in tests.items() if passed}
+
+
+def _hides_a_condition(node: Node) -> bool:
+    """Whether the parse has an `if` where it will not be kept as a condition."""
+    loose = node.relation in ("Root", "ROOT", "Conj", "RunOn", "Dep")
+    return loose and node.is_verb and subordinator(node) in ("if", "unless")
+
+
+def _opens_with_a_condition(root: Node) -> bool:
+    """`Should he fail, …`, with no condition in the parse."""
+    first = next((n for n in root.in_order() if n.relation not in ("Punct", "Cc")), root)
+    kept = any(node.relation == "Conditn" for node in root.walk())
+    return first.text in ("should", "had", "were", "if", "unless") and not kept
 
 
 def _position(parent: Node, child: Node, set_off: bool) -> dict[str, bool]:
@@ -44,7 +61,10 @@ def _role(parent: Node, child: Node) -> dict[str, bool]:
     return {
         "Subject": child.relation == "Conj"
         and (parent.relation == "Tsub" or parent.has("Subject")),
-        "Telling": sole and child.tag == "JJ" and child.lemma not in _STOCK,
+        "Telling": sole
+        and parent.lemma not in words("vague")
+        and child.tag == "JJ"
+        and child.lemma not in words("stock"),
         # A bare noun after a preposition is mostly an idiom: "by chance", "in vain", "with joy".
         "Adrift": bare and (parent.lemma == "by" or child.has("Midtext")),
         "Origin": parent.lemma == "from" and child.has("Place"),
@@ -61,12 +81,14 @@ def open_up(clause: Node) -> Node:
 def _open(clause: Node, child: Node) -> Node:
     island = child.one("Conj") or any(node.tag[:1] == "W" for node in child.children)
     if child.relation == "Xcomp" and child.is_verb and not child.one("Tsub"):
-        acts = not {child.lemma, clause.lemma} & {"be", "have"} and not child.one("Neg")
+        acts = (
+            not {child.lemma, clause.lemma} & {"be", "have", "seem", "appear"}
+            and not child.one("Neg")
+            and len(child.all("Aux")) < 2
+        )
         return open_up(child).marked(*["Action"] * acts, *["Inner"] * (not island))
     if child.relation == "Purpose" and subordinator(child) == "to" and not island:
-        return child.marked(
-            *["Inner"] * (not clause.one("Prep", "Locn", "Adv") or not clause.has("Midtext"))
-        )
+        return child.marked(*["Inner"] * (not clause.has("Midtext")))
     if child.relation in ("Pred", "Tobj") and not island:  # "able to swim", "leave to go"
         to_do = [
             c

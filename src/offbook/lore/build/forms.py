@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from offbook.lore.build.english import PRONOUNS, noun_class, verb_lemmas, words
+from offbook.lore.build.english import PRONOUNS, dictionary_lemmas, noun_class, verb_lemmas, words
 from offbook.lore.build.model import parser
 from offbook.lore.build.relations import relate
 from offbook.lore.build.source import Passage, speech_marks
@@ -132,7 +132,7 @@ def _features(token: "Token") -> set[str]:
     lemma = token.lemma_.lower()
     if token.tag_.startswith("PRP") and (pronoun := PRONOUNS.get(token.lower_)):
         features |= {"Pron"} if pronoun.kind == "thing" else {"Pron", "Person"}
-        if token.text == "I" and token.i and token.nbor(-1).tag_ == "NNP":
+        if token.is_title and token.i and token.nbor(-1).tag_ == "NNP":
             return {"Person", "Name"}  # "Charles I"
         return features | ({"Plur"} if pronoun.kind in ("we", "plural") else set())
     if token.lower_ in words("negative"):
@@ -146,12 +146,37 @@ def _features(token: "Token") -> set[str]:
     kind = noun_class(lemma)
     if token.tag_.startswith("NNP"):
         features.add("Name")
-        common = verb_lemmas(lemma) and [left.lower_ for left in token.lefts] == ["the"]
-        if not common and (lemma not in words(kind) or kind == "thing"):
-            kind = _ENTITIES.get(token.ent_type_, "person" if token.ent_type_ else "unknown")
+        kind = _named_class(token, kind)
     elif token.ent_type_ in ("DATE", "TIME") and kind == "thing":
         kind = "time"
     return features | {kind.title()} | ({"Person"} if kind in ("male", "female") else set())
+
+
+def _named_class(token: "Token", common: str) -> str:
+    """Return the class of a proper noun, given that of the same word as a common one."""
+    determined = any(left.dep_ in ("det", "poss") for left in token.lefts)
+    if common != "thing" and token.lower_ in words(common):
+        return common  # "the King"
+    if (
+        determined
+        and "NOUN" in dictionary_lemmas(token.text)
+        and (token.ent_type_ != "ORG" or any(left.dep_ == "poss" for left in token.lefts))
+    ):
+        return common  # "his Royal Mantle"
+    # The model guesses wildly at names that it has never met. Those that act are mostly people.
+    located = token.dep_ == "pobj" and token.head.lower_ in ("in", "at", "near", "into")
+    if not determined and not located and (token.is_oov or not token.ent_type_ or _acts(token)):
+        return "unknown" if token.dep_ in ("pobj", "dobj") and not token.is_oov else "person"
+    return _ENTITIES.get(token.ent_type_, "person" if token.ent_type_ else "unknown")
+
+
+def _acts(name: "Token") -> bool:
+    """Whether a one-word name is the subject of something that only people do."""
+    return (
+        name.dep_ == "nsubj"
+        and name.head.lemma_ in words("report") | words("factive")
+        and not name.n_lefts
+    )
 
 
 def _apply_marks(nodes: list[Node], passage: Passage, spans: Spans, names: Names) -> None:

@@ -13,7 +13,6 @@ _FITS = {
     "thing": ("thing", "animal"),
     "plural": ("plural",),
 }
-_AFTERGLOW = 3
 _LONGEST_NAME = 7
 _MENTIONS = ("Tsub", "Tobj", "Tind", "Pobj", "Poss", "Pred", "Conj")
 
@@ -23,7 +22,7 @@ class Context(Struct, frozen=True, array_like=True):
 
     referents: tuple[Referent, ...] = ()
     subject: Referent | None = None
-    running: int = 0  # for how many more sentences the text counts as running prose
+    running: bool = False  # it was running prose, not a note by itself
     open_kinds: tuple[str, ...] = ()  # pronouns that the author uses with no antecedent
 
 
@@ -53,11 +52,10 @@ def resolve(root: Node, before: Context, owner: Referent | None, running: bool) 
             node.alias = seen[node].name
     subject = root.one("Tsub")
     referents = tuple(dict.fromkeys(seen.values()))
-    speaks = any(node.has("Quoted") for node in parents)  # dialogue comes in short paragraphs
     return Context(
         referents,
         seen.get(subject) if subject else None,
-        _AFTERGLOW if running else max(before.running - (not speaks), 0),
+        running,
         (*sorted(open_kinds),),
     )
 
@@ -144,10 +142,22 @@ def _resolve_third(
     if meant:
         node.referent = meant
         node.features -= {"Person"} if kind == "plural" and not _is_alive(meant) else set()
-    elif near or far or node.has("Quoted") or (before.running and kind not in before.open_kinds):
+    elif (
+        near
+        or far
+        or node.has("Quoted")
+        or _is_named_later(node, verb, parents)
+        or (before.running and kind not in before.open_kinds)
+    ):
         node.features |= {"Unclear"}
     else:
         node.features |= {"Open"}
+
+
+def _is_named_later(pronoun: Node, verb: Node, parents: dict[Node, Node]) -> bool:
+    """`As they came home, the children sang`."""
+    subject = parents[verb].one("Tsub") if verb in parents else None
+    return bool(subject and not subject.has("Pron") and fits(pronoun, subject))
 
 
 def _fitting(

@@ -83,7 +83,7 @@ def _read(
     patterns: list[Pattern],
 ) -> Reading:
     after = resolve(root, context, owner, running=not passage.alone)
-    if context.running or (after.running and not passage.opens):
+    if after.running and (context.running or not passage.opens):
         for node in root.walk():
             node.features |= {"Midtext"}
     marked: dict[tuple[str, int], list[Node]] = {}

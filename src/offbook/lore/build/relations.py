@@ -49,6 +49,10 @@ def relate(head: Node) -> None:
             mark.text = "because"  # "for" cannot open an answer
     _lift(head)
     _pair_phrases(head)
+    if head.lemma in words("partitive") or head.tag == "CD":  # "a number of guests" are people
+        head.features |= {"Person" for noun in _of_chain(head) if noun.has("Person")}
+    if head.is_noun:
+        head.features |= {"Person" for other in head.all("Conj") if other.has("Person")}
     if head.is_noun and head.one("Conj") and any(cc.lemma == "and" for cc in head.walk()):
         head.features |= {"Plur"}
 
@@ -131,7 +135,8 @@ def _clausal(head: Node, clause: Node) -> str:
     if opener == "to":
         predicate = head.lemma in ("be", "seem", "have") or not head.is_verb
         return "Advcl" if predicate else "Purpose"
-    if opener == "so" and any(node.tag == "MD" for node in clause.all("Aux")):
+    so_that = opener == "so" and any(mark.lemma == "that" for mark in clause.all("Mark"))
+    if so_that and any(node.tag == "MD" for node in clause.all("Aux")):
         return "Purpose"
     if opener == "as" and any(n.lemma in ("soon", "long") for n in clause.all("Adv")):
         return "Time" if any(n.lemma == "soon" for n in clause.children) else "Conditn"

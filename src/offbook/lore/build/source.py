@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from itertools import accumulate, pairwise
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from offbook.errors import OffbookError, Place, unknown
 
@@ -29,7 +30,10 @@ _STOP = re.compile(r"""[.!?]+(?: ?["')](?=\s))?\s+(?=["'(\[]*\s?[^\W\da-z])""")
 _ABBREVIATION = re.compile(
     r"\b(?:[A-Z]|Mrs?|Ms|Dr|St|Prof|Capt|Gen|Sgt|Lt|Col|Rev|Sen|Gov|Mt|Jr|Sr|vs|e\.g|i\.e) ?$"
 )
-_SPEECH_MARK = re.compile(r"\"|(?<![\w.,!?;])'(?=[A-Z])|(?<=[.,!?;])'(?!\w)")
+_SPEECH_MARK = re.compile(
+    r"""(?P<either>")|(?P<opens>(?<![\w.,!?;])'(?=[^\W\d])(?!(?:[Tt]is|[Tt]was|em|s|d|m|ll|re|ve)\b))"""
+    r"""|(?<=[.,!?;-])'(?!\w)|(?<=[^\Ws])'(?![\w])"""
+)
 
 
 class Mark(Struct, frozen=True, array_like=True):
@@ -84,12 +88,21 @@ def sections(text: str, file: str) -> list[Section]:
             found[-1].directives.append(directive)
         elif prose:
             paragraph.append((number, _clean(line[bullet.end() if bullet else 0 :])))
+    for section in found:
+        # Amid running prose, a sentence with a line to itself is no separate note.
+        if 2 * sum(passage.alone for _, passage in section.passages) < len(section.passages):
+            section.passages = [(n, replace(p, alone=False)) for n, p in section.passages]
     return found
 
 
 def speech_marks(text: str, quoted: bool) -> list[int]:
     """Return where speech opens and closes by turns; -1 first if it is open at the start."""
-    return [-1] * quoted + [mark.start() for mark in _SPEECH_MARK.finditer(text)]
+    marks = [-1] * quoted
+    for mark in _SPEECH_MARK.finditer(text):
+        # A single quotation mark counts only if it faces the right way.
+        if mark["either"] or bool(mark["opens"]) != bool(len(marks) % 2):
+            marks.append(mark.start())
+    return marks
 
 
 def _directive(line: str, place: Place) -> tuple[str, str, Place] | None:
