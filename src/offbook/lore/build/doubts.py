@@ -88,7 +88,10 @@ def _prose_faults(clause: Node, question: Node, answer: Node) -> Iterator[object
         and not answer.has("Person")
     )
     yield stranded and any(c.order > stranded[0].order for c in question.all("Prep", "Agent"))
-    yield any(node.one("Cc") and not node.one("Conj") for node in question.walk())
+    yield any(
+        node.one("Cc") and not node.one("Conj") for node in [*question.walk(), *answer.walk()]
+    )
+    yield clause.has("Pass") and clause.one("Tobj", "Tind")
     yield any(
         node.tag == "WP$" or node.text == "'" for node in question.walk() if node.tag != "POS"
     )
@@ -140,7 +143,9 @@ def _question_gaps(question: Node) -> Iterator[object]:
         ):
             particle = verb.one("Prt", "Adv") and verb.lemma in words("motion") - {"take", "put"}
             yield verb.lemma in words("incomplete") and not verb.one(*_COMPLEMENTS) and not particle
-            yield verb.lemma == "spend" and not verb.one("Tobj")
+            yield verb.lemma in ("spend", "put", "take", "give") and not verb.one(
+                "Tobj", "Ccomp", "Prt"
+            )
             yield verb.lemma in words("putting") and not verb.one("Locn", "Prep", "Prt", "Adv")
     yield (
         question.lemma in ("go", "come")
@@ -158,6 +163,8 @@ def _question_gaps(question: Node) -> Iterator[object]:
         ways = [c for c in question.all("Locn", "Prep") if c.lemma in words("directional")]
         yield wh.relation == "Locn" and ways and question.has("Midtext")
         yield wh.relation == "Purpose" and question.has("Reduced")
+        cast = [node for node in question.walk() if node.referent and node.referent.role]
+        yield wh.relation == "Tsub" and any(node.text.endswith("self") for node in cast)
         yield question.lemma == "be" and wh.relation == "Pobj" and not question.one("Pred")
         told = sum(node.is_content or node.has("Open") for node in question.walk())
         yield (
@@ -203,6 +210,8 @@ def _points(node: Node) -> bool:
     word = node.text.lower()
     if word in words("stranded") or (word == "that" and node.relation == "Pobj"):
         return node.has("Midtext")
+    if word in ("before", "after") and not node.one("Pobj") and node.relation != "Mark":
+        return node.has("Midtext")  # "the day before"
     if node.has("Halved") and word == "to":  # "to-night"
         return node.has("Midtext")
     if word in ("so", "as") and node.relation == "Advmod":

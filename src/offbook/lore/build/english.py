@@ -62,7 +62,7 @@ def noun_class(lemma: str) -> str:
 
 def conjugate(lemma: str, past: bool, person: int, plural: bool = False) -> str:
     """Return a verb's finite form."""
-    from lemminflect import getInflection
+    from lemminflect import getInflection  # type: ignore[import-untyped]
 
     if lemma == "be":
         if plural or person == 2:

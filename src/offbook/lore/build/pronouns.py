@@ -97,7 +97,7 @@ def referent_of(noun: Node) -> Referent:
 def definite(noun: Node) -> Node:
     """Return a noun phrase with `the` for `a`."""
     article = noun.one("Det")
-    if article and article.lemma in ("a", "an") and not noun.one("Predet"):
+    if article and article.lemma in ("a", "an", "this", "these") and not noun.one("Predet"):
         return noun.swapped(article, article.but(text="the", lemma="the"))
     return noun.but()
 
@@ -172,7 +172,8 @@ def _fitting(
     if own and node.text.lower().endswith(("self", "selves")):
         return [own], []
     if node.relation == "Poss":
-        return near, [] if len(near) == 1 and (own or near[0].kind == kind) else far
+        rival = any(referent.kind == kind for referent in far)
+        return near, [] if len(near) == 1 and (near[0].kind == kind or (own and not rival)) else far
     if own:  # "Tom saw him" is never about Tom
         near, far = ([r for r in found if _key(r) != _key(own)] for found in (near, far))
     # A note is about one thing at a time, so its "it" looks no further than its own sentence.

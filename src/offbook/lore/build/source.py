@@ -144,7 +144,8 @@ def _passages(lines: list[tuple[int, str]], file: str) -> Iterator[tuple[int, Pa
         number = lines[bisect_right(starts, start) - 1][0]
         text, marks = _unmark(marked[start:end].strip(), file, number)
         alone = not cuts or {start, end} <= line_starts
-        yield number, Passage(text, marks, quoted, opens=start == 0, alone=alone)
+        if text.strip():
+            yield number, Passage(text, marks, quoted, opens=start == 0, alone=alone)
         quoted = len(speech_marks(text, quoted)) % 2 == 1
 
 
