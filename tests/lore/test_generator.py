@@ -1,3 +1,6 @@
+import re
+import sys
+
 import pytest
 
 from offbook.errors import OffbookError
@@ -169,3 +172,9 @@ def test_mistakes_have_a_place_and_a_repair(story, quests, lore, code, place):
 def test_a_misspelled_file_is_not_known_to_everyone(story):
     with pytest.raises(OffbookError, match=r"Rename it mara\.md"):
         story(marra="I hid the key.")
+
+
+def test_a_missing_extra_names_its_install_command(rows, monkeypatch):
+    monkeypatch.setitem(sys.modules, "spacy", None)
+    with pytest.raises(OffbookError, match=re.escape('pip install ".[lore]"')):
+        rows("The cook sells pies.")
