@@ -1,0 +1,204 @@
+"""spaCy's parse of a sentence, as a logical form."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from offbook.lore.build.english import PRONOUNS, dictionary_lemmas, noun_class, verb_lemmas, words
+from offbook.lore.build.model import parser
+from offbook.lore.build.relations import relate
+from offbook.lore.build.source import Passage, speech_marks
+from offbook.lore.build.tree import Node, Referent
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+_SHORT = 20
+_ENTITIES = {
+    **dict.fromkeys(["GPE", "LOC", "FAC"], "place"),
+    **dict.fromkeys(["DATE", "TIME"], "time"),
+    **dict.fromkeys(["ORG", "NORP"], "group"),
+    **dict.fromkeys(["EVENT", "WORK_OF_ART", "LAW", "PRODUCT", "LANGUAGE"], "thing"),
+}
+_CONTRACTED = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will"}
+_CONTRACTED |= {"'m": "am", "'re": "are", "'ve": "have"}
+
+Names = Mapping[str, Referent]  # each way to name one of the cast
+
+
+def logical_forms(passages: Iterable[Passage], names: Names) -> Iterator[Node]:
+    """Yield each passage's tree."""
+    prepared = (_prepare(passage, names) for passage in passages)
+    for doc, (passage, spans) in parser().pipe(prepared, as_tuples=True, batch_size=64):
+        doc = _with_a_verb(doc)
+        speech = speech_marks(passage.text, passage.quoted)
+        nodes = [_node(token, passage, spans, names, speech) for token in doc]
+        for token in doc:
+            if token.head.i != token.i:
+                nodes[token.head.i].children.append(nodes[token.i])
+        _apply_marks(nodes, passage, spans, names)
+        root = nodes[doc[:].root.i]
+        relate(root)
+        yield root
+
+
+def _with_a_verb(doc: "Doc") -> "Doc":
+    """Parse again if the verb was read as a noun, as in `The roof leaks`, with a plainer one."""
+    if doc[:].root.pos_ in ("VERB", "AUX") or len(doc) > _SHORT:
+        return doc
+    for token in doc[1:]:
+        if token.is_lower and (lemmas := verb_lemmas(token.text)) and token.text not in lemmas:
+            if token.text.endswith("ing") or doc[token.i - 1].pos_ not in ("NOUN", "PROPN", "PRON"):
+                continue
+            plain = "takes" if token.text.endswith("s") else "took"
+            said = [plain if other.i == token.i else other.text for other in doc]
+            again = parser()(_one_sentence(said, [bool(other.whitespace_) for other in doc]))
+            if again[:].root.i == token.i:
+                again[token.i].lemma_ = lemmas[0]
+                return again
+    return doc
+
+
+def _one_sentence(said: list[str], spaces: list[bool]) -> "Doc":
+    from spacy.tokens import Doc
+
+    starts: list[bool | int | None] = [not number for number in range(len(said))]
+    return Doc(parser().vocab, said, spaces, sent_starts=starts)
+
+
+Spans = list[tuple[int, int]]
+
+
+def _prepare(passage: Passage, names: Names) -> tuple["Doc", tuple[Passage, Spans]]:
+    """Tokenize, with an everyday name standing in for each of the cast: `Wren` misleads it."""
+    text = passage.text
+    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    named = dict(found.span() for found in re.finditer(rf"(?<![\w-])(?:{choices})(?![\w-])", text))
+    spans: Spans = []
+    for token in parser().make_doc(text):
+        if not token.is_space and (not spans or token.idx >= spans[-1][1]):
+            spans.append((token.idx, named.get(token.idx, token.idx + len(token))))
+    said = [
+        ("Mary" if names[text[a:b]].kind == "female" else "John") if a in named else text[a:b]
+        for a, b in spans
+    ]
+    spaces = [text[end : end + 1] == " " for _, end in spans]
+    return _one_sentence(said, spaces), (passage, spans)
+
+
+def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: list[int]) -> Node:
+    start, end = spans[token.i]
+    text = passage.text[start:end]
+    node = Node(text, token.lemma_.lower(), token.tag_, token.dep_, token.i, token.i)
+    node.glued = token.i > 0 and spans[token.i - 1][1] == start
+    features = {"Quoted"} if bisect_right(speech, start) % 2 else set()
+    if referent := names.get(text):
+        node.referent, node.lemma, node.tag = referent, referent.role, "NNP"
+        node.text = referent.name if text.startswith("The ") else text
+        features |= {"Person", "Name"}
+    else:
+        features |= _features(token)
+        _spell_out(node)
+        opens = all(not before.is_alpha for before in token.doc[: token.i])
+        opens = opens or (token.doc[token.i - 1].text == '"' and node.tag[:2] in ("DT", "PR", "IN"))
+        if (
+            opens
+            and text != "I"
+            and not node.tag.startswith("NNP")
+            and text[1:] == text[1:].lower()
+        ):
+            proper = token.ent_type_ in ("NORP", "LANGUAGE", "GPE", "PERSON")
+            node.text = node.text if proper else node.text.lower()
+    node.features = frozenset(features)
+    return node
+
+
+def _spell_out(node: Node) -> None:
+    """Undo contractions, which cannot move, and take the dictionary's word on a verb's lemma."""
+    spelled = _CONTRACTED.get(node.text.lower()) if node.is_verb or node.tag == "RB" else None
+    if node.text == "'s" and node.is_verb:
+        spelled = "has" if node.relation == "aux" and node.lemma == "have" else "is"
+    if spelled:
+        node.text, node.glued = spelled, False
+    if node.tag.startswith("VB") and (known := verb_lemmas(node.text)):
+        changed = node.tag in ("VBD", "VBN") and node.lemma == node.text
+        if node.lemma not in known or changed:
+            node.lemma = next((lemma for lemma in known if lemma != node.text), known[0])
+
+
+def _features(token: "Token") -> set[str]:
+    features = {"Plur"} if token.tag_ in ("NNS", "NNPS") else set()
+    lemma = token.lemma_.lower()
+    if token.tag_.startswith("PRP") and (pronoun := PRONOUNS.get(token.lower_)):
+        features |= {"Pron"} if pronoun.kind == "thing" else {"Pron", "Person"}
+        if token.is_title and token.i and token.nbor(-1).tag_ == "NNP":
+            return {"Person", "Name"}  # "Charles I"
+        return features | ({"Plur"} if pronoun.kind in ("we", "plural") else set())
+    if token.lower_ in words("negative"):
+        features.add("Negative")
+    if token.lower_ in ("nobody", "none"):
+        features.add("Person")
+    if token.tag_ == "CD" and token.ent_type_ in ("DATE", "TIME"):
+        features.add("Time")
+    if not token.tag_.startswith("NN"):
+        return features
+    kind = noun_class(lemma)
+    if token.tag_.startswith("NNP"):
+        features.add("Name")
+        kind = _named_class(token, kind)
+    elif token.ent_type_ in ("DATE", "TIME") and kind == "thing":
+        kind = "time"
+    return features | {kind.title()} | ({"Person"} if kind in ("male", "female") else set())
+
+
+def _named_class(token: "Token", common: str) -> str:
+    """Return the class of a proper noun, given that of the same word as a common one."""
+    determined = any(left.dep_ in ("det", "poss") for left in token.lefts)
+    if common != "thing" and token.lower_ in words(common):
+        return common  # "the King"
+    if (
+        determined
+        and "NOUN" in dictionary_lemmas(token.text)
+        and (token.ent_type_ != "ORG" or any(left.dep_ == "poss" for left in token.lefts))
+    ):
+        return common  # "his Royal Mantle"
+    # The model guesses wildly at names that it has never met. Those that act are mostly people.
+    located = token.dep_ == "pobj" and token.head.lower_ in ("in", "at", "near", "into")
+    if not determined and not located and (token.is_oov or not token.ent_type_ or _acts(token)):
+        return "unknown" if token.dep_ in ("pobj", "dobj") and not token.is_oov else "person"
+    return _ENTITIES.get(token.ent_type_, "person" if token.ent_type_ else "unknown")
+
+
+def _acts(name: "Token") -> bool:
+    """Whether a one-word name is the subject of something that only people do."""
+    return (
+        name.dep_ == "nsubj"
+        and name.head.lemma_ in words("report") | words("factive")
+        and not name.n_lefts
+    )
+
+
+def _apply_marks(nodes: list[Node], passage: Passage, spans: Spans, names: Names) -> None:
+    roles = {referent.role: referent for referent in names.values()}
+    for number, mark in enumerate(passage.marks):
+        inside = [
+            n for n, (a, b) in zip(nodes, spans, strict=True) if a < mark.end and b > mark.start
+        ]
+        if mark.label[0] in "#~":
+            for node in [node for node in inside if node.is_content] or inside:
+                node.marks += ((mark.label, number),)
+            continue
+        head = max(inside, key=lambda node: sum(1 for _ in node.walk()))
+        if not head.has("Pron"):
+            head.text = passage.text[mark.start : mark.end]
+            head.text = re.sub(r"^(The|An?|My|Our|That|This)\b", lambda m: m[0].lower(), head.text)
+            head.children = [child for child in head.children if child not in inside]
+        name = mark.label[1:].strip()
+        if mark.label[0] == "@":
+            head.referent = roles[name.lower()]
+            head.features |= {"Person", "Name"}
+        else:
+            pronoun = PRONOUNS.get(head.text.lower())
+            lemmas = tuple(t.lemma_.lower() for t in parser()(name) if not t.is_stop)
+            head.referent = Referent(name, pronoun.kind if pronoun else "thing", "", lemmas)

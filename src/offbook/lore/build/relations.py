@@ -1,0 +1,216 @@
+"""Grammatical dependencies to the labelled relations that tree patterns match."""
+
+from offbook.lore.build.english import words
+from offbook.lore.build.tree import Node
+
+_RELATIONS = {
+    dependency: relation
+    for relation, dependencies in {
+        "Tsub": "nsubj nsubjpass csubj csubjpass",
+        "Tobj": "dobj",
+        "Tind": "dative",
+        "Pred": "attr acomp",
+        "Aux": "aux auxpass",
+        "Pobj": "pobj pcomp",
+        "Count": "nummod",
+        "Attrib": "amod",
+        "Compound": "compound nmod",
+        "Cc": "cc preconj",
+        "Discourse": "intj",
+        "Dep": "dep meta parataxis",
+    }.items()
+    for dependency in dependencies.split()
+}
+_SUBORDINATORS = {
+    word: relation
+    for relation, subordinators in {
+        "Conditn": "if unless provided providing whether lest should had were whenever",
+        "Cause": "because for",
+        "Time": "when after before while once",
+        "Until": "until till",
+        "Concess": "although though whereas",
+    }.items()
+    for word in subordinators.split()
+}
+_TEMPORAL = {"for": "Duration", "since": "Until", "until": "Until", "till": "Until"}
+_CAUSAL = ("because", "due", "owing", "thanks")
+
+
+def relate(head: Node) -> None:
+    """Label the relations below `head`, in place."""
+    if head.one("auxpass"):
+        head.features |= {"Pass"}
+    for child in head.children:
+        relate(child)
+    for child in head.children:
+        child.relation = _relation(head, child)
+    for mark in head.all("Mark"):
+        if mark.lemma == "for" and head.operator.tag != "TO":
+            mark.text = "because"  # "for" cannot open an answer
+    _lift(head)
+    _pair_phrases(head)
+    if head.lemma in words("partitive") or head.tag == "CD":  # "a number of guests" are people
+        head.features |= {"Person" for noun in _of_chain(head) if noun.has("Person")}
+    if head.is_noun:
+        head.features |= {"Person" for other in head.all("Conj") if other.has("Person")}
+    if head.is_noun and head.one("Conj") and any(cc.lemma == "and" for cc in head.walk()):
+        head.features |= {"Plur"}
+
+
+def subordinator(clause: Node) -> str:
+    """Return the word that ties a clause to its parent: `because`, `when`, `to`."""
+    openers = [c for c in clause.children if c.relation == "Mark" or c.tag in ("WRB", "TO")]
+    first = min(clause.walk(), key=lambda node: (node.relation == "Punct", node.order))
+    inverted = first.relation == "Aux" and clause.one("Tsub")
+    if marks := [opener.lemma for opener in openers]:
+        return "as if" if marks[0] == "as" and marks[1:2] in (["if"], ["though"]) else marks[0]
+    return first.text.lower() if inverted else ""
+
+
+def _lift(head: Node) -> None:
+    """Give the verb what the parser hung lower: `keeps bees behind the inn`, `be OK if …`."""
+    if head.lemma in words("placing") and head.is_verb and not head.one("Locn"):
+        for thing in [node for whole in head.all("Tobj") for node in _of_chain(whole)]:
+            for phrase in thing.all("Prep")[-1:]:
+                if _prepositional(head, phrase) == "Locn":
+                    thing.children.remove(phrase)
+                    head.children.append(phrase.but(relation="Locn"))
+    for child in head.all("Pred", "Xcomp") if head.is_verb else ():
+        head.children += child.all("Conditn")
+        child.children = child.without("Conditn").children
+
+
+def _of_chain(noun: Node) -> list[Node]:
+    """Return `hives` and `bees` for `hives of bees`."""
+    inner = [n for of in noun.all("Prep") if of.lemma == "of" for n in of.all("Pobj")]
+    return [noun, *(node for other in inner for node in _of_chain(other))]
+
+
+def _pair_phrases(verb: Node) -> None:
+    """In `sleeps in the barn or in the loft`, join the second phrase to the first, not the verb."""
+    for second in [c for c in verb.all("Conj") if c.tag == "IN"] if verb.is_verb else ():
+        firsts = [
+            c for c in verb.children if c.tag == "IN" and c.one("Pobj") and c.order < second.order
+        ]
+        if firsts:
+            moved = [c for c in verb.children if firsts[-1].order < c.order <= second.order]
+            firsts[-1].children += moved
+            verb.children = [child for child in verb.children if child not in moved]
+
+
+def _relation(head: Node, child: Node) -> str:
+    dependency = child.relation
+    marked_for = (
+        dependency == "ccomp" and subordinator(child) == "for" and child.operator.tag != "TO"
+    )
+    if marked_for or dependency == "advcl" or (dependency == "prep" and child.lemma == "provide"):
+        return _clausal(head, child)
+    if head.is_verb and dependency == "prep":
+        return _prepositional(head, child)
+    if head.is_verb and dependency in ("advmod", "npadvmod"):
+        return _adverbial(child)
+    commas = [c.order for c in head.children if c.text == ","]
+    if dependency == "xcomp" and child.tag == "VBG" and child.start - 1 in commas:
+        return "Partcp"
+    if dependency == "ccomp" and subordinator(child) == "that" and _is_result(head):
+        return "Advcl"  # "burned so fiercely that …"
+    if dependency == "ccomp" and head.lemma not in words("report"):
+        subject = head.one("Tsub", "nsubj", "nsubjpass", "expl", "Expl")
+        if subject and child.order < subject.order and not child.has("Quoted"):
+            return "RunOn"  # the first of two clauses joined by a comma or a semicolon
+    return _RELATIONS.get(dependency, dependency.title())
+
+
+def _is_result(head: Node) -> bool:
+    return any(
+        n.lemma in ("so", "such")
+        for c in head.children
+        for n in c.children
+        if c.order > head.order and not c.is_verb
+    )
+
+
+def _clausal(head: Node, clause: Node) -> str:
+    opener = subordinator(clause)
+    if opener == "to":
+        predicate = head.lemma in ("be", "seem", "have") or not head.is_verb
+        return "Advcl" if predicate else "Purpose"
+    so_that = opener == "so" and any(mark.lemma == "that" for mark in clause.all("Mark"))
+    if so_that and any(node.tag == "MD" for node in clause.all("Aux")):
+        return "Purpose"
+    if opener == "as" and any(n.lemma in ("soon", "long") for n in clause.all("Adv")):
+        return "Time" if any(n.lemma == "soon" for n in clause.children) else "Conditn"
+    if opener == "for" and clause.operator.tag == "TO":
+        return "Advcl"
+    if opener in ("as", "since"):
+        return "Since"
+    if clause.lemma in ("provide", "suppose", "assume") and not clause.one("Tsub"):
+        return "Conditn"
+    if not opener and clause.tag in ("VBG", "VBN") and not clause.one("Tsub"):
+        return "Partcp"
+    return _SUBORDINATORS.get(opener, "Advcl")
+
+
+def _prepositional(verb: Node, phrase: Node) -> str:
+    word, thing = phrase.text.lower(), phrase.one("Pobj")
+    if word in _CAUSAL:
+        return "Cause"
+    if word == "according":
+        return "Source"
+    if word in ("out", "up", "down", "off") and (inner := phrase.one("Prep")):  # "out of the door"
+        place = inner.one("Pobj")
+        return "Locn" if place and place.has("Place") else "Prep"
+    if thing is None:
+        return "Discourse" if word == "after" and phrase.children else "Prep"
+    if word == "in" and thing.lemma == "order":
+        return "Purpose"
+    if word in ("in", "on") and thing.lemma in ("case", "event", "condition"):
+        return "Conditn"
+    if word in ("of", "at", "in", "for") and thing.lemma in ("course", "last", "fact", "example"):
+        return "Discourse"
+    if word == "after" and thing.lemma == "all":
+        return "Discourse"
+    if word == "for" and thing.tag == "VBG" and verb.lemma not in ("use", "care", "call"):
+        return "Cause"
+    if word == "by" and thing.lemma in ("percent", "%"):
+        return "Extent"
+    if word == "via" or (word in ("by", "through") and thing.tag == "VBG"):
+        return "Means"
+    if word in ("after", "before", "during", "following"):
+        timely = word in ("during", "following") or not thing.has(
+            "Person", "Animal", "Place", "Pron"
+        )
+        return "Time" if timely else "Prep"
+    if thing.has("Time"):
+        if word == "in" and thing.has("Plur") and thing.one("Count"):
+            return "Prep"  # "in four minutes" is no answer to "when"
+        return _TEMPORAL.get(word, "Time" if word in words("temporal") else "Prep")
+    located = thing.has("Place") or (thing.has("Name") and not thing.has("Person"))
+    if word in words("locative"):
+        solid = thing.is_noun and thing.one("Det", "Poss") and not thing.has("Person")
+        located = located or bool(solid and verb.lemma in words("placing"))
+        spatial = word not in ("in", "at", "on", "upon", "under", "among", "within")
+        directed = word in ("at", "on", "upon") and verb.lemma in ("look", "stare", "knock", "gaze")
+        return "Locn" if (located or spatial) and not directed else "Prep"
+    if (
+        word in words("directional")
+        and located
+        and (verb.lemma in words("motion") or word not in ("to", "into"))
+    ):
+        return "Locn"
+    return "Prep"
+
+
+def _adverbial(adverb: Node) -> str:
+    word = adverb.lemma
+    phrase = " ".join(node.lemma for node in adverb.in_order())
+    if phrase in words("discourse") or phrase in ("once more", "after all", "as well"):
+        return "Discourse"
+    if word in words("place_adverb"):
+        return "Locn"
+    if word in words("frequency"):
+        return "Frequency"
+    if adverb.has("Time") or word in words("time_adverb"):
+        return "Time"
+    manner = word.endswith("ly") and word not in words("degree") | words("hedge")
+    return "Manner" if manner else "Adv" if adverb.relation == "advmod" else "Npadv"
