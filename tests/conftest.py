@@ -7,6 +7,7 @@ from hypothesis import settings
 import offbook
 from offbook import Event
 from offbook.logs.write import write_log
+from offbook.lore.build.model import model_folder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -14,8 +15,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
-    """Keep what tests learn out of the user's cache."""
+    """Keep what tests learn out of the user's cache, but share its English model."""
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OFFBOOK_SPACY_MODEL", str(model_folder()))
         patch.setenv("OFFBOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
 

@@ -80,3 +80,10 @@ def with_effects(events: Iterable[Event]) -> Iterator[tuple[Event | None, list[E
             yield cause, effects
             cause, effects = event, []
     yield cause, effects
+
+
+class Signal(Struct, frozen=True):
+    """Word to the game that is no row of the log."""
+
+    name: str
+    args: tuple[str | int | float, ...] = ()

@@ -72,3 +72,10 @@ def replacing(path: Path) -> Iterator[Path]:
         cause = f"cannot write the file: {error.strerror}"
         repair = "Check the path, its permissions and the free space."
         raise OffbookError("unwritable", cause, repair, Place(str(path))) from None
+
+
+def cache_folder() -> Path:
+    """Return where work that can be redone is kept: `OFFBOOK_CACHE`, or the user's cache."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("OFFBOOK_CACHE") or user_cache_path("offbook"))

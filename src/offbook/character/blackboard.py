@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from offbook.events import Command, Event
 from offbook.facts.store import FactStore
+from offbook.lore.play import Answer, Talk
 from offbook.memory.history import History
 from offbook.memory.recall import Recall
 from offbook.memory.retrieval import Need
@@ -15,6 +16,7 @@ from offbook.memory.thread.keeper import Keeper
 from offbook.memory.thread.state import Thread
 from offbook.memory.traces import Source
 from offbook.norms.lexicon import Assignment
+from offbook.norms.watch import Watch
 from offbook.rules.state import State
 from offbook.world.base import World
 
@@ -49,6 +51,10 @@ class SceneState(Struct):
     last: Event | None = None  # the last say or act row
     history: History = field(default_factory=History)
     rules: State = field(default_factory=State)
+    watch: Watch = field(default_factory=Watch)  # how typical the scene has been
+    talk: Talk = field(default_factory=Talk)
+    addressed: str = ""  # the character whose menu is shown
+    answer: Answer | None = None  # to the question just chosen, until it is spoken
     thread: Thread = field(default_factory=Thread)
     facts: FactStore = field(default_factory=FactStore)
     minds: dict[str, Mind] = {}

@@ -74,15 +74,13 @@ def too_early(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     customs, stage = board.keeper.customs, _stage(move, board)
     if stage and (mention := _errand(move, board)) and mention.acts < stage[0]:
         return f"{move.thing} is not that far along"
-    # A line that announces an act is as early as the act. Other answers are always in time.
-    name = customs.announces.get(move.name, move.name)
-    if move.kind and name == move.name and board.heard:
-        return None
+    # A line that announces an act is as early as the act.
+    needs = customs.needs.get(customs.announces.get(move.name, move.name), ())
     own = f"{board.scene.player} "  # a player may skip their own steps
-    needs = [each for each in customs.needs.get(name, ()) if not each.startswith(own)]
-    missing = [each for each in needs if each not in board.scene.thread.counts]
+    needs = [names for names in needs if not names[0].startswith(own)]
+    missing = [names for names in needs if board.scene.thread.counts.keys().isdisjoint(names)]
     if len(missing) > len(needs) / 2:
-        return f"it comes after {missing[-1]}, which has not happened"
+        return f"it comes after {missing[-1][0]}, which has not happened"
     return None
 
 

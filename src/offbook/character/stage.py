@@ -9,16 +9,19 @@ from msgspec.structs import replace
 from offbook.character.blackboard import Blackboard, Mind, Percept, SceneState
 from offbook.character.character import Character
 from offbook.character.decisions import Decision
-from offbook.events import WORLD, Event, with_effects
+from offbook.events import WORLD, Event, Signal, with_effects
 from offbook.facts.evaluate import is_true
 from offbook.facts.store import STORY
+from offbook.lore.play import Village
 from offbook.memory.recall import Recall
 from offbook.memory.retrieval import Need
 from offbook.norms.lexicon import Action, effects_of
+from offbook.norms.typicality import Judge
 from offbook.rules.understander import Understander
 from offbook.rules.understanding import Understanding
 from offbook.world.base import ENDED, Refusal, World
 
+OFF_SCRIPT = "off_script"
 SPEECHLESS = "…"  # said when an answer is due and nothing else may be said or done
 
 
@@ -30,6 +33,8 @@ class Stage:
         character: Character,
         recall: Recall,
         understander: Understander,
+        judge: Judge | None,
+        village: Village | None,
         world: World,
         patience: float,
     ) -> None:
@@ -37,6 +42,9 @@ class Stage:
         self.character = character
         self.recall = recall
         self.understander = understander
+        self.judge = judge
+        self.village = village
+        self.signals: list[Signal] = []  # raised since the last turn
         self.world = world
         self._shared: dict[str, Any] = {}
         self.boards = {
@@ -72,9 +80,16 @@ class Stage:
                 state.history.add_act(event.command, effects)
             else:
                 state.history.add_utterance(event)
+            self._watch(event)
             for board in self.boards.values():
                 self.character.observe(board, Percept(event, effects))
-        state.ended |= is_true(state.facts.get(STORY, ENDED))
+        if is_true(state.facts.get(STORY, ENDED)):
+            self.end()
+
+    def end(self) -> None:
+        if not self.state.ended:
+            self.state.ended = True
+            self._watch(None)
 
     def hear(self, line: Event) -> Understanding:
         """Observe the player's line, with its discourse acts in the facts. It may be refused."""
@@ -97,7 +112,8 @@ class Stage:
         given = {(row.id, row.variable) for row in values}
         rows = [row for row in outcome.rows if (row.id, row.variable) not in given]
         self.happen([act, *values, *rows], generated=act.role != self.state.player)
-        self.state.ended |= outcome.ends
+        if outcome.ends:
+            self.end()
         return outcome.note
 
     def fail(self, act: Event, reason: str) -> None:
@@ -133,6 +149,9 @@ class Stage:
     def partners(self, role: str) -> list[str]:
         """Return the characters by how much they have to do with a role, the closest first."""
         people = [other for other in self.boards if other not in (WORLD, role)]
+        if village := self.village:
+            here = village.present(self.state.facts, self.state.talk)
+            people = [other for other in people if other in here or other not in village.lore.cast]
         return sorted(people, key=lambda other: -self.recall.turns.exchanges(role, other))
 
     def awaited(self) -> list[str]:
@@ -149,6 +168,9 @@ class Stage:
             drawn = (row.session for row in (chosen.plan, chosen.source) if row)
             state.reserved.update(dict.fromkeys(drawn, decision.role))
         if move.kind == "say":
+            if self.village and state.answer and move.line_id == state.answer.id:
+                self.village.commit(state.facts, state.talk, state.answer)
+            state.answer = None
             self.happen([move], generated=True)
             return
         resolved = self.world.resolve(move, state.facts)
@@ -161,6 +183,20 @@ class Stage:
             step = self.boards[decision.role].step
             planned = None if step is None else self.recall.traces.action(step)
             self.perform(resolved, chosen.action or planned)
+
+    def _watch(self, event: Event | None) -> None:
+        """Keep the scene's score. None is the end. Going off script is a fact and a signal."""
+        state, judge = self.state, self.judge
+        if not judge or state.player is None:
+            return
+        if event:
+            judge.observe(state.watch, event)
+        else:
+            judge.end(state.watch)
+        verdict = judge.verdict(state.watch)
+        if verdict.off_script and not state.facts.get(STORY, OFF_SCRIPT):
+            self.signals.append(Signal(OFF_SCRIPT, tuple(each.text for each in verdict.reasons)))
+        state.facts.set(STORY, OFF_SCRIPT, "true" if verdict.off_script else "")
 
     def _decide(self, board: Blackboard, need: Need, why: list[Decision]) -> Decision:
         decision = self.character.decide(board, need)

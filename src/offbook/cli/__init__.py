@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from offbook.cli import check, evaluate, learn, play, predict, templates, understand
+from offbook.cli import (
+    calibrate,
+    check,
+    evaluate,
+    graph,
+    learn,
+    play,
+    predict,
+    questions,
+    report,
+    score,
+    templates,
+    understand,
+)
 from offbook.cli.common import errors, printable
 from offbook.errors import OffbookError
 
@@ -21,7 +34,12 @@ for command in (
     predict.predict,
     evaluate.selfplay,
     evaluate.evaluate,
+    score.score,
+    graph.graph,
+    report.report,
+    calibrate.calibrate,
     check.check,
+    questions.questions,
     understand.understand,
     templates.sample,
     templates.expand,

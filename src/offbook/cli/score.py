@@ -11,9 +11,11 @@ from offbook.cli.common import (
     StoryArgument,
     console,
     emit,
+    open_story,
     printable,
     progress,
 )
+from offbook.errors import OffbookError
 
 if TYPE_CHECKING:
     from offbook.norms.model import Norms
@@ -21,15 +23,11 @@ if TYPE_CHECKING:
 
 def norms_of(story: str) -> "Norms":
     """Return a story's norms."""
-    from offbook.logs.read import read_sessions
-    from offbook.norms.learn import fit_norms
-    from offbook.words.privacy import Privacy, Usage
-
-    sessions = list(read_sessions(own_logs(story)))
-    usage = Usage()
-    for session in sessions:
-        usage.count(session)
-    return fit_norms(sessions, Privacy(usage))[0]
+    norms = open_story(story).built.norms
+    if not norms:
+        cause = f"{story} has learned from no logs, so it has no norms"
+        raise OffbookError("no-norms", cause, "Put logs in the story's logs folder.")
+    return norms
 
 
 def own_logs(story: str) -> list[Path]:

@@ -20,7 +20,9 @@ from offbook.world.base import PLACE
 
 _HELP = """\
 Type anything to say it. An empty line waits for someone else to move.
-  @ROLE TEXT              say it to one character
+  NUMBER                  choose from the menu
+  @ROLE [TEXT]            say it to one character, or see their menu
+  /go PLACE               go somewhere
   /VERB OBJECT [TARGET]   act. Verbs: {verbs}
   /look                   see what is here
   /why                    see how the characters chose their last moves
@@ -41,6 +43,7 @@ class Terminal:
         self.commands: dict[str, Callable[[str], None]] = {
             "help": self.help,
             "look": self.look,
+            "go": lambda place: self.show(self.scene.go(place)),
             "why": self.why,
             "wait": self.wait,
             "save": self.save,
@@ -89,7 +92,11 @@ class Terminal:
         if not line:
             self.wait("")
         elif line.startswith("@") and len(head) > 1:
-            self.show(self.scene.say(rest, to=head[1:].rstrip(":,")))
+            to = head[1:].rstrip(":,")
+            self.show(self.scene.say(rest, to) if rest else self.scene.address(to))
+        elif line.isdecimal() and 0 < int(line[:9]) <= len(self.turn.menu):
+            item = self.turn.menu[int(line) - 1]
+            self.show(self.scene.choose(item.id, item.to or None))
         elif not line.startswith("/"):
             self.show(self.scene.say(line))
         elif command := self.commands.get(head[1:].casefold()):
@@ -131,6 +138,10 @@ class Terminal:
         _print(self.turn.why)
 
     def look(self, _: str) -> None:
+        if (view := self.scene.view) and view.place:
+            _print(f"{view.name}. {view.text}")
+            self.show(self.scene.still())
+            return
         places: dict[str, list[str]] = {}
         for name, state in self.scene.look().items():
             details = [
@@ -160,12 +171,19 @@ class Terminal:
         self.turn = turn
         note = turn.note or turn.refused
         for event in turn.events:
-            if note and event.role not in (None, self.scene.player):
+            if note and not turn.ended and event.role not in (None, self.scene.player):
                 _print(note, "italic")
                 note = ""
             self.show_event(event)
         if note:
             _print(note, "italic")
+        for number, item in enumerate(turn.menu, 1):
+            _print(
+                f"  {number}. {f'{item.to}: ' if item.to else ''}{item.text}",
+                "dim" if item.bin == "repeated" else "",
+            )
+        if not turn.ended and (view := self.scene.view) and view.ways:
+            _print(f"  /go {' | '.join(way.id for way in view.ways)}", "dim")
         if turn.ended:
             _print("The scene has ended. /why, /load or /quit.", "dim")
 

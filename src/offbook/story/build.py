@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import find, read_text, read_toml
 from offbook.logs.read import log_files, read_sessions
+from offbook.lore.model import Lore, Member
 from offbook.rules.book import Character, RuleBook
 from offbook.rules.compile import compile_rules
 from offbook.story.built import BuiltStory
@@ -18,7 +19,7 @@ from offbook.story.review import read_decisions
 from offbook.story.settings import Settings
 from offbook.world.load import load_world
 
-_PARTS = ("offbook.toml", "world.toml", "logs", "rules")
+_PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore")
 
 
 def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltStory:
@@ -30,7 +31,13 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
     world = load_world(path) if (path := folder / "world.toml").exists() else None
     rules = _rules(sorted(folder.glob("rules/*.rules")), settings, world.types if world else ())
     story = _learned(folder, settings, rules, progress)
-    story = replace(story, settings=settings, world=world or story.world, rules=rules)
+    story = replace(
+        story,
+        settings=settings,
+        world=world or story.world,
+        rules=rules,
+        lore=_lore(folder, settings),
+    )
     if settings.player and story.roles and settings.player not in story.roles:
         path = folder / "offbook.toml"
         raise unknown("role", settings.player, story.roles, find(path, read_text(path), "player"))
@@ -38,9 +45,14 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
 
 
 def build_file(path: Path, progress: Progress) -> BuiltStory:
-    """Build the story that is one .rules file. Nothing is written beside it."""
+    """Build the story that is one .rules or lore file. Nothing is written beside it."""
     settings = Settings(title=path.stem)
-    return fit(Counts(), settings, progress, _rules([path], settings, ()))
+    if path.suffix.lower() == ".rules":
+        return fit(Counts(), settings, progress, _rules([path], settings, ()))
+    from offbook.lore.build import build_lore
+
+    progress("Reading lore")
+    return replace(fit(Counts(), settings, progress), lore=build_lore(path.parent, [path]))
 
 
 def build_from_logs(
@@ -93,3 +105,15 @@ def _rules(paths: list[Path], settings: Settings, things: Iterable[str]) -> Rule
         for role, member in settings.cast.items()
     ]
     return compile_rules(paths, cast, things) if paths else RuleBook()
+
+
+def _lore(folder: Path, settings: Settings) -> Lore | None:
+    files, quests = list(folder.glob("lore/*.md")), folder / "quests.toml"
+    if not files:
+        return None
+    from offbook.lore.build import build_lore
+
+    cast = {role: Member(each.name, each.gender) for role, each in settings.cast.items()}
+    return build_lore(
+        folder, files, quests if quests.exists() else None, folder / "lines.lock", cast or None
+    )

@@ -3,7 +3,9 @@
 from msgspec import Struct
 
 from offbook.events import WORLD
+from offbook.lore.model import Lore
 from offbook.memory.collective import CollectiveMemory
+from offbook.norms.model import Norms
 from offbook.rules.book import RuleBook
 from offbook.story.settings import Settings
 from offbook.world.declared import DeclaredWorld
@@ -39,10 +41,17 @@ class BuiltStory(Struct, frozen=True):
     memory: CollectiveMemory
     learned: Learned
     rules: RuleBook
+    norms: Norms | None = None
+    lore: Lore | None = None
 
     @property
     def roles(self) -> list[str]:
         """Every part that can be played, the busiest first."""
         declared = self.world.roles if isinstance(self.world, DeclaredWorld) else []
-        roles = [*self.memory.traces.roles, *declared, *self.settings.cast]
+        roles = [
+            *self.memory.traces.roles,
+            *declared,
+            *self.settings.cast,
+            *(self.lore.cast if self.lore else ()),
+        ]
         return [role for role in dict.fromkeys(roles) if role != WORLD]

@@ -1,15 +1,14 @@
 """What a story folder's logs taught, kept so that an edit elsewhere does not learn them again."""
 
-import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from hashlib import blake2b, file_digest
 from pathlib import Path
 
 import msgspec
-from platformdirs import user_cache_path
 
 from offbook.errors import OffbookError
+from offbook.files import cache_folder
 from offbook.story.archive import read_story, write_story
 from offbook.story.built import BuiltStory
 
@@ -44,4 +43,4 @@ def forget(folder: Path) -> None:
 
 def _shelf(folder: Path) -> Path:
     name = blake2b(bytes(folder.resolve()), digest_size=8).hexdigest()
-    return Path(os.environ.get("OFFBOOK_CACHE") or user_cache_path("offbook")) / "learned" / name
+    return cache_folder() / "learned" / name

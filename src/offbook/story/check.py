@@ -1,9 +1,14 @@
 """Every check of a story, from each of its parts."""
 
 from offbook.errors import Diagnostic
+from offbook.lore.check import check_lore
 from offbook.rules.check import check_rules
 from offbook.story.story import Story
 
 
 def check_story(story: Story) -> list[Diagnostic]:
-    return check_rules(story.built.rules)
+    lore = story.built.lore
+    return [
+        *check_rules(story.built.rules),
+        *(check_lore(lore, story.default_role) if lore else ()),
+    ]

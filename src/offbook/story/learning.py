@@ -10,7 +10,9 @@ from offbook.memory.censor import Censor
 from offbook.memory.collective import CollectiveMemory
 from offbook.memory.learn import fit_memory, fit_vocabulary
 from offbook.memory.traces import NONE, Traces
+from offbook.norms.learn import fit_norms
 from offbook.norms.lexicon import Action
+from offbook.norms.model import Norms
 from offbook.rules.book import RuleBook
 from offbook.rules.understander import Understander
 from offbook.story.built import BuiltStory, Learned, Lines
@@ -42,16 +44,21 @@ def fit(
     for action, uses in counts.actions.items():
         actions[action.masked(censor.privacy)] += uses
     world = fit_world(actions, counts.world, counts.sample, censor.privacy)
-    memory = _remember(counts, [1.0] * len(counts.sample), censor, settings, rules, progress)
+    progress("Learning the norms")
+    norms, weights = (
+        fit_norms(counts.sample, censor.privacy, settings.norms) if counts.sample else (None, [])
+    )
+    memory = _remember(counts, weights, norms, censor, settings, rules, progress)
     learned = Learned(
         counts.sessions, len(counts.sample), counts.generated_rows, len(actions), _tally(memory)
     )
-    return BuiltStory(settings, world, memory, learned, rules)
+    return BuiltStory(settings, world, memory, learned, rules, norms)
 
 
 def _remember(
     counts: Counts,
     weights: list[float],
+    norms: Norms | None,
     censor: Censor,
     settings: Settings,
     rules: RuleBook,
@@ -59,12 +66,12 @@ def _remember(
 ) -> CollectiveMemory:
     sample, thread = counts.sample, None
     vocabulary = fit_vocabulary(sample, censor.privacy)
-    if settings.method == "thread" and sample:
+    if settings.method == "thread" and norms:
         from offbook.memory.thread.learn.fit import fit_thread
 
         evidence = Understander(rules).evidence
         thread, banned = fit_thread(
-            sample, weights, vocabulary, censor, settings.kinds, evidence, progress
+            sample, weights, norms, vocabulary, censor, settings.kinds, evidence, progress
         )
         censor = dataclasses.replace(censor, banned=banned)
     progress("Learning phrases and plans")

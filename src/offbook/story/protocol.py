@@ -3,7 +3,7 @@
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from offbook.errors import OffbookError
 from offbook.events import Event
@@ -35,10 +35,15 @@ class Set(Struct, forbid_unknown_fields=True):
 
 
 class Call(Struct, forbid_unknown_fields=True):
-    """One request. `to` and `why` qualify it; of the other fields it has exactly one."""
+    """One request. `to` and `why` qualify it; of the other fields it has exactly one.
+
+    `to` by itself asks for that character's menu.
+    """
 
     say: str | None = None
     act: Act | None = None
+    choose: str | None = None
+    go: str | None = None
     wait: float | None = None
     look: bool | None = None
     observe: list[Event] | None = None
@@ -79,6 +84,10 @@ class Connection:
             return scene.say(call.say, call.to), {}
         if act := call.act:
             return scene.act(act.verb, act.object, act.target or call.to, act.id, act.values), {}
+        if call.choose is not None:
+            return scene.choose(call.choose, call.to), {}
+        if call.go is not None:
+            return scene.go(call.go), {}
         if call.wait is not None:
             return scene.wait(call.wait), {}
         if call.observe is not None:
@@ -90,17 +99,21 @@ class Connection:
         if call.load is not None:
             self.scene = self.story.resume(call.load)
             return self.scene.opening, {}
-        return scene.still(), {"save": scene.save()} if call.save else {"things": scene.look()}
+        if call.save:
+            return scene.still(), {"save": scene.save()}
+        turn = scene.still() if call.to is None else scene.address(call.to)
+        return turn, {"things": scene.look(), **to_builtins(scene.view or {})} if call.look else {}
 
 
 def reply(turn: Turn) -> Reply:
     always = {
         "events": [event.row() for event in turn.events],
-        "menu": turn.menu,
+        "menu": to_builtins(turn.menu),
         "ended": turn.ended,
     }
     sometimes = {
         "acts": turn.understanding and turn.understanding.row()["acts"],
+        "signals": to_builtins(turn.signals),
         "note": turn.note,
         "refused": turn.refused,
         "pending": turn.pending and turn.pending.row(),
@@ -116,6 +129,6 @@ def _decode(text: str | bytes) -> Call:
     except (ValueError, RecursionError) as error:
         raise OffbookError("bad-json", str(error), _REPAIR) from None
     asked = [name for name in _REQUESTS if getattr(call, name) is not None]
-    if len(asked) != 1:
+    if len(asked) != 1 and (asked or call.to is None):
         raise OffbookError("bad-call", f"the call asks for {len(asked)} things", _REPAIR)
     return call

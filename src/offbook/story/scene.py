@@ -6,15 +6,18 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
+from offbook.character import lore
 from offbook.character.decisions import Attempt, Decision, Proposal, Why
 from offbook.character.stage import SPEECHLESS, Stage
 from offbook.errors import OffbookError, unknown
-from offbook.events import WORLD, Event
+from offbook.events import WORLD, Event, Signal
 from offbook.facts.store import STORY, TYPE, Atom, FactStore
+from offbook.lore.play import MenuItem, View
+from offbook.norms.typicality import Verdict
 from offbook.rules.understander import MAX_LENGTH
 from offbook.rules.understanding import Act, Listeners, Understanding
 from offbook.story import saves
-from offbook.world.base import Refusal, state_row
+from offbook.world.base import PLACE, Refusal, state_row
 from offbook.world.declared import DeclaredWorld
 
 MAX_MOVES = 12  # by characters in one turn; they go on at the next call
@@ -25,10 +28,11 @@ class Turn(Struct, frozen=True, kw_only=True):
 
     events: list[Event] = []  # the new rows of the log, less the line that the player said
     why: Why = Why()
-    menu: list[object] = []
+    menu: list[MenuItem] = []
+    signals: list[Signal] = []
     ended: bool = False
     understanding: Understanding | None = None  # of the line that the player said
-    note: str = ""  # the world's narration of the player's act
+    note: str = ""  # narration: of the player's act, of a place, or of how the story opens or ends
     refused: str = ""  # why the player's act did not happen
     pending: Event | None = None  # an act for the engine to carry out and `report` on
 
@@ -42,7 +46,13 @@ class Scene:
         self._listeners = Listeners(stage.understander.book.acts)
         if is_new and not state.engine:
             stage.happen(stage.world.opening(Random(state.seed)), generated=False)
-        self.opening = self._play(0) if is_new else self.still()
+        note = ""
+        if is_new and (village := stage.village):
+            state.talk.player = self.player
+            note = _told(
+                village.open(state.facts, state.talk), village.look(state.facts, state.talk).text
+            )
+        self.opening = _noted(self._play(0), note) if is_new else self.still()
 
     @property
     def player(self) -> str:
@@ -62,13 +72,24 @@ class Scene:
         return self._state.facts
 
     @property
+    def verdict(self) -> Verdict | None:
+        """How typical the scene has been so far, if the story has learned from logs."""
+        return self._stage.judge and self._stage.judge.verdict(self._state.watch)
+
+    @property
+    def view(self) -> View | None:
+        """The player's place, who is there, and the ways on, if the story has lore."""
+        village = self._stage.village
+        return village and village.look(self.facts, self._state.talk)
+
+    @property
     def verbs(self) -> list[str]:
         """The verbs that the player can use."""
         return list(self._stage.world.verbs(self.player))
 
     def look(self) -> dict[str, dict[str, Atom]]:
         """Return the state of each object and role."""
-        roles = (self.player, *self._stage.boards)
+        roles = (self.player, *self._stage.partners(self.player))
         things = self.facts.things.items()
         return {name: dict(state) for name, state in things if TYPE in state or name in roles}
 
@@ -78,16 +99,53 @@ class Scene:
             return self.still()
         stage = self._stage
         partners = stage.partners(self.player)
-        to = _named("role", to, partners) if to else None
+        to = self._here(to) if to else None
         # Half a surrogate pair, as some terminals send, could not be saved.
         line = Event(
             kind="say", role=self.player, text=text.encode(errors="replace").decode(), to=to
         )
         heard = stage.hear(line)
+        self._state.addressed = to or self._state.addressed
         self._listeners.notify(heard.acts)
         likely = [role for role in stage.recall.turns.followers(line) if role in partners]
         due = [to] if to else likely or partners[:1]
         return replace(self._play(len(self._state.log), due, heard=True), understanding=heard)
+
+    def choose(self, id: str, to: str | None = None) -> Turn:
+        """Take an item of the menu, by its id."""
+        stage, state, first = self._stage, self._state, len(self._state.log)
+        if self.ended:
+            return self.still()
+        if not stage.village:
+            raise OffbookError("not-on-offer", "this story has no menu", "Say or do something.")
+        if id.startswith(lore.EVENT):
+            note = stage.village.trigger(state.facts, state.talk, id.removeprefix(lore.EVENT))
+            return _noted(self._play(first), note)
+        state.answer = answer = lore.answer_for(stage.village, state, id, to and self._here(to))
+        question = Event(
+            kind="say", role=self.player, text=answer.question, to=answer.speaker, line_id=id
+        )
+        stage.happen([question])
+        return self._play(first, [answer.speaker], heard=True)
+
+    def address(self, to: str | None) -> Turn:
+        """Show one character's menu, or with None, everyone's."""
+        self._state.addressed = self._here(to) if to and not self.ended else ""
+        return self.still()
+
+    def go(self, place: str) -> Turn:
+        """Go to a place of the story's quests, or of its world."""
+        stage, state, first = self._stage, self._state, len(self._state.log)
+        if self.ended:
+            return self.still()
+        if stage.village and stage.village.lore.places:
+            note = stage.village.go(state.facts, state.talk, place).text
+        else:
+            places = stage.world.places if isinstance(stage.world, DeclaredWorld) else {}
+            note = places[place := _named("place", place, places)]
+            stage.happen([state_row(self.player, PLACE, place)])
+        state.addressed = ""
+        return _noted(self._play(first), note)
 
     def act(
         self,
@@ -113,7 +171,7 @@ class Scene:
         if isinstance(resolved, Refusal):
             return replace(self.still(), refused=resolved.reason)
         note = stage.perform(resolved, values=_values(resolved, values))
-        return replace(self._play(first), note=note)
+        return _noted(self._play(first), note)
 
     def wait(self, seconds: float) -> Turn:
         """Let time pass. A character that has waited long enough moves the scene on."""
@@ -197,10 +255,31 @@ class Scene:
         return self._turn(first, why)
 
     def _turn(self, first: int, why: Iterable[Decision] = ()) -> Turn:
-        state = self._state
+        stage, state, note = self._stage, self._state, ""
+        village, state.answer = stage.village, None
+        if village and not state.ended and (ending := village.ending(state.facts, state.talk)):
+            note = village.lore.endings[ending].text
+            stage.end()
+        signals, stage.signals = stage.signals, []
         return Turn(
-            events=state.log[first:], why=Why(why), ended=state.ended, pending=state.pending
+            events=state.log[first:],
+            why=Why(why),
+            menu=lore.menu(village, state) if village and not state.ended else [],
+            signals=signals,
+            ended=state.ended,
+            note=note,
+            pending=state.pending,
         )
+
+    def _here(self, role: str) -> str:
+        """Return the role of a character who is here, from that or from their name."""
+        here, village = self._stage.partners(self.player), self._stage.village
+        names = (
+            {name: each for each, name in village.lore.cast.items() if each in here}
+            if village
+            else {}
+        )
+        return names.get(found := _named("role", role, [*names, *here]), found)
 
     def _wanted(self, verb: str, object: str | None, target: str | None, id: str | None) -> Event:
         """Return the player's act with each name spelled as the story spells it."""
@@ -219,6 +298,14 @@ class Scene:
             id=id,
             target=target and (str(self.facts.get(target, TYPE)) or target),
         )
+
+
+def _told(*notes: str) -> str:
+    return "\n\n".join(filter(None, notes))
+
+
+def _noted(turn: Turn, note: str) -> Turn:
+    return replace(turn, note=_told(note, turn.note))
 
 
 def _named(what: str, name: str, known: Iterable[str]) -> str:

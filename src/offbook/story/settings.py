@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from offbook.norms.settings import NormSettings
+
 Method = Literal["thread", "paper"]  # how a learned character chooses
 
 
@@ -27,4 +29,5 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     approved_only: bool = False  # say no learned line that lines.lock does not approve
     method: Method = "thread"
     kinds: dict[str, list[str]] = {}  # a name for a speech act: lines of that kind
+    norms: NormSettings = NormSettings()
     cast: dict[str, Member] = {}

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable
 from copy import copy
+from dataclasses import replace
 from pathlib import Path
 
 from offbook.character import coherence, ranked
 from offbook.character.blackboard import SceneState
 from offbook.character.character import Character, Proposer
 from offbook.character.critics import Critic
+from offbook.character.lore import answer_from_lore
 from offbook.character.sensors import Sensor
 from offbook.character.stage import Stage
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD
+from offbook.lore.play import Village
 from offbook.memory.recall import Recall
+from offbook.norms.typicality import Judge
 from offbook.rules.understander import Understander
 from offbook.rules.understanding import Understanding
 from offbook.story import saves
@@ -32,15 +36,21 @@ class Story:
         self.roles = built.roles
         self._recall = Recall(built.memory, (method or built.settings.method) == "thread")
         self.understander = Understander(built.rules)
-        self._character = Character()
+        self.judge = built.norms and Judge(built.norms)
+        self.village = built.lore and Village(built.lore)
+        self._character = Character(proposers=(answer_from_lore,))
         if self._recall.keeper:
-            self._character = Character(critics=coherence.CRITICS, goals=ranked.GOALS)
+            self._character = replace(
+                self._character, critics=coherence.CRITICS, goals=ranked.GOALS
+            )
 
     @property
     def default_role(self) -> str:
         """The settings' `player`, or else the role that most often opens a recorded session."""
         openers = [role for role in self._recall.turns.followers(None) if role in self.roles]
-        return self.settings.player or next(iter([*openers, *self.roles]), "player")
+        tellers = self.built.lore.cast if self.built.lore else ()
+        others = [role for role in self.roles if role not in tellers]
+        return self.settings.player or next(iter([*openers, *others]), "player")
 
     @property
     def plays_world(self) -> bool:
@@ -102,12 +112,5 @@ class Story:
             roles = [role for role in self.roles if role != state.player]
             if self.plays_world and not state.engine:
                 roles.append(WORLD)
-        return Stage(
-            state,
-            roles,
-            self._character,
-            self._recall,
-            self.understander,
-            world,
-            self.settings.patience,
-        )
+        patience, parts = self.settings.patience, (self.understander, self.judge, self.village)
+        return Stage(state, roles, self._character, self._recall, *parts, world, patience)

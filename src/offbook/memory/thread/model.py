@@ -58,7 +58,7 @@ class Customs(Struct, frozen=True):
     announces: dict[str, str]  # a line: the act that its speaker does next
     most: dict[str, int]  # times in a session
     densest: dict[str, int]  # times in a dozen moves
-    needs: dict[str, list[str]]  # the acts that come first
+    needs: dict[str, list[list[str]]]  # an act: the milestones before it, each by its acts
     follows: dict[str, set[str]]  # a common move: the kinds of line that have come next
     served: set[str]  # the things that only come when asked for
     addressees: dict[str, str]  # a role and a thing: whom it is talked about with

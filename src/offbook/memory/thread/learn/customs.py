@@ -9,6 +9,7 @@ from offbook.memory.thread.learn.values import fit_copies
 from offbook.memory.thread.model import Customs
 from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.state import Thread
+from offbook.norms.model import Norms
 
 _TYPICAL = 0.5  # sessions of less weight set no custom
 _SUPPORT = 10
@@ -17,7 +18,7 @@ _DRIVEN = 0.9
 _NEARLY_ALL = 0.98
 
 
-def fit_customs(games: Sequence[Played]) -> Customs:
+def fit_customs(games: Sequence[Played], norms: Norms) -> Customs:
     tally = _Tally()
     for game in games:
         if game.recording.weight >= _TYPICAL:
@@ -39,15 +40,7 @@ def fit_customs(games: Sequence[Played]) -> Customs:
         addressees=_addressees(games),
         most={name: _nearly_all(tally.totals[name]) for name in common},
         densest={name: _nearly_all(tally.densities[name]) for name in common},
-        needs={
-            name: needs
-            for name, n in common.items()
-            if (
-                needs := [
-                    act for act, times in tally.before[name].items() if times >= _NEARLY_ALL * n
-                ]
-            )
-        },
+        needs=_milestones_before(norms),
         follows={
             name: set(seen)
             for name, seen in sorted(tally.follows.items())
@@ -65,11 +58,9 @@ class _Tally:
         self.open: dict[str, Counter[frozenset[str]]] = defaultdict(Counter)
         self.totals: dict[str, list[int]] = defaultdict(list)
         self.densities: dict[str, list[int]] = defaultdict(list)
-        self.before: dict[str, Counter[str]] = defaultdict(Counter)
         self.follows: dict[str, Counter[str]] = defaultdict(Counter)
 
     def count(self, game: Played) -> None:
-        done: dict[str, None] = {}
         densest: dict[str, int] = {}
         for walk, move in game.replay():
             thread = walk.thread
@@ -79,14 +70,10 @@ class _Tally:
                     self.densities[name].append(density)
                 return
             self._count_request(move, thread)
-            if move.name not in densest:
-                self.before[move.name].update(done.keys())
             recently = sum(each.name == move.name for each in thread.recent) + 1
             densest[move.name] = max(densest.get(move.name, 0), recently)
             if thread.recent:
                 self.follows[thread.recent[-1].general][move.general] += 1
-            if move.verb:
-                done |= dict.fromkeys((move.general, move.name))
 
     def promises(self, served: set[str]) -> set[str]:
         return {
@@ -105,6 +92,25 @@ class _Tally:
         elif move.kind:
             asked = (each.thing for each in thread.open_requests() if each.role != move.role)
             self.open[move.general][frozenset(asked)] += 1
+
+
+def _milestones_before(norms: Norms) -> dict[str, list[list[str]]]:
+    """Return the norms' partial order over acts. Any one of a milestone's names reaches it."""
+    repertoire = norms.repertoire
+    names: dict[int, set[str]] = defaultdict(set)
+    for number, step in enumerate(repertoire.steps):
+        if step.verb:
+            name = Move(step.role, step.verb, thing=step.object).name
+            names[number].add(name)
+            names[repertoire.general[number]].add(name)
+    needs: dict[str, list[list[list[str]]]] = defaultdict(list)
+    for number, step in enumerate(repertoire.steps):
+        if step.verb:
+            rules = norms.structure.needs[number]
+            name = Move(step.role, step.verb, thing=step.object).name
+            needs[name].append([sorted(names[rule.step]) for rule in rules if rule.step in names])
+    # An act is early only if it would be so with each of its targets.
+    return {name: fewest for name, ways in needs.items() if (fewest := min(ways, key=len))}
 
 
 def _announcements(games: Sequence[Played]) -> dict[str, str]:

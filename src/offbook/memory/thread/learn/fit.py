@@ -17,6 +17,7 @@ from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.ranker import Outcomes
 from offbook.memory.thread.reading import Reader, Reading
 from offbook.memory.traces import NONE
+from offbook.norms.model import Norms
 
 _MOST_OUTCOMES = 1000
 
@@ -24,6 +25,7 @@ _MOST_OUTCOMES = 1000
 def fit_thread(
     sample: Sequence[Session],
     weights: Sequence[float],
+    norms: Norms,
     vocabulary: Mapping[str, int],
     censor: Censor,
     labels: Mapping[str, Sequence[str]],
@@ -49,7 +51,7 @@ def fit_thread(
     templates, step_template = _templates(games, lines, censor)
     steps = [move for game in games for move in (*game.moves, END)]
     step_outcome = ints([NONE, *(outcomes.numbers.get(move.outcome, NONE) for move in steps)])
-    customs = fit_customs(games)
+    customs = fit_customs(games, norms)
     return ThreadModel(
         language,
         moves,
