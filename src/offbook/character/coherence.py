@@ -56,9 +56,9 @@ def already_done(move: Move, proposal: Proposal, board: Blackboard) -> str | Non
     """The request has been served, or players do this once and it has been done."""
     thread = board.scene.thread
     stage = _stage(move, board)
-    if stage and (mention := _errand(move, board)):
-        if mention.acts > stage[1] or move.general in mention.done:
-            return f"that has been done since {move.thing} was asked for"
+    mention = _errand(move, board) if stage else None
+    if stage and mention and (mention.acts > stage[1] or move.general in mention.done):
+        return f"that has been done since {move.thing} was asked for"
     most, count = (
         board.keeper.customs.most.get(move.name, _FEW + 1),
         thread.counts.get(move.name, 0),
@@ -74,15 +74,13 @@ def too_early(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     customs, stage = board.keeper.customs, _stage(move, board)
     if stage and (mention := _errand(move, board)) and mention.acts < stage[0]:
         return f"{move.thing} is not that far along"
-    # A line that announces an act is as early as the act. Other answers are always in time.
-    name = customs.announces.get(move.name, move.name)
-    if move.kind and name == move.name and board.heard:
-        return None
+    # A line that announces an act is as early as the act.
+    needs = customs.needs.get(customs.announces.get(move.name, move.name), ())
     own = f"{board.scene.player} "  # a player may skip their own steps
-    needs = [each for each in customs.needs.get(name, ()) if not each.startswith(own)]
-    missing = [each for each in needs if each not in board.scene.thread.counts]
+    needs = [names for names in needs if not names[0].startswith(own)]
+    missing = [names for names in needs if board.scene.thread.counts.keys().isdisjoint(names)]
     if len(missing) > len(needs) / 2:
-        return f"it comes after {missing[-1]}, which has not happened"
+        return f"it comes after {missing[-1][0]}, which has not happened"
     return None
 
 
@@ -92,7 +90,7 @@ def looping(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     recent = board.scene.thread.recent
     count = sum(each.name == move.name for each in recent)
     usual = max(board.keeper.customs.densest.get(move.name, _FEW), 1 if move.kind else _FEW)
-    if count >= usual + _is_answer(proposal, board):
+    if count >= usual + 2 * (proposal.confidence >= _SURE and not _is_alone(board)):
         return f"it has come {_times(count)} in the last {len(recent)} moves"
     return None
 
@@ -164,6 +162,11 @@ def _is_owed(move: Move, board: Blackboard) -> bool:
 def _is_answer(proposal: Proposal, board: Blackboard) -> bool:
     """A player who asks twice gets an answer twice."""
     return bool(board.heard) and proposal.confidence >= _SURE
+
+
+def _is_alone(board: Blackboard) -> bool:
+    """Whether the character made the last move itself, so that nothing prompts a repeat."""
+    return board.scene.last is not None and board.scene.last.role == board.role
 
 
 def _times(count: int) -> str:
