@@ -1,4 +1,3 @@
-import os
 import shutil
 from importlib.resources import files
 from pathlib import Path
@@ -7,7 +6,6 @@ import pytest
 
 from offbook.cli.questions import load_lore
 from offbook.facts.store import FactStore
-from offbook.lore.build.model import model_folder
 from offbook.lore.listing import list_lines
 from offbook.lore.play import Talk, Village
 
@@ -18,15 +16,6 @@ guest = {}
 mara = { gender = "female" }
 osric = { name = "Father Osric", gender = "male" }
 """
-
-
-@pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """Parse afresh, with the model that the user already has."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(os.environ, "OFFBOOK_SPACY_MODEL", str(model_folder()))
-        patch.setitem(os.environ, "OFFBOOK_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
 
 
 class Game:

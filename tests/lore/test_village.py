@@ -7,7 +7,7 @@ import typer
 from msgspec.structs import replace
 from typer.testing import CliRunner
 
-from offbook.cli.check_lore import check
+from offbook.cli.check import check
 from offbook.cli.questions import load_lore, questions
 from offbook.lore.check import check_lore
 from offbook.words.tokens import tokenize

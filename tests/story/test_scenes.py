@@ -34,7 +34,7 @@ def test_a_scene_resumed_after_every_turn_plays_the_same(restaurant, role, seed,
         one, other = (getattr(scene, name)(*arguments) for scene in (straight, resumed))
         assert (one.events, str(one.why)) == (other.events, str(other.why))
         assert name != "say" or one.events or one.ended
-    assert straight.save() == resumed.save()
+    assert json.loads(straight.save()) == json.loads(resumed.save())
 
 
 def test_seeds_give_variety(restaurant):

@@ -94,7 +94,6 @@ class Stage:
     def hear(self, line: Event) -> Understanding:
         """Observe the player's line, with its discourse acts in the facts. It may be refused."""
         state = self.state
-        state.rules.seconds = state.time
         heard = self.understander.understand(line.text or "", state.rules, state.facts)
         self.happen([line])
         return heard

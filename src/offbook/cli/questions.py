@@ -1,14 +1,20 @@
 """`offbook questions`: every question and answer that a story's lore gives."""
 
-from pathlib import Path
 
-from msgspec import Struct
 
-from offbook.cli.common import JsonOption, StoryArgument, console, emit, errors, printable
-from offbook.files import read_toml
+from offbook.cli.common import (
+    JsonOption,
+    StoryArgument,
+    console,
+    emit,
+    errors,
+    open_story,
+    printable,
+)
+from offbook.errors import OffbookError
 from offbook.lore.doubts import DOUBTS
 from offbook.lore.listing import Listed, list_lines
-from offbook.lore.model import Lore, Member
+from offbook.lore.model import Lore
 
 
 def questions(story: StoryArgument, json: JsonOption = False) -> None:
@@ -42,19 +48,9 @@ def _show(row: Listed) -> None:
     console.print(printable("  " + " · ".join(filter(None, notes))), style="dim")
 
 
-class _Settings(Struct):
-    cast: dict[str, Member] = {}
-    player: str = ""
-
-
 def load_lore(story: str) -> tuple[Lore, str]:
-    """Return the lore of a story folder or a single file, and the player's role."""
-    from offbook.lore.build import build_lore
-
-    path = Path(story)
-    if not path.is_dir():
-        return build_lore(path.parent, [path]), ""
-    settings, quests = path / "offbook.toml", path / "quests.toml"
-    chosen = read_toml(settings, _Settings) if settings.exists() else _Settings()
-    files, plan = list(path.glob("lore/*.md")), quests if quests.exists() else None
-    return build_lore(path, files, plan, path / "lines.lock", chosen.cast), chosen.player
+    """Return a story's lore, and the player's role."""
+    loaded = open_story(story)
+    if not loaded.built.lore:
+        raise OffbookError("no-lore", f"{story} has no lore", "Write some in lore/NAME.md.")
+    return loaded.built.lore, loaded.default_role

@@ -13,7 +13,7 @@ class State(Struct, omit_defaults=True):
     """`State()` starts a scene. Rules and beats go by name, so a saved state outlives edits."""
 
     beat: str | None = None
-    seconds: float = 0  # the scene's clock, which the caller moves on
+    seconds: float = 0.0  # the scene's clock, which the caller moves on
     utterances: int = 0
     fading: dict[str, tuple[float, int]] = {}  # both clocks when each rule's beat ended
     undefined: list[str] = []

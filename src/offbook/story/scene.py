@@ -74,13 +74,14 @@ class Scene:
     @property
     def verdict(self) -> Verdict | None:
         """How typical the scene has been so far, if the story has learned from logs."""
-        return self._stage.judge and self._stage.judge.verdict(self._state.watch)
+        judge = self._stage.judge
+        return judge.verdict(self._state.watch) if judge else None
 
     @property
     def view(self) -> View | None:
         """The player's place, who is there, and the ways on, if the story has lore."""
         village = self._stage.village
-        return village and village.look(self.facts, self._state.talk)
+        return village.look(self.facts, self._state.talk) if village else None
 
     @property
     def verbs(self) -> list[str]:
@@ -180,7 +181,7 @@ class Scene:
         stage, first = self._stage, len(self._state.log)
         if self.ended:
             return self.still()
-        self._state.time += seconds
+        self._state.time = self._state.rules.seconds = self._state.time + seconds
         expired = [] if self._state.pending else stage.expired()
         # Only the player's main partner breaks a silence: a chef does not cook out of boredom.
         turn = self._play(
@@ -224,7 +225,6 @@ class Scene:
 
     def switch(self, beat: str | None) -> None:
         """Use a beat's rules beside the global ones, or with None, only the global ones."""
-        self._state.rules.seconds = self._state.time
         self._stage.understander.switch(self._state.rules, beat)
 
     def still(self) -> Turn:

@@ -36,8 +36,8 @@ class Story:
         self.roles = built.roles
         self._recall = Recall(built.memory, (method or built.settings.method) == "thread")
         self.understander = Understander(built.rules)
-        self.judge = built.norms and Judge(built.norms)
-        self.village = built.lore and Village(built.lore)
+        self.judge = Judge(built.norms) if built.norms else None
+        self.village = Village(built.lore) if built.lore else None
         self._character = Character(proposers=(answer_from_lore,))
         if self._recall.keeper:
             self._character = replace(

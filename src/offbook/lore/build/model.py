@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from offbook.errors import OffbookError, Place
+from offbook.files import cache_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -24,13 +25,6 @@ def require_extra() -> None:
     if missing := [name for name in ("spacy", "lemminflect", "rattler") if not find_spec(name)]:
         cause = f"building lore needs {missing[0]}, which is not installed"
         raise OffbookError("missing-extra", cause, 'Install it with: pip install ".[lore]"')
-
-
-def cache_folder() -> Path:
-    """Return where the model and the parses are kept: `OFFBOOK_CACHE`, or the user's cache."""
-    from platformdirs import user_cache_path
-
-    return Path(os.environ.get("OFFBOOK_CACHE") or user_cache_path("offbook"))
 
 
 @cache

@@ -11,10 +11,10 @@ import msgspec
 from msgspec import Struct
 
 from offbook.errors import OffbookError
-from offbook.files import replacing
+from offbook.files import cache_folder, replacing
 from offbook.lore.build.candidates import Candidate, candidates
 from offbook.lore.build.forms import Names, logical_forms
-from offbook.lore.build.model import cache_folder, model_folder
+from offbook.lore.build.model import model_folder
 from offbook.lore.build.patterns import Pattern
 from offbook.lore.build.pronouns import Context, resolve
 from offbook.lore.build.source import Passage
