@@ -3,12 +3,13 @@
 from offbook.character.blackboard import Blackboard
 from offbook.character.decisions import Decision, Proposal, Veto
 from offbook.errors import OffbookError
-from offbook.events import Event, Session
+from offbook.events import Event, Session, Signal
 from offbook.story.load import learn, load
 from offbook.story.predict import predict
-from offbook.story.scene import Scene, Turn
+from offbook.story.scene import Scene
 from offbook.story.selfplay import selfplay
 from offbook.story.story import Story
+from offbook.story.turn import Turn
 
 __all__ = [
     "Blackboard",
@@ -18,6 +19,7 @@ __all__ = [
     "Proposal",
     "Scene",
     "Session",
+    "Signal",
     "Story",
     "Turn",
     "Veto",

@@ -6,6 +6,7 @@ from zlib import crc32
 
 from msgspec import Struct, field
 
+from offbook.drama.progress import Progress
 from offbook.events import Command, Event
 from offbook.facts.store import FactStore
 from offbook.lore.play import Answer, Talk
@@ -19,6 +20,8 @@ from offbook.norms.lexicon import Assignment
 from offbook.norms.watch import Watch
 from offbook.rules.state import State
 from offbook.world.base import World
+
+PUZZLED = "puzzled"  # in `shared`: recorded play has nothing like the last line
 
 
 class Alarm(Struct, frozen=True, array_like=True):
@@ -52,9 +55,10 @@ class SceneState(Struct):
     history: History = field(default_factory=History)
     rules: State = field(default_factory=State)
     watch: Watch = field(default_factory=Watch)  # how typical the scene has been
+    progress: Progress = field(default_factory=Progress)  # through the script
     talk: Talk = field(default_factory=Talk)
     addressed: str = ""  # the character whose menu is shown
-    answer: Answer | None = None  # to the question just chosen, until it is spoken
+    answer: Answer | None = None  # to the question just asked, until it is spoken
     thread: Thread = field(default_factory=Thread)
     facts: FactStore = field(default_factory=FactStore)
     minds: dict[str, Mind] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from offbook.character.blackboard import Alarm, Blackboard, Percept
+from offbook.character.blackboard import PUZZLED, Alarm, Blackboard, Percept
 from offbook.character.critics import CRITICS, Critic
 from offbook.character.decisions import Attempt, Decision, Proposal, Veto
 from offbook.character.goals import GOALS, Goal
@@ -44,7 +44,7 @@ class Character:
         board.need = need
         attempts, chosen = [], None
         for goal, where, candidates in self._pools(board):
-            chosen, vetoes = self._criticise(candidates, board)
+            chosen, vetoes = self._first_survivor(candidates, board)
             attempts.append(Attempt(goal, where, candidates, vetoes))
             if chosen:
                 break
@@ -57,26 +57,40 @@ class Character:
             mind.waiting_since = board.scene.time
         return decision
 
+    def rivals(self, board: Blackboard, need: Need) -> list[Attempt]:
+        """Return the best of each proposer, and of recorded play, without adopting any."""
+        board.need = need
+        attempts = []
+        for goal, where, (best, *_) in filter(lambda pool: pool[2], self._pools(board)):
+            attempts.append(Attempt(goal, where, [voiced(best, board)], []))
+            if best.move or best.plan:
+                break
+        return attempts
+
+    def criticise(self, candidate: Proposal, board: Blackboard) -> Veto | None:
+        """Return the first critic's veto, if any has one."""
+        for critic in self.critics:
+            if reason := critic(candidate, board):
+                return Veto(candidate, _name(critic), reason)
+        return None
+
     def _pools(self, board: Blackboard) -> Iterator[tuple[str, str, list[Proposal]]]:
         for proposer in self.proposers:
             if candidates := sorted(proposer(board) or (), key=lambda each: -each.score):
                 yield _name(proposer), "", candidates
-        for goal in self.goals:
+        for goal in () if PUZZLED in board.shared else self.goals:
             for where, candidates in goal(board):
                 yield _name(goal), where, candidates
 
-    def _criticise(
+    def _first_survivor(
         self, candidates: list[Proposal], board: Blackboard
     ) -> tuple[Proposal | None, list[Veto]]:
-        vetoes = []
+        vetoes: list[Veto] = []
         for rank, outline in enumerate(candidates):
             candidates[rank] = candidate = voiced(outline, board)
-            for critic in self.critics:
-                if reason := critic(candidate, board):
-                    vetoes.append(Veto(candidate, _name(critic), reason))
-                    break
-            else:
+            if not (veto := self.criticise(candidate, board)):
                 return candidate, vetoes
+            vetoes.append(veto)
         return None, vetoes
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from offbook.character.blackboard import Alarm
+from offbook.drama.manager import Selection
+from offbook.drama.prompter import Cue
 from offbook.events import Event
 from offbook.memory.thread.moves import Move
 from offbook.memory.traces import Source
@@ -21,6 +23,7 @@ class Proposal(Struct, frozen=True):
     aligned: int = 0  # how many of the scene's last acts that plan must share
     action: Action | None = None  # the effects to imitate, if not those of the plan's act
     awaits: str | None = None  # for a plain wait: the role expected to move, or "" for the end
+    cue: Cue | None = None  # set if it is written in the script
     move: Move | None = None  # set by the learned ranking, as are the rest
     confidence: float = 1  # the move's probability, if this role moves
     lack: str = ""  # why no recorded line or act could be found for the move
@@ -49,7 +52,8 @@ class Proposal(Struct, frozen=True):
             what = str(self.move or f"{event.role} speaks")
         else:
             what = " ".join(str(event).split())
-        return f"{what}  [{self.source}]" if self.source else what
+        source = self.cue.node.place if self.cue else self.source
+        return f"{what}  [{source}]" if source else what
 
 
 class Veto(Struct, frozen=True):
@@ -66,8 +70,8 @@ class Attempt(Struct, frozen=True):
     candidates: list[Proposal]
     vetoes: list[Veto]
 
-    def lines(self, chosen: Proposal | None) -> Iterator[str]:
-        yield f"  goal {self.goal}" + (f" ({self.where})" if self.where else "")
+    def lines(self, chosen: Proposal | None, label: str = "goal") -> Iterator[str]:
+        yield f"  {label} {self.goal}" + (f" ({self.where})" if self.where else "")
         vetoes = {id(veto.proposal): veto for veto in self.vetoes}
         for candidate in self.candidates:
             veto = vetoes.get(id(candidate))
@@ -84,6 +88,8 @@ class Decision(Struct, frozen=True):
     alarms: list[Alarm]
     attempts: list[Attempt]
     chosen: Proposal | None
+    outranked: list[Attempt] = []  # what lore and recorded play had, where a written line won
+    selections: list[Selection] = []  # the beats that the drama manager picked on the way
 
     @property
     def move(self) -> Event | None:
@@ -108,15 +114,21 @@ class Decision(Struct, frozen=True):
         return [veto for attempt in self.attempts for veto in attempt.vetoes]
 
     @property
+    def is_idle(self) -> bool:
+        """Whether it makes no move, and had no written one to make."""
+        return not self.move and not any(each.cue for each in self.candidates)
+
+    @property
     def headline(self) -> str:
         if self.move:
             return " ".join(str(self.move).split())
         return f"{self.role} waits" + (f", expecting {self.chosen}" if self.chosen else "")
 
     def __str__(self) -> str:
-        lines = [self.headline]
+        lines = [*map(str, self.selections), self.headline]
         lines += [f"  sensor {alarm.sensor}: {alarm.reason}" for alarm in self.alarms]
         lines += [line for attempt in self.attempts for line in attempt.lines(self.chosen)]
+        lines += [line for rival in self.outranked for line in rival.lines(None, "outranked")]
         return "\n".join(lines)
 
 
@@ -126,5 +138,5 @@ class Why(tuple[Decision, ...]):
     def __str__(self) -> str:
         # Once somebody has moved, a line is enough for each bystander.
         moved = any(decision.move for decision in self)
-        told = (each.headline if moved and not each.move else str(each) for each in self)
+        told = (each.headline if moved and each.is_idle else str(each) for each in self)
         return "\n".join(told) or "No character had anything to decide."

@@ -1,22 +1,73 @@
 """Lore in the loop: the menu that characters offer, and their answers as proposals."""
 
-from collections.abc import Iterator
-from itertools import chain, zip_longest
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, product, zip_longest
+from operator import itemgetter
 
 from offbook.character.blackboard import Blackboard, SceneState
 from offbook.character.decisions import Proposal
 from offbook.errors import OffbookError
 from offbook.events import Event
+from offbook.lore.deixis import SLOT, asked
 from offbook.lore.play import MENU_SIZE, Answer, MenuItem, Village
+from offbook.words.function_words import FUNCTION_WORDS
+from offbook.words.tokens import tokenize
 
 EVENT = "event:"  # starts the id of a menu item that is something to do, not to ask
+
+_AUXILIARIES = frozenset(["is", "are", "was", "were", "do", "does", "did", "has", "have", "will"])
+# Leaving one of these out asks another question.
+_FRAME = frozenset("? what who whom where when why how which whose not i you my your".split())  # noqa: SIM905
+_MAX_TRIED = 30
 
 
 def answer_from_lore(board: Blackboard) -> Iterator[Proposal]:
     """Propose the answer to the question that the player has just put to this character."""
     answer = board.scene.answer
-    if answer and answer.speaker == board.role and board.heard:
+    if answer and board.need.role and board.heard:
         yield Proposal(Event(kind="say", role=board.role, text=answer.text, line_id=answer.id), 1)
+
+
+class Questions:
+    """Finds the questions of the lore that a typed line asks, in their own words or fewer."""
+
+    def __init__(self, village: Village) -> None:
+        self._village = village
+        self._lines = {line.id: line for line in village.lore.lines}
+        self.ids = self._lines.keys()
+
+    @cached_property
+    def _by_word(self) -> dict[str, set[str]]:
+        index = defaultdict(set)
+        for line in self._lines.values():
+            for word in _gist(SLOT.sub(r"\2 \3 \4", line.question)) if line.shown else ():
+                index[word].add(line.id)
+        return index
+
+    def answers(self, text: str, hearers: Sequence[str], state: SceneState) -> Iterator[Answer]:
+        """Yield what the hearers can answer now, the nearest first. A locked question has none."""
+        typed = _gist(text)
+        if typed <= _FRAME:
+            return
+        found = set.intersection(*(self._by_word.get(word, set()) for word in typed))
+        fits = []
+        for id_, who in product(sorted(found)[:_MAX_TRIED], hearers):
+            gist = _gist(asked(self._lines[id_].question, who, state.talk.player))
+            if typed <= gist and gist & _FRAME <= typed and len(gist - typed) <= len(typed) / 2:
+                fits.append((len(gist), id_, who))
+        for _, id_, who in sorted(fits, key=itemgetter(0)):
+            with suppress(OffbookError):
+                yield self._village.answer(state.facts, state.talk, who, id_)
+
+
+def _gist(text: str) -> set[str]:
+    """Return the words that say what is asked. A question for yes or no has `?` among them."""
+    words = tokenize(text)
+    gist = {w.removesuffix("s") for w in words if w in _FRAME or w not in FUNCTION_WORDS}
+    return gist | {"?"} if words and words[0] in _AUXILIARIES else gist - {"please"}
 
 
 def menu(village: Village, state: SceneState) -> list[MenuItem]:
@@ -35,16 +86,13 @@ def menu(village: Village, state: SceneState) -> list[MenuItem]:
     ]
 
 
-def answer_for(village: Village, state: SceneState, id_: str, to: str | None) -> Answer:
+def answer_for(village: Village, state: SceneState, id_: str, to: str | None) -> Answer | None:
     """Return the answer to a chosen question, from `to` or from whoever the menu puts it to."""
-    offered = [item.to for item in menu(village, state) if item.id == id_]
-    refusal = OffbookError("not-on-offer", "that question is not on offer", "Choose from the menu.")
+    offered = [] if to else [item.to for item in menu(village, state) if item.id == id_]
     for role in [to] if to else offered or village.present(state.facts, state.talk):
-        try:
+        with suppress(OffbookError):
             return village.answer(state.facts, state.talk, role, id_)
-        except OffbookError as error:
-            refusal = error
-    raise refusal
+    return None
 
 
 def _hearers(village: Village, state: SceneState) -> list[str]:

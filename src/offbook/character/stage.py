@@ -6,69 +6,80 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from offbook.character.blackboard import Blackboard, Mind, Percept, SceneState
-from offbook.character.character import Character
+from offbook.character.blackboard import PUZZLED, Blackboard, Mind, Percept, SceneState
+from offbook.character.company import Company
 from offbook.character.decisions import Decision
+from offbook.drama.memory import StoryMemory
+from offbook.drama.promptbook import PromptBook
+from offbook.drama.script import DID, OFF_SCRIPT
 from offbook.events import WORLD, Event, Signal, with_effects
 from offbook.facts.evaluate import is_true
 from offbook.facts.store import STORY
-from offbook.lore.play import Village
-from offbook.memory.recall import Recall
 from offbook.memory.retrieval import Need
 from offbook.norms.lexicon import Action, effects_of
-from offbook.norms.typicality import Judge
-from offbook.rules.understander import Understander
-from offbook.rules.understanding import Understanding
-from offbook.world.base import ENDED, Refusal, World
+from offbook.words.function_words import FUNCTION_WORDS
+from offbook.words.tokens import tokenize
+from offbook.world.base import ENDED, Refusal
 
-OFF_SCRIPT = "off_script"
 SPEECHLESS = "…"  # said when an answer is due and nothing else may be said or done
 
 
 class Stage:
+    """The log names characters. Recorded play and the world know only the parts that they play."""
+
     def __init__(
-        self,
-        state: SceneState,
-        roles: Iterable[str],
-        character: Character,
-        recall: Recall,
-        understander: Understander,
-        judge: Judge | None,
-        village: Village | None,
-        world: World,
-        patience: float,
+        self, state: SceneState, people: Sequence[str], company: Company, book: PromptBook
     ) -> None:
         self.state = state
-        self.character = character
-        self.recall = recall
-        self.understander = understander
-        self.judge = judge
-        self.village = village
+        self.company = company
+        self.book = book
+        self.character, self.recall, self.world = company.character, company.recall, company.world
         self.signals: list[Signal] = []  # raised since the last turn
-        self.world = world
+        self.news: list[
+            Event | None
+        ] = []  # acts that the script has yet to hear of; None is going off it
         self._shared: dict[str, Any] = {}
+        self._people = [who for who in people if who != WORLD]
         self.boards = {
-            role: Blackboard(
-                role,
-                state.minds.setdefault(role, Mind()),
-                state,
-                recall,
-                world,
-                patience,
-                self._shared,
-            )
-            for role in roles
+            part: self._board(part, state.minds.setdefault(part, Mind()))
+            for part in map(self.part, people)
         }
 
-    def observe(self, rows: Iterable[Event]) -> None:
-        """The external sensors: put rows on the blackboard, and show each to every character."""
+    def part(self, who: str) -> str:
+        """Return a character's role if recorded play or the world has it, or else the character."""
+        role = self.book.cast.role(who)
+        return role if role != who and role in self.company.parts else who
+
+    def who(self, part: str) -> str:
+        """Return who has a part now: of those who share it, whom the player last talked with."""
+        if not (members := self.book.cast.shared.get(part)):
+            return part
+        here = [who for who in (self.state.progress.floor, *self.present()) if who in members]
+        return (here or members)[0]
+
+    def board_of(self, who: str) -> Blackboard:
+        """Return a view for judging one character's written line, which nobody requires of it."""
+        return self._board(who, self.state.minds.get(self.part(who)) or Mind())
+
+    def nearby(self) -> list[str]:
+        return self.company.discretion.nearby(self._people, self.state.facts, self.state.talk)
+
+    def present(self) -> list[str]:
+        """Return the characters who can hear the player."""
+        memory = StoryMemory(self.state.facts)
+        return [who for who in self.nearby() if not memory.is_away(who)]
+
+    def observe(self, rows: Iterable[Event], is_scripted: bool = False) -> None:
+        """The external sensors: put rows on the blackboard, and show each to every character.
+
+        A scripted line is the author's: it breaks no norm, and asks for nothing that it names.
+        """
         state = self.state
         self._shared.clear()
-        for event, changes in with_effects(rows):
-            if keeper := self.recall.keeper:
-                acts = self.understander.evidence(event.text) if event and event.text else ()
-                keeper.follow(state.thread, state.facts, event, changes, not state.last, acts)
-            for row in (event, *changes) if event else changes:
+        for logged, changes in with_effects(rows):
+            event = logged and self._as_parts(logged)
+            self._follow(event, changes, is_scripted)
+            for row in (logged, *changes) if logged else changes:
                 state.log.append(row)
                 state.facts.observe(row)
             state.has_state |= bool(changes)
@@ -78,12 +89,14 @@ class Stage:
             effects = effects_of(event, changes) if event.kind == "act" else ()
             if event.kind == "act":
                 state.history.add_act(event.command, effects)
+                self.news += [logged] if DID in self.book.stimuli else []
             else:
                 state.history.add_utterance(event)
-            self._watch(event)
+            if not is_scripted:
+                self._watch(event)
             for board in self.boards.values():
                 self.character.observe(board, Percept(event, effects))
-        if is_true(state.facts.get(STORY, ENDED)):
+        if is_true(state.facts.get(STORY, ENDED)) and not is_scripted:
             self.end()
 
     def end(self) -> None:
@@ -91,17 +104,36 @@ class Stage:
             self.state.ended = True
             self._watch(None)
 
-    def hear(self, line: Event) -> Understanding:
-        """Observe the player's line, with its discourse acts in the facts. It may be refused."""
-        state = self.state
-        heard = self.understander.understand(line.text or "", state.rules, state.facts)
-        self.happen([line])
-        return heard
-
-    def happen(self, rows: Iterable[Event], generated: bool = False) -> None:
+    def happen(
+        self, rows: Iterable[Event], generated: bool = False, is_scripted: bool = False
+    ) -> None:
         """Observe rows that happen now."""
         time = self.state.time
-        self.observe([replace(row, time=time, generated=generated) for row in rows])
+        self.observe([replace(row, time=time, generated=generated) for row in rows], is_scripted)
+
+    def say(self, line: Event, is_scripted: bool) -> None:
+        """Have a line said that the story chose. All who hear a secret in it now know it."""
+        state = self.state
+        for secret in self.company.discretion.secrets.named_in(line.text or ""):
+            StoryMemory(state.facts).tell(secret, [state.talk.player, *self.present()])
+        if line.role == WORLD and is_scripted:  # a stage direction, which characters do not hear
+            state.log.append(replace(line, time=state.time, generated=True))
+        else:
+            self.happen([line], line.role != state.player, is_scripted)
+
+    def doubt_last_line(self) -> None:
+        """Keep recorded play from answering a line none of whose words its players used."""
+        last, known = self.state.last, self.company.vocabulary
+        words = tokenize(last.text or "") if last else []
+        if not any(
+            word in known for word in [w for w in words if w not in FUNCTION_WORDS] or words
+        ):
+            self._shared[PUZZLED] = True
+
+    def hold(self) -> None:
+        """Have every character wait, as if it had just decided to."""
+        for board in self.boards.values():
+            board.mind.waiting_since = self.state.time
 
     def perform(
         self, act: Event, recorded: Action | None = None, values: Sequence[Event] = ()
@@ -110,14 +142,15 @@ class Stage:
         outcome = self.world.perform(act, self.state.facts, recorded)
         given = {(row.id, row.variable) for row in values}
         rows = [row for row in outcome.rows if (row.id, row.variable) not in given]
-        self.happen([act, *values, *rows], generated=act.role != self.state.player)
+        done = replace(act, role=self.who(act.role or "")) if self.book.cast.shared else act
+        self.happen([done, *values, *rows], generated=act.role != self.state.player)
         if outcome.ends:
             self.end()
         return outcome.note
 
     def fail(self, act: Event, reason: str) -> None:
         """Tell a character that its act did not happen."""
-        if board := self.boards.get(act.role or ""):
+        if board := self.boards.get(self.part(act.role or "")):
             self.character.observe(board, Percept(act, failure=reason))
 
     def offer_floor(self, why: list[Decision]) -> Decision | None:
@@ -147,10 +180,7 @@ class Stage:
 
     def partners(self, role: str) -> list[str]:
         """Return the characters by how much they have to do with a role, the closest first."""
-        people = [other for other in self.boards if other not in (WORLD, role)]
-        if village := self.village:
-            here = village.present(self.state.facts, self.state.talk)
-            people = [other for other in people if other in here or other not in village.lore.cast]
+        people = [part for part in dict.fromkeys(map(self.part, self.present())) if part != role]
         return sorted(people, key=lambda other: -self.recall.turns.exchanges(role, other))
 
     def awaited(self) -> list[str]:
@@ -166,26 +196,60 @@ class Stage:
         if state.reserved is not None:
             drawn = (row.session for row in (chosen.plan, chosen.source) if row)
             state.reserved.update(dict.fromkeys(drawn, decision.role))
+        answer, village, state.answer = state.answer, self.company.village, None
+        is_lore = bool(answer and move.line_id == answer.id)
+        if answer and village and is_lore:
+            village.commit(state.facts, state.talk, answer)
+        who = answer.speaker if answer and is_lore else self.who(decision.role)
+        step = self.boards[decision.role].step if move.kind == "act" else None
+        planned = None if step is None else self.recall.traces.action(step)
+        self.carry_out(replace(move, role=who), is_lore, chosen.action or planned)
+
+    def carry_out(self, move: Event, is_scripted: bool, recorded: Action | None = None) -> None:
+        state = self.state
         if move.kind == "say":
-            if self.village and state.answer and move.line_id == state.answer.id:
-                self.village.commit(state.facts, state.talk, state.answer)
-            state.answer = None
-            self.happen([move], generated=True)
+            self.say(move, is_scripted)
             return
-        resolved = self.world.resolve(move, state.facts)
+        act = self._as_parts(move)
+        if act is not move:
+            state.progress.floor = move.role or ""
+        resolved = self.world.resolve(act, state.facts)
         if state.engine:
             known = not isinstance(resolved, Refusal) and resolved.id in state.facts.things
-            state.pending = resolved if known and isinstance(resolved, Event) else move
+            wanted = resolved if known and isinstance(resolved, Event) else act
+            state.pending = replace(wanted, role=move.role)
         elif isinstance(resolved, Refusal):
-            self.fail(move, resolved.reason)
+            self.fail(act, resolved.reason)
         else:
-            step = self.boards[decision.role].step
-            planned = None if step is None else self.recall.traces.action(step)
-            self.perform(resolved, chosen.action or planned)
+            self.perform(resolved, recorded)
+
+    def _board(self, role: str, mind: Mind) -> Blackboard:
+        patience = self.company.patience
+        return Blackboard(role, mind, self.state, self.recall, self.world, patience, self._shared)
+
+    def _as_parts(self, event: Event) -> Event:
+        if not self.book.cast.shared:
+            return event
+        role, to = (who and self.part(who) for who in (event.role, event.to))
+        return event if (role, to) == (event.role, event.to) else replace(event, role=role, to=to)
+
+    def _follow(self, event: Event | None, changes: Sequence[Event], is_scripted: bool) -> None:
+        """Keep the thread, if the story plays by one."""
+        state, keeper = self.state, self.recall.keeper
+        if not keeper:
+            return
+        thread, understander = state.thread, self.company.understander
+        acts = understander.evidence(event.text) if event and event.text else ()
+        mentions = thread.mentions
+        if is_scripted:
+            thread.mentions = []
+        keeper.follow(thread, state.facts, event, changes, not state.last, acts)
+        if is_scripted:
+            thread.mentions = mentions
 
     def _watch(self, event: Event | None) -> None:
         """Keep the scene's score. None is the end. Going off script is a fact and a signal."""
-        state, judge = self.state, self.judge
+        state, judge = self.state, self.company.judge
         if not judge or state.player is None:
             return
         if event:
@@ -195,6 +259,7 @@ class Stage:
         verdict = judge.verdict(state.watch)
         if verdict.off_script and not state.facts.get(STORY, OFF_SCRIPT):
             self.signals.append(Signal(OFF_SCRIPT, tuple(each.text for each in verdict.reasons)))
+            self.news.append(None)
         state.facts.set(STORY, OFF_SCRIPT, "true" if verdict.off_script else "")
 
     def _decide(self, board: Blackboard, need: Need, why: list[Decision]) -> Decision:

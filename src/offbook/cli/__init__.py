@@ -9,13 +9,16 @@ from offbook.cli import (
     check,
     evaluate,
     graph,
+    ids,
     learn,
+    new,
     play,
     predict,
     questions,
     report,
     score,
     templates,
+    test,
     understand,
 )
 from offbook.cli.common import errors, printable
@@ -28,7 +31,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
+    new.new,
     play.play,
+    check.check,
+    test.test,
+    ids.ids,
     learn.learn,
     learn.build,
     predict.predict,
@@ -38,7 +45,6 @@ for command in (
     graph.graph,
     report.report,
     calibrate.calibrate,
-    check.check,
     questions.questions,
     understand.understand,
     templates.sample,

@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
-from offbook.cli.common import console, printable
+from offbook.cli.common import console, errors, open_story, printable
 from offbook.errors import OffbookError, Place
 from offbook.files import read_text, replacing
 from offbook.story.load import EXAMPLES
+from offbook.story.transcripts import SUFFIX, Transcript, replay
 
 _STARTER = EXAMPLES / "starter"
+_TYPED = ("> no", "> who built the lighthouse?", "> I'm cold", "> tea, please", "> thanks", "> 1")
 
 
 def new(
@@ -21,11 +23,25 @@ def new(
     if folder.is_file() or any(not each.name.startswith(".") for each in folder.glob("*")):
         cause, repair = "there is something here already", "Name a new or empty folder."
         raise OffbookError("would-overwrite", cause, repair, Place(str(folder)))
-    for source in sorted(_STARTER.rglob("*")):
-        if source.is_file():
-            name = source.relative_to(_STARTER)
-            with replacing(folder / name) as scratch:
-                scratch.write_text(read_text(source), encoding="utf-8")
-            console.print(printable(f"  {(folder / name).as_posix()}"))
+    for source in sorted(_STARTER.rglob("*.*")):
+        _write(folder / source.relative_to(_STARTER), read_text(source))
+    try:
+        story = open_story(str(folder))
+    except OffbookError as error:
+        if error.code not in ("missing-extra", "no-model"):
+            raise
+        for path in list(folder.glob("lore/*.md")):
+            path.rename(path.with_suffix(".md.off"))
+        errors.print(printable(f"{error}\n  Until then, the story plays without its lore."))
+        errors.print("  To turn that on, take .off from the end of the file's name in lore/.")
+        story = open_story(str(folder))
+    played = replay(story, Transcript(lines=_TYPED))
+    _write(folder / "tests" / f"first-visit{SUFFIX}", str(played))
     shown = json.dumps(str(folder), ensure_ascii=False) if " " in str(folder) else folder
     console.print(printable(f"Play it with: offbook play {shown}"))
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+    console.print(printable(f"  {path.as_posix()}"))

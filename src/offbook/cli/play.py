@@ -15,6 +15,7 @@ from offbook.cli.common import (
     open_story,
 )
 from offbook.errors import OffbookError
+from offbook.story.load import locate
 from offbook.story.protocol import Connection
 
 
@@ -32,13 +33,16 @@ def play(
     """Play a story in the terminal, or with --json, over standard input and output."""
     if engine and not json:
         raise OffbookError("bad-option", "only a program can be the engine", "Add --json.")
-    loaded = open_story(story, trust_logs, method)
-    scene = loaded.start(role, seed, engine=engine)
     if not json:
+        from offbook.cli.sitting import Sitting
         from offbook.cli.terminal import Terminal
 
-        Terminal(loaded, scene).run()
+        Terminal(
+            Sitting(locate(story), lambda: open_story(story, trust_logs, method), role, seed)
+        ).run()
         return
+    loaded = open_story(story, trust_logs, method)
+    scene = loaded.start(role, seed, engine=engine)
     connection = Connection(loaded, scene)
     emit(connection.opening())
     for line in sys.stdin.buffer:

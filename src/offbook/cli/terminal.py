@@ -1,6 +1,7 @@
 """The terminal game."""
 
 import io
+import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,13 +10,15 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from rich.text import Text
 
-from offbook import Event, OffbookError, Scene, Story, Turn
+from offbook import OffbookError, Turn
 from offbook.cli.common import console, printable
-from offbook.errors import unknown
-from offbook.events import WORLD
+from offbook.cli.sitting import Sitting
 from offbook.facts.store import TYPE
 from offbook.files import read_text, replacing
 from offbook.story.saves import is_save
+from offbook.story.screenplay import screenplay
+from offbook.story.transcripts import SUFFIX
+from offbook.story.typed import COMMANDS
 from offbook.world.base import PLACE
 
 _HELP = """\
@@ -26,43 +29,48 @@ Type anything to say it. An empty line waits for someone else to move.
   /VERB OBJECT [TARGET]   act. Verbs: {verbs}
   /look                   see what is here
   /why                    see how the characters chose their last moves
+  /memory                 see the conversations, and how each character feels
   /wait [SECONDS]         let time pass
+  /send EVENT, /set X 3   do as the game would: send an event, or set a variable
+  /undo, /restart         take back a turn, or all of them
   /save FILE, /load FILE  keep your place
-  /help, /quit            Tab completes names, and the up arrow recalls lines."""
+  /keep NAME              keep what you have played as a test
+  /help, /quit            Tab completes names, and the up arrow recalls lines.
+Edit the story's files as you play: it reloads before your next line."""
 
-_LINKING_WORDS = {"the", "a", "an", "on", "onto", "in", "into", "to", "at"}
+_SAVE = "offbook-save.json"
 _COLOURS = ("cyan", "magenta", "green", "yellow", "blue")
+_STYLES = {"narration": "italic", "aside": "dim"}
 
 
 class Terminal:
-    def __init__(self, story: Story, scene: Scene) -> None:
-        self.story = story
-        self.scene = scene
-        self.turn = scene.opening
-        self.actor: str | None = None  # of the last act shown
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
         self.commands: dict[str, Callable[[str], None]] = {
             "help": self.help,
             "look": self.look,
-            "go": lambda place: self.show(self.scene.go(place)),
             "why": self.why,
-            "wait": self.wait,
+            "memory": self.memory,
+            "undo": self.undo,
+            "restart": lambda _: self.show(sitting.restart()),
             "save": self.save,
             "load": self.load,
-            "act": self.act,  # for a story's verb that has one of these names
+            "keep": self.keep,
         }
 
     def run(self) -> None:
-        settings = self.story.settings
+        sitting = self.sitting
+        settings = sitting.story.settings
         _print(settings.title or "Offbook", "bold")
         if settings.description:
             _print(settings.description)
-        _print(f"You play: {self.scene.player}. Type to talk, or /help.\n", "dim")
-        self.show(self.turn)
-        for line in self.lines():
-            if line.strip().casefold() in ("/quit", "/exit"):
+        _print(f"You play: {sitting.scene.player}. Type to talk, or /help.\n", "dim")
+        self.show(sitting.turn)
+        for line in map(str.strip, self.lines()):
+            if line.casefold() in ("/quit", "/exit"):
                 break
             try:
-                self.obey(line.strip())
+                self.obey(line)
             except OffbookError as error:
                 _print(f"{error.diagnostic.cause}. {error.diagnostic.repair}", "red")
 
@@ -83,67 +91,65 @@ class Terminal:
                 return
 
     def names(self) -> list[str]:
-        commands = [f"/{name}" for name in (*self.scene.verbs, *self.commands, "quit")]
-        roles = [f"@{role}" for role in self.story.roles]
-        return [*commands, *roles, *sorted(self.story.built.world.types)]
+        story, scene = self.sitting.story, self.sitting.scene
+        commands = [f"/{name}" for name in (*scene.verbs, *COMMANDS, *self.commands, "quit")]
+        return [*commands, *(f"@{who}" for who in scene.present), *sorted(story.built.world.types)]
 
     def obey(self, line: str) -> None:
+        self.reload()
         head, _, rest = line.partition(" ")
-        if not line:
-            self.wait("")
-        elif line.startswith("@") and len(head) > 1:
-            to = head[1:].rstrip(":,")
-            self.show(self.scene.say(rest, to) if rest else self.scene.address(to))
-        elif line.isdecimal() and 0 < int(line[:9]) <= len(self.turn.menu):
-            item = self.turn.menu[int(line) - 1]
-            self.show(self.scene.choose(item.id, item.to or None))
-        elif not line.startswith("/"):
-            self.show(self.scene.say(line))
-        elif command := self.commands.get(head[1:].casefold()):
+        if line.startswith("/") and (command := self.commands.get(head[1:].casefold())):
             command(rest.strip())
-        else:
-            self.act(line[1:])
-
-    def act(self, line: str) -> None:
-        verb, *words = line.split() or [""]
-        verb, verbs = verb.casefold(), self.scene.verbs
-        if words and verb not in verbs and verb + words[0].casefold() in verbs:  # "pick up"
-            verb += words.pop(0).casefold()
-        if verb not in verbs:
-            raise unknown("verb or command", verb, [*verbs, *self.commands, "quit"])
-        values = {name: value for name, sign, value in (w.partition("=") for w in words) if sign}
-        names = [
-            word for word in words if "=" not in word and word.casefold() not in _LINKING_WORDS
-        ]
-        if len(names) > 2:
-            raise OffbookError("bad-call", "too many names", "Write /VERB OBJECT [TARGET].")
-        object_, target, *_ = *names, None, None
-        self.show(self.scene.act(verb, object_, target, values=dict(values)))
-
-    def wait(self, seconds: str) -> None:
-        try:
-            duration = float(seconds or self.story.settings.patience)
-        except ValueError:
-            raise OffbookError("bad-call", f'"{seconds}" is not a number', "Try /wait 5.") from None
-        self.show(self.scene.wait(duration))
-        if not self.turn.events and not self.turn.ended:
+            return
+        turn = self.sitting.play(line, [*self.commands, "quit"])
+        self.show(turn)
+        if (not line or head == "/wait") and not turn.events and not turn.ended:
             _print("Time passes.", "dim")
 
+    def reload(self) -> None:
+        """A number typed now still means the item that was shown, so the old menu is kept."""
+        try:
+            turn = self.sitting.reload()
+        except OffbookError as error:
+            _print(error, "red")
+            _print("The story plays on as it was before that edit.", "dim")
+            return
+        if turn:
+            _print("Reloaded.", "dim")
+            _report(turn)
+
     def help(self, _: str) -> None:
-        _print(_HELP.format(verbs=", ".join(self.scene.verbs) or "none in this role"))
+        _print(_HELP.format(verbs=", ".join(self.sitting.scene.verbs) or "none in this role"))
 
     def why(self, _: str) -> None:
-        if self.story.built.rules.rules and (heard := self.turn.understanding):
+        turn = self.sitting.turn
+        if self.sitting.story.built.rules.rules and (heard := turn.understanding):
             _print(heard.why)
-        _print(self.turn.why)
+        _print(turn.why)
+        if (verdict := self.sitting.scene.verdict) and verdict.off_script:
+            _print(f"off script: {'; '.join(reason.text for reason in verdict.reasons)}")
+
+    def memory(self, _: str) -> None:
+        story, scene = self.sitting.story, self.sitting.scene
+        for name, state, ago in scene.memory.conversations:
+            _print(f"{name}: {state}, {f'turns since: {ago}' if ago else 'this turn'}")
+        for who in story.roles:
+            if who != scene.player:
+                secrets = [
+                    s.id for s in story.built.script.secrets if scene.memory.knows(who, s.id)
+                ]
+                knows = f", knows {', '.join(secrets)}" if secrets else ""
+                _print(f"{story.cast.name(who)}: feeling {scene.memory.feeling(who):g}{knows}")
 
     def look(self, _: str) -> None:
-        if (view := self.scene.view) and view.place:
+        scene = self.sitting.scene
+        if (view := scene.view) and view.place:
             _print(f"{view.name}. {view.text}")
-            self.show(self.scene.still())
+            self.sitting.turn = scene.still()
+            self.show(self.sitting.turn)
             return
         places: dict[str, list[str]] = {}
-        for name, state in self.scene.look().items():
+        for name, state in scene.look().items():
             details = [
                 f"{key}: {value}" for key, value in state.items() if key not in (TYPE, PLACE)
             ]
@@ -154,56 +160,56 @@ class Terminal:
         if not places:
             _print("There is nothing to see.", "dim")
 
+    def undo(self, _: str) -> None:
+        turn = self.sitting.undo()
+        _print("Undone.", "dim")
+        self.show(turn)
+
     def save(self, name: str) -> None:
-        path = Path(name or "offbook-save.json").expanduser()
+        path = Path(name or _SAVE).expanduser()
         if path.is_file() and not is_save(path):
             raise OffbookError("would-overwrite", f"{path} is not a save", "Name another file.")
         with replacing(path) as scratch:
-            scratch.write_text(self.scene.save(), encoding="utf-8")
+            scratch.write_text(self.sitting.scene.save(), encoding="utf-8")
         _print(f"Saved to {path}.", "dim")
 
     def load(self, name: str) -> None:
-        self.scene = self.story.resume(read_text(Path(name or "offbook-save.json").expanduser()))
+        turn = self.sitting.load(read_text(Path(name or _SAVE).expanduser()))
         _print("Loaded.", "dim")
-        self.show(self.scene.opening)
+        self.show(turn)
+
+    def keep(self, name: str) -> None:
+        source = self.sitting.source
+        if not re.fullmatch(r"\w[\w -]{0,80}", name):
+            raise OffbookError("bad-call", "the test needs a plain name", "Try /keep first-visit.")
+        path = (source / "tests" if source.is_dir() else Path()) / f"{name}{SUFFIX}"
+        if path.exists():
+            raise OffbookError("would-overwrite", f"{path} exists", "Choose another name.")
+        transcript = self.sitting.transcript()
+        with replacing(path) as scratch:
+            scratch.write_text(str(transcript), encoding="utf-8")
+        _print(f"Kept as {path.as_posix()}.", "dim")
 
     def show(self, turn: Turn) -> None:
-        self.turn = turn
-        note = turn.note or turn.refused
-        for event in turn.events:
-            if note and not turn.ended and event.role not in (None, self.scene.player):
-                _print(note, "italic")
-                note = ""
-            self.show_event(event)
-        if note:
-            _print(note, "italic")
-        for number, item in enumerate(turn.menu, 1):
-            _print(
-                f"  {number}. {f'{item.to}: ' if item.to else ''}{item.text}",
-                "dim" if item.bin == "repeated" else "",
-            )
-        if not turn.ended and (view := self.scene.view) and view.ways:
-            _print(f"  /go {' | '.join(way.id for way in view.ways)}", "dim")
+        story, scene = self.sitting.story, self.sitting.scene
+        _report(turn)
+        for shown in screenplay(story, scene.player, turn):
+            if shown.kind == "line":
+                known = shown.role in story.roles
+                colour = _COLOURS[story.roles.index(shown.role) % len(_COLOURS)] if known else ""
+                label = printable(shown.label), f"bold {colour}"
+                console.print(Text.assemble(label, printable(shown.text)))
+            else:
+                _print(shown, _STYLES.get(shown.kind, ""))
         if turn.ended:
-            _print("The scene has ended. /why, /load or /quit.", "dim")
+            _print("The scene has ended. /undo, /restart, /why or /quit.", "dim")
+        elif (view := scene.view) and view.ways:
+            _print(f"  /go {' | '.join(way.id for way in view.ways)}", "dim")
 
-    def show_event(self, event: Event) -> None:
-        roles = self.story.roles
-        if event.kind == "say":
-            colour = (
-                _COLOURS[roles.index(event.role) % len(_COLOURS)] if event.role in roles else ""
-            )
-            speaker = f"{event.role}{f' (to {event.to})' if event.to else ''}: "
-            console.print(
-                Text.assemble((printable(speaker), f"bold {colour}"), printable(event.text))
-            )
-            self.actor = None
-        elif event.kind == "act":
-            _print(f"  * {event}", "dim")
-            self.actor = event.role
-        elif self.actor == WORLD and self.story.plays_world and event.value:
-            # What a learned world hands back, such as a search result, is for the player to read.
-            _print(f"      {event.variable}: {event.value}", "dim")
+
+def _report(turn: Turn) -> None:
+    for loss in turn.gone:
+        _print(f"Since that point was reached, {loss}.", "yellow")
 
 
 def _print(text: object, style: str = "") -> None:

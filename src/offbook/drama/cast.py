@@ -51,3 +51,7 @@ class Cast:
                 if called and (who := self._called.get(called)) in present:
                     return who
         return None
+
+    def unaddressed(self, text: str, who: str) -> str:
+        """Return a line without the clause that calls somebody by name."""
+        return " ".join(c for c in _BREAKS.split(text) if not self.addressee(c, [who]))

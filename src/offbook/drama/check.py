@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from offbook.drama import memory
-from offbook.drama.script import Block, Node, Order, Script, stimulus
+from offbook.drama.script import OFF_SCRIPT, Block, Node, Order, Script, stimulus
 from offbook.errors import Diagnostic, Place, suggest
 from offbook.facts.language import ALWAYS, Assert, Assign, Lookup, Pattern
 from offbook.facts.store import TYPE
@@ -17,7 +17,7 @@ from offbook.world.base import ENDED, PLACE
 _GIVEN = {
     *memory.STATES,
     *(memory.KNOWS, memory.FEELING, memory.AWAY, memory.TURN, memory.ENDING, memory.CAME_UP),
-    *(ENDED, PLACE, TYPE),
+    *(ENDED, OFF_SCRIPT, PLACE, TYPE),
 }
 
 
@@ -26,21 +26,23 @@ def check_script(script: Script, elsewhere: Collection[str]) -> list[Diagnostic]
     return [*_unset(script, elsewhere), *_unreachable(script)]
 
 
-def unanswered(script: Script, rules: RuleBook, library: Collection[str]) -> list[Diagnostic]:
+def unanswered(
+    script: Script, rules: RuleBook, library: Collection[str], excused: Collection[str]
+) -> list[Diagnostic]:
     """Report the acts that no reaction names: the story's own each, and the library's together."""
     read = names_read(script) | {name for rule in rules.rules for name in rule.reads}
-    missed = [act for act in rules.acts if not {act, stimulus(act)} & read]
+    missed = [act for act in rules.acts if not {act, stimulus(act)} & read and act not in excused]
     found = []
     for act in (act for act in missed if act not in library):
         place = next((rule.place for rule in rules.rules if act in names_set(rule)), None)
         repair = f"Write one in a .beats file: on {act.removeprefix('DA')}"
-        found.append(_warning("no-reaction", f"no reaction answers {act}", repair, place))
+        found.append(warning("no-reaction", f"no reaction answers {act}", repair, place))
     if standard := [act.removeprefix("DA") for act in missed if act in library]:
         cause = f"no reaction answers these standard acts: {', '.join(standard)}"
         repair = (
             f"They will be deflected. One reaction can take several: on {' or '.join(standard[:2])}"
         )
-        found.append(_warning("no-reaction", cause, repair, None))
+        found.append(warning("no-reaction", cause, repair, None))
     return found
 
 
@@ -79,7 +81,7 @@ def _unset(script: Script, elsewhere: Collection[str]) -> Iterator[Diagnostic]:
     }
     for name, place in places.items():
         repair = f"{suggest(name, known)} If the game sets it, give it a first value: ~ {name} = 0"
-        yield _warning("never-set", f'nothing sets "{name}"', repair, place)
+        yield warning("never-set", f'nothing sets "{name}"', repair, place)
 
 
 def _unreachable(script: Script) -> Iterator[Diagnostic]:
@@ -95,12 +97,12 @@ def _unreachable(script: Script) -> Iterator[Diagnostic]:
                 and not isinstance(after, Block)
             ):
                 cause = "this can never play, since the line before it always leaves"
-                yield _warning("unreachable", cause, "Move it up, or remove it.", after.place)
+                yield warning("unreachable", cause, "Move it up, or remove it.", after.place)
 
 
 def _name(part: Pattern | Lookup) -> str:
     return part.name if isinstance(part, Pattern) else part.variable
 
 
-def _warning(code: str, cause: str, repair: str, place: Place | None) -> Diagnostic:
+def warning(code: str, cause: str, repair: str, place: Place | None) -> Diagnostic:
     return Diagnostic(code, cause, repair, place, "warning")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from offbook.drama import reactions
 from offbook.drama.prompter import Prompter
 from offbook.drama.reactions import PAUSE, Offer, Stimulus
-from offbook.drama.script import ANYTHING, SILENCE, stimulus
+from offbook.drama.script import ANYTHING, SILENCE, Reaction, stimulus
 from offbook.facts.evaluate import apply
 from offbook.rules.book import REFER_TO
 from offbook.rules.understanding import Act
@@ -17,6 +17,13 @@ class Director(Prompter):
     """Tell it what happened, `take` one of the offers or `pass_turn`, then play each cue."""
 
     topics: Sequence[str] = ()  # raised by the player in this call
+
+    @property
+    def whereabouts(self) -> str:
+        """Name the beat or reaction that is playing."""
+        stack = self.progress.stack
+        routine = self.book.nodes[stack[-1].routine] if stack else None
+        return routine.heading if isinstance(routine, Reaction) else routine.id if routine else ""
 
     def set_up(self) -> None:
         """Apply the script's opening effects: in a resumed scene, only those added since."""
@@ -45,11 +52,17 @@ class Director(Prompter):
                 self.memory.move_feeling(speaker, feelings[name])
         return self._turn([*heard, (ANYTHING, ())], addressee)
 
+    def hear_question(self, addressee: str) -> list[Offer]:
+        """Take in a question from the menu. Only a deflection stands by, in case of a veto."""
+        return [offer for offer in self.hear((), addressee) if offer.reaction.fallback]
+
+    def patience(self, usual: float) -> float:
+        return (self.pause.seconds if self.pause else 0) or usual
+
     def is_silent(self, patience: float) -> bool:
         """Whether the player has let their turn go by."""
-        pause = self.pause
-        quiet = self.setting.time - self.progress.quiet_since
-        return quiet >= ((pause.seconds if pause else 0) or patience)
+        # Sums of frame times fall a hair short of the whole that they stand for.
+        return self.setting.time - self.progress.quiet_since >= self.patience(patience) - 1e-6
 
     def silence(self) -> list[Offer]:
         return self._turn([(SILENCE, ())], None)

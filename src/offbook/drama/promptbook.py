@@ -35,6 +35,13 @@ class PromptBook:
         for reaction in script.reactions:
             for name in {name for each in reaction.triggers for name in each.stimuli}:
                 self.global_reactions.setdefault(name, []).append(reaction)
+        self.stimuli = {
+            name
+            for node in self.nodes.values()
+            if isinstance(node, Reaction)
+            for trigger in node.triggers
+            for name in trigger.stimuli
+        }
         self.order = {name: number for number, name in enumerate(self.nodes)}
 
     def frame(self, routine: Block) -> Frame:

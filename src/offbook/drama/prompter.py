@@ -27,10 +27,10 @@ from offbook.drama.script import (
     Variant,
     stimulus,
 )
-from offbook.events import WORLD, Event
-from offbook.facts.evaluate import Bindings, apply, holds, value_of
+from offbook.events import WORLD, Event, Signal
+from offbook.facts.evaluate import Bindings, apply, holds, is_true, value_of
 from offbook.facts.language import ALWAYS
-from offbook.facts.store import STORY, Atom, FactStore
+from offbook.facts.store import STORY, Atom, Draft, FactStore
 from offbook.world.base import ENDED
 
 MAX_STEPS = 500  # in one call; a script that never pauses goes on at the next
@@ -48,16 +48,6 @@ class Cue(Struct, frozen=True):
     tags: tuple[str, ...] = ()
 
 
-class Signal(Struct, frozen=True):
-    """A message for the game."""
-
-    name: str
-    args: tuple[Atom, ...] = ()
-
-    def __str__(self) -> str:
-        return " ".join(map(str, (self.name, *self.args)))
-
-
 class Setting(Struct, frozen=True):
     """What a script needs to know of the scene during one call."""
 
@@ -71,25 +61,27 @@ class Prompter:
     """Lasts one call."""
 
     def __init__(
-        self, book: PromptBook, progress: Progress, facts: FactStore, setting: Setting
+        self,
+        book: PromptBook,
+        progress: Progress,
+        facts: FactStore,
+        setting: Setting,
+        signals: list[Signal],
     ) -> None:
         self.book = book
         self.progress = progress
         self.facts = facts
         self.memory = StoryMemory(facts)
         self.setting = setting
-        self.signals: list[Signal] = []
+        self.signals = signals
         self.selections: list[manager.Selection] = []
         self.begun: list[str] = []  # the manager starts no beat twice in one call
         self.steps_left = MAX_STEPS
 
     def fork(self) -> "Prompter":
         """Return a prompter for a rehearsal, which leaves the scene as it is."""
-        facts = FactStore(
-            {name: known.copy() for name, known in self.facts.relations.items()},
-            {name: state.copy() for name, state in self.facts.things.items()},
-        )
-        fork = Prompter(self.book, self.progress.fork(), facts, self.setting)
+        fork = Prompter(self.book, self.progress.fork(), Draft.of(self.facts), self.setting, [])
+        fork.steps_left = self.steps_left
         fork.begun = copy(self.begun)
         return fork
 
@@ -178,7 +170,7 @@ class Prompter:
     def next_cue(self) -> Cue | None:
         """Play on to the next line or act. None means that it is the player's turn."""
         stack = self.progress.stack
-        while self.steps_left and not self.facts.get(STORY, ENDED):
+        while self.steps_left and not is_true(self.facts.get(STORY, ENDED)):
             self.steps_left -= 1
             if not stack:
                 if not self._pick(self.book.script.beats):

@@ -167,6 +167,7 @@ class Secret(Node, frozen=True, kw_only=True):
 
 class Script(Struct, frozen=True, omit_defaults=True):
     edition: str = ""  # changes with any edit
+    player: str = ""  # the role that it is written for, or "" for any
     beats: tuple[Beat, ...] = ()
     reactions: tuple[Reaction, ...] = ()  # global
     setup: tuple[Change, ...] = ()

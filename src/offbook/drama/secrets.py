@@ -30,6 +30,7 @@ class Phrases:
 class Secrets:
     def __init__(self, secrets: Iterable[Secret]) -> None:
         self._secrets = {secret.id: secret for secret in secrets}
+        self.names = self._secrets.keys()
         self.named_in = Phrases({s.id: s.phrases for s in self._secrets.values()}).named_in
 
     def objection(self, text: str, speaker: str, player: str, facts: FactStore) -> str | None:

@@ -68,3 +68,23 @@ class FactStore(Struct):
             self.set(event.id, TYPE, event.object)
         if event.kind == "state" and event.variable:
             self.set(event.id or STORY, event.variable, event.value or "")
+
+
+class Draft(FactStore):
+    """Facts to try effects on. It shares all with its original until it changes a part."""
+
+    @classmethod
+    def of(cls, original: FactStore) -> "Draft":
+        return cls(original.relations.copy(), original.things.copy())
+
+    def add(self, name: str, *args: Atom) -> bool:
+        self.relations[name] = [*self.relations.get(name, ())]
+        return super().add(name, *args)
+
+    def remove(self, name: str, *args: Atom) -> None:
+        self.relations[name] = [*self.relations.get(name, ())]
+        super().remove(name, *args)
+
+    def set(self, thing: str, variable: str, value: Atom) -> None:
+        self.things[thing] = {**self.things.get(thing, {})}
+        super().set(thing, variable, value)

@@ -1,10 +1,11 @@
 """Building a story from its folder, from one file, or from logs alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from offbook.drama.compiler.compile import Compiler
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import find, read_text, read_toml
 from offbook.logs.read import log_files, read_sessions
@@ -17,9 +18,12 @@ from offbook.story.counts import Counts, count
 from offbook.story.learning import Progress, fit
 from offbook.story.review import read_decisions
 from offbook.story.settings import Settings
+from offbook.story.story import Story
 from offbook.world.load import load_world
 
-_PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore")
+STANDARD_RULES = Path(__file__).parents[1] / "rules" / "standard.rules"
+
+_PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore", "beats")
 
 
 def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltStory:
@@ -29,7 +33,10 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
         raise OffbookError("not-a-story", cause, repair, Place(str(folder)))
     settings = read_settings(folder, trust_logs)
     world = load_world(path) if (path := folder / "world.toml").exists() else None
-    rules = _rules(sorted(folder.glob("rules/*.rules")), settings, world.types if world else ())
+    paths, beats = sorted(folder.glob("rules/*.rules")), beats_of(folder)
+    if beats and not paths:
+        paths = [STANDARD_RULES]
+    rules = _rules(paths, settings, world.types if world else ())
     story = _learned(folder, settings, rules, progress)
     story = replace(
         story,
@@ -41,7 +48,7 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
     if settings.player and story.roles and settings.player not in story.roles:
         path = folder / "offbook.toml"
         raise unknown("role", settings.player, story.roles, find(path, read_text(path), "player"))
-    return story
+    return _with_script(story, beats)
 
 
 def build_file(path: Path, progress: Progress) -> BuiltStory:
@@ -52,7 +59,8 @@ def build_file(path: Path, progress: Progress) -> BuiltStory:
     from offbook.lore.build import build_lore
 
     progress("Reading lore")
-    return replace(fit(Counts(), settings, progress), lore=build_lore(path.parent, [path]))
+    story = replace(fit(Counts(), settings, progress), lore=build_lore(path.parent, [path]))
+    return _with_script(story, {})
 
 
 def build_from_logs(
@@ -74,7 +82,10 @@ def read_settings(folder: Path, trust_logs: bool = False) -> Settings:
         title=settings.title or folder.resolve().name,
         player=settings.player.casefold(),
         trust_logs=settings.trust_logs or trust_logs,
-        cast={role.casefold(): member for role, member in settings.cast.items()},
+        cast={
+            role.casefold(): replace(member, role=member.role.casefold())
+            for role, member in settings.cast.items()
+        },
     )
 
 
@@ -85,12 +96,30 @@ def logs_of(folder: Path) -> list[Path]:
     return list(log_files([logs])) if has_any else []
 
 
+def beats_of(folder: Path) -> dict[str, str]:
+    """Return the text of each of a story folder's .beats files, by its name within the folder."""
+    paths = sorted(path for path in folder.glob("beats/**/*.beats") if path.name[0] != ".")
+    return {path.relative_to(folder).as_posix(): read_text(path) for path in paths}
+
+
+def compile_beats(story: BuiltStory, files: Mapping[str, str]) -> Compiler:
+    player = Story(story).default_role
+    return Compiler(files, story.cast(player), player, story.rules.acts)
+
+
+def _with_script(story: BuiltStory, files: Mapping[str, str]) -> BuiltStory:
+    """With no beats, characters who have no recorded play to fall back on still deflect."""
+    if not files and story.learned.sessions:
+        return story
+    return replace(story, script=compile_beats(story, files).script)
+
+
 def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progress) -> BuiltStory:
     if not (logs := logs_of(folder)):
         return fit(Counts(), settings, progress)
     decisions = read_decisions(folder)
     # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
-    bearing = replace(settings, title="", description="", player="", patience=1)
+    bearing = replace(settings, title="", description="", player="", patience=1, cast={})
     meaning = [replace(rule, file="", line=0, examples=()) for rule in rules.rules]
 
     def learn() -> BuiltStory:

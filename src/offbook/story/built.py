@@ -2,12 +2,14 @@
 
 from msgspec import Struct
 
+from offbook.drama.cast import Cast, Part
+from offbook.drama.script import Script
 from offbook.events import WORLD
 from offbook.lore.model import Lore
 from offbook.memory.collective import CollectiveMemory
 from offbook.norms.model import Norms
 from offbook.rules.book import RuleBook
-from offbook.story.settings import Settings
+from offbook.story.settings import Member, Settings
 from offbook.world.declared import DeclaredWorld
 from offbook.world.learned import LearnedWorld
 
@@ -43,15 +45,27 @@ class BuiltStory(Struct, frozen=True):
     rules: RuleBook
     norms: Norms | None = None
     lore: Lore | None = None
+    script: Script = Script()
+
+    @property
+    def parts(self) -> list[str]:
+        """The roles of recorded play and of the world, the busiest first."""
+        declared = self.world.roles if isinstance(self.world, DeclaredWorld) else []
+        return [*self.memory.traces.roles, *declared]
 
     @property
     def roles(self) -> list[str]:
-        """Every part that can be played, the busiest first."""
-        declared = self.world.roles if isinstance(self.world, DeclaredWorld) else []
-        roles = [
-            *self.memory.traces.roles,
-            *declared,
-            *self.settings.cast,
-            *(self.lore.cast if self.lore else ()),
-        ]
-        return [role for role in dict.fromkeys(roles) if role != WORLD]
+        """Everyone who can be played, the busiest first. Those who share a role stand for it."""
+        cast = self.settings.cast
+        shared = {member.role for member in cast.values()} - {*cast}
+        roles = [*self.parts, *cast, *(self.lore.cast if self.lore else ())]
+        return [role for role in dict.fromkeys(roles) if role != WORLD and role not in shared]
+
+    def cast(self, player: str) -> Cast:
+        members = {role: self.settings.cast.get(role, Member()) for role in (*self.roles, player)}
+        return Cast(
+            {
+                role: Part(member.name or role.replace("_", " ").title(), member.role or role)
+                for role, member in members.items()
+            }
+        )

@@ -10,8 +10,9 @@ from offbook.facts.language import Pattern, patterns
 from offbook.facts.store import Arguments, FactStore
 from offbook.rules.samples import Sampler
 from offbook.rules.state import State
-from offbook.story.scene import Scene, Turn
+from offbook.story.scene import Scene
 from offbook.story.story import Story
+from offbook.story.turn import Turn
 
 _SAMPLES = 12  # sentences made from each rule's templates
 _NONSENSE = "the quiet zebra of notion"
@@ -49,7 +50,8 @@ class RandomPlayer:
             return self._provoke(scene, turn, min(sample, key=lambda each: self._tried[each.id]))
         roll = random.random()
         if turn.menu and roll < 0.4:
-            return scene.choose(random.choice(turn.menu).id)
+            item = random.choice(turn.menu)
+            return scene.choose(item.id, item.to or None)
         if roll < 0.55:
             return self._wait(scene)
         if roll < 0.7 and (moved := self._roam(scene)):
@@ -77,7 +79,9 @@ class RandomPlayer:
         return scene.say(". ".join(words) or random.choice(self._lines), self._anyone(scene))
 
     def _roam(self, scene: Scene, verb: str = "", thing: str = "") -> Turn | None:
-        """Act on the world, if the story has one."""
+        """Go somewhere or act on the world, if the story has places or one."""
+        if not verb and (view := scene.view) and view.ways and self._random.random() < 0.5:
+            return scene.go(self._random.choice(view.ways).id)
         random, types = self._random, sorted(self._story.built.world.types)
         verbs = [each for each in scene.verbs if verb in ("", each)]
         things = [each for each in types if thing in ("", each.casefold())]

@@ -8,8 +8,9 @@ from msgspec import Struct, to_builtins
 from offbook.errors import OffbookError
 from offbook.events import Event
 from offbook.facts.store import STORY, Atom
-from offbook.story.scene import Scene, Turn
+from offbook.story.scene import Scene
 from offbook.story.story import Story
+from offbook.story.turn import Turn
 
 Reply = dict[str, Any]
 
@@ -34,6 +35,11 @@ class Set(Struct, forbid_unknown_fields=True):
     id: str = STORY
 
 
+class Send(Struct, forbid_unknown_fields=True):
+    event: str
+    args: list[Atom] = []
+
+
 class Call(Struct, forbid_unknown_fields=True):
     """One request. `to` and `why` qualify it; of the other fields it has exactly one.
 
@@ -49,6 +55,7 @@ class Call(Struct, forbid_unknown_fields=True):
     observe: list[Event] | None = None
     report: Report | None = None
     set: Set | None = None
+    send: Send | str | None = None
     save: bool | None = None
     load: str | None = None
     to: str | None = None
@@ -96,6 +103,9 @@ class Connection:
             return scene.report(report.ok, report.rows, report.reason), {}
         if change := call.set:
             return scene.set(change.variable, change.value, change.id), {}
+        if call.send is not None:
+            sent = Send(call.send) if isinstance(call.send, str) else call.send
+            return scene.send(sent.event, *sent.args, to=call.to), {}
         if call.load is not None:
             self.scene = self.story.resume(call.load)
             return self.scene.opening, {}
@@ -114,6 +124,9 @@ def reply(turn: Turn) -> Reply:
     sometimes = {
         "acts": turn.understanding and turn.understanding.row()["acts"],
         "signals": to_builtins(turn.signals),
+        "tags": to_builtins(turn.tags),
+        "ending": turn.ending,
+        "gone": turn.gone,
         "note": turn.note,
         "refused": turn.refused,
         "pending": turn.pending and turn.pending.row(),

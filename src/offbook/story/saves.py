@@ -1,10 +1,13 @@
-"""A scene's state as JSON text, and back."""
+"""A scene's state as JSON text, and back, into the same story or a later edition of it."""
 
+from codecs import BOM_UTF8
 from pathlib import Path
 
 import msgspec
 
 from offbook.character.blackboard import SceneState
+from offbook.character.stage import Stage
+from offbook.drama import edits
 from offbook.errors import OffbookError
 
 VERSION = 1
@@ -26,7 +29,7 @@ def is_save(path: Path) -> bool:
 
 def restore(text: str | bytes) -> SceneState:
     try:
-        save = msgspec.json.decode(text, type=_Save)
+        save = msgspec.json.decode(_unmarked(text), type=_Save)
         if save.offbook_save > VERSION:
             cause = f"the save is in format {save.offbook_save}; this Offbook reads up to {VERSION}"
             raise OffbookError("newer-save", cause, "Upgrade Offbook.")
@@ -34,3 +37,25 @@ def restore(text: str | bytes) -> SceneState:
     except (ValueError, RecursionError) as error:
         cause = f"this is not a save, or it is damaged ({error})"
         raise OffbookError("damaged-save", cause, "Load another save.") from None
+
+
+def carry_over(stage: Stage) -> list[str]:
+    """Fit a restored scene to its story as that now stands. Return a sentence for each loss."""
+    state, company = stage.state, stage.company
+    gone = edits.carry_over(state.progress, state.facts, stage.book)
+    for role in [role for role in state.minds if role not in stage.boards]:
+        gone.append(f'the character "{role}" is gone')
+        del state.minds[role]
+    if state.rules.beat not in (None, *company.understander.book.beats):
+        gone.append(f'the rules of the beat "{state.rules.beat}" are gone')
+        state.rules.beat = None
+    if state.talk.asked:
+        known = company.questions.ids if company.questions else ()
+        gone += [f'the question "{id_}" is gone' for id_ in state.talk.asked if id_ not in known]
+        state.talk.asked = [id_ for id_ in state.talk.asked if id_ in known]
+    return gone
+
+
+def _unmarked(text: str | bytes) -> str | bytes:
+    """An editor may have put a byte-order mark before a save."""
+    return text.removeprefix("\ufeff") if isinstance(text, str) else text.removeprefix(BOM_UTF8)

@@ -14,6 +14,7 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
 
     name: str = ""
     gender: Literal["female", "male", ""] = ""
+    role: str = ""  # given to several, it is one part that they all play
 
     @property
     def pronoun(self) -> Literal["he", "she", ""]:

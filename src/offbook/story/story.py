@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import replace
 from pathlib import Path
 
 from offbook.character import coherence, ranked
 from offbook.character.blackboard import SceneState
 from offbook.character.character import Character, Proposer
-from offbook.character.critics import Critic
-from offbook.character.lore import answer_from_lore
+from offbook.character.company import Company
+from offbook.character.critics import CRITICS, Critic
+from offbook.character.goals import GOALS
+from offbook.character.lore import Questions, answer_from_lore
 from offbook.character.sensors import Sensor
 from offbook.character.stage import Stage
+from offbook.character.written import Discretion
+from offbook.drama.promptbook import PromptBook
+from offbook.drama.script import Script
+from offbook.drama.secrets import Secrets
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD
 from offbook.lore.play import Village
@@ -38,11 +43,26 @@ class Story:
         self.understander = Understander(built.rules)
         self.judge = Judge(built.norms) if built.norms else None
         self.village = Village(built.lore) if built.lore else None
-        self._character = Character(proposers=(answer_from_lore,))
-        if self._recall.keeper:
-            self._character = replace(
-                self._character, critics=coherence.CRITICS, goals=ranked.GOALS
-            )
+        self.cast = built.cast(self.default_role)
+        self._book = PromptBook(built.script, self.cast)
+        discretion = Discretion(Secrets(built.script.secrets), self.village, self.cast)
+        critics, goals = (
+            (coherence.CRITICS, ranked.GOALS) if self._recall.keeper else (CRITICS, GOALS)
+        )
+        judges = (discretion.absent, discretion.keeps_secret, *critics)
+        self._company = Company(
+            Character(proposers=(answer_from_lore,), critics=judges, goals=goals),
+            self._recall,
+            self.understander,
+            self.judge,
+            self.village,
+            Questions(self.village) if self.village else None,
+            discretion,
+            built.world,
+            frozenset(built.parts),
+            built.memory.vocabulary,
+            self.settings.patience,
+        )
 
     @property
     def default_role(self) -> str:
@@ -59,8 +79,8 @@ class Story:
 
     def role(self, name: str) -> str:
         """Return the role of this name, in any letter case, or raise with the nearest."""
-        role = name.strip().casefold()
-        if role not in (*self.roles, self.default_role):
+        role = self.cast.find(name.strip())
+        if role is None:
             raise unknown("role", name, self.roles)
         return role
 
@@ -74,10 +94,17 @@ class Story:
         With `engine`, the game owns the world: it carries out each act and reports back.
         """
         state = SceneState(seed, self.role(player or self.default_role), engine)
+        script = self.built.script
+        if script.player not in ("", state.player) and not (self.built.parts or self.village):
+            cause = f"this story is written to be played as {script.player}"
+            raise OffbookError("wrong-role", cause, f"Play as {script.player}.")
         return Scene(self.stage(state), is_new=True)
 
     def resume(self, save: str | bytes) -> Scene:
-        """Go on from `Scene.save`, exactly as the saved scene would have."""
+        """Go on from `Scene.save`, exactly as the saved scene would have.
+
+        If the story has been edited since, the opening turn's `gone` says what has been lost.
+        """
         state = saves.restore(save)
         if state.player is None:
             raise OffbookError("damaged-save", "the save names no player", "Load another save.")
@@ -92,13 +119,14 @@ class Story:
         critics: Iterable[Critic] = (),
     ) -> "Story":
         """Return a story whose characters also use these. This one is left as it is."""
-        extended, own = copy(self), self._character
-        extended._character = Character(
+        extended, own = copy(self), self._company.character
+        character = Character(
             (*own.sensors, *sensors),
             (*own.proposers, *proposers),
             (*own.critics, *critics),
             own.goals,
         )
+        extended._company = self._company._replace(character=character)
         return extended
 
     def write(self, path: str | Path) -> None:
@@ -107,10 +135,12 @@ class Story:
 
     def stage(self, state: SceneState, roles: Iterable[str] | None = None) -> Stage:
         """Put characters in `roles`, or else in every role that the player does not have."""
-        world = self.built.world
         if roles is None:
             roles = [role for role in self.roles if role != state.player]
             if self.plays_world and not state.engine:
                 roles.append(WORLD)
-        patience, parts = self.settings.patience, (self.understander, self.judge, self.village)
-        return Stage(state, roles, self._character, self._recall, *parts, world, patience)
+        script, book = self.built.script, self._book
+        if script.player not in ("", state.player):
+            # Its lines are for another player, but its secrets are kept from any.
+            book = PromptBook(Script(setup=script.setup, events=script.events), self.cast)
+        return Stage(state, list(roles), self._company, book)

@@ -49,7 +49,7 @@ def replay(story: Story, transcript: Transcript, resuming: bool = False) -> Tran
     scene = story.start(transcript.role or None, transcript.seed)
     turn = scene.opening
     lines: list[str] = []
-    shown = [*screenplay(story, turn)]
+    shown = [*map(str, screenplay(story, scene.player, turn))]
     for line in transcript.lines:
         if line.startswith("//"):
             lines += shown if _shown(lines) else ()
@@ -60,8 +60,8 @@ def replay(story: Story, transcript: Transcript, resuming: bool = False) -> Tran
             if resuming:
                 scene = story.resume(scene.save())
             try:
-                turn = play_typed(story, scene, line[1:], turn)
-                shown = [*screenplay(story, turn)]
+                turn = play_typed(scene, line[1:], turn)
+                shown = [*map(str, screenplay(story, scene.player, turn))]
             except OffbookError as error:
                 shown = [f"error: {error.diagnostic.cause}"]
     return replace(transcript, lines=(*lines, *shown))

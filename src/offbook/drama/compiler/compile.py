@@ -14,8 +14,19 @@ from offbook.drama.compiler.names import Names
 from offbook.drama.compiler.reader import Row, read_number, read_rows
 from offbook.drama.compiler.statements import CHANGE, NAME, REACTION, STEP, Statements
 from offbook.drama.memory import KNOWS
-from offbook.drama.script import ANYTHING, Beat, Change, Order, Reaction, Script, Secret, Step, walk
-from offbook.errors import OffbookError, unknown
+from offbook.drama.script import (
+    ANYTHING,
+    Beat,
+    Change,
+    Line,
+    Order,
+    Reaction,
+    Script,
+    Secret,
+    Step,
+    walk,
+)
+from offbook.errors import OffbookError, Place, unknown
 from offbook.facts.language import ALWAYS, Assert, Assign, Pattern
 from offbook.words.tokens import plain_words
 
@@ -38,17 +49,12 @@ class _Section(NamedTuple):
     rows: list[Row]
 
 
-def compile_script(
-    files: Mapping[str, str], cast: Cast, player: str, acts: Mapping[str, int]
-) -> Script:
-    """Compile each file's text, or raise `OffbookError` for the first mistake.
+class Compiler:
+    """Compiles each file's text into `script`, or raises `OffbookError` for the first mistake.
 
     `acts` are the discourse acts that the rules can give, with their priorities.
     """
-    return Compiler(files, cast, player, acts).script
 
-
-class Compiler:
     def __init__(
         self, files: Mapping[str, str], cast: Cast, player: str, acts: Mapping[str, int]
     ) -> None:
@@ -64,6 +70,7 @@ class Compiler:
         self.ids.enter("", anytime)
         secrets = [self._secret(row, text) for row, text in _declared(anytime, "secret")]
         script = Script(
+            player=player if files else "",
             beats=tuple(beats),
             reactions=self._global_reactions(anytime),
             setup=(*self._setup(anytime), *self._knowledge(secrets)),
@@ -80,6 +87,12 @@ class Compiler:
         script = _linked(script)
         edition = blake2s(msgspec.json.encode(script), digest_size=8).hexdigest()
         self.script = replace(script, edition=edition)
+
+    def unwritten_ids(self) -> list[tuple[Place, str]]:
+        """Return the id of each line, choice and reaction that does not have one written."""
+        made = self.ids.made
+        nodes = [node for node in self.script.nodes() if isinstance(node, Line | Reaction)]
+        return [(made[node.id], node.id) for node in nodes if node.id in made]
 
     def _beat(self, section: _Section) -> Beat:
         name, heading, rows = section

@@ -1,5 +1,6 @@
 """Lasting ids. One that the writer has not given comes from the words, never from the position."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from hashlib import blake2s
@@ -17,7 +18,7 @@ class Ids:
         self._taken: dict[str, Place] = {}
         self._scope = ""
         self._counts: Counter[str] = Counter()
-        self.given: dict[tuple[str, int], str] = {}  # by file and line
+        self.made: dict[str, Place] = {}  # those that a writer could have given, and did not
 
     def enter(self, scope: str, rows: Iterable[Row]) -> None:
         self._scope = scope
@@ -38,7 +39,8 @@ class Ids:
         parts = [_gist(row)]
         if self._counts[parts[0]] > 1:
             parts += [context, *sorted(row.options.values()), *map(_gist, row.rows[:1])]
-        name = self.given[row.place.file, row.place.line] = self.derived(row, *parts)
+        name = self.derived(row, *parts)
+        self.made[name] = row.place
         return name
 
     def derived(self, row: Row, *parts: str) -> str:
@@ -50,6 +52,15 @@ class Ids:
     def digest(self, *parts: str) -> str:
         text = " ".join("\0".join((self._scope, *parts)).translate(_PLAIN).split())
         return blake2s(text.encode(), digest_size=5).hexdigest()
+
+
+def stamped(text: str, ids: Iterable[tuple[Place, str]]) -> str:
+    """Return a file's text with ids written on its lines, and all else just as it was."""
+    pieces = re.split(r"(\r\n|\r|\n)", text)
+    for place, name in ids:
+        content, line = place.source[place.column - 1 :][: place.width], 2 * (place.line - 1)
+        pieces[line] = pieces[line].replace(content, f"{content} #id:{name}", 1)
+    return "".join(pieces)
 
 
 def every_row(rows: Iterable[Row]) -> Iterator[Row]:

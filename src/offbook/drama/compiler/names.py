@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from offbook.drama import memory
 from offbook.drama.cast import Cast
-from offbook.drama.script import ANYTHING, BUILT_IN, PLAYER, SPEAKER, Trigger, stimulus
+from offbook.drama.script import ANYTHING, BUILT_IN, OFF_SCRIPT, PLAYER, SPEAKER, Trigger, stimulus
 from offbook.errors import OffbookError, Place, suggest, unknown
 from offbook.facts.language import (
     And,
@@ -57,7 +57,9 @@ class Names:
         raise OffbookError("unknown-character", f'no character named "{name}"', repair, place)
 
     def condition(self, text: str, place: Place) -> Condition:
-        return self._condition(parse_condition(text, place, _BOUND), place)
+        # Here `off_script` is the lasting fact; in an `on` line it is the moment of going off.
+        stimuli = {name: act for name, act in self.stimuli.items() if name != OFF_SCRIPT}
+        return self._condition(parse_condition(text, place, _BOUND), place, stimuli)
 
     def value(self, text: str, place: Place) -> Term:
         parsed = parse_condition(text, place, _BOUND)
@@ -81,7 +83,8 @@ class Names:
     def triggers(self, text: str, place: Place) -> tuple[Trigger, ...]:
         """Return each alternative of an `on` line, the most detailed first."""
         found = []
-        for terms in _alternatives(self.condition(text, place), place):
+        condition = self._condition(parse_condition(text, place, _BOUND), place, self.stimuli)
+        for terms in _alternatives(condition, place):
             asked = [
                 p for term in terms for p in patterns(term, False) if p.name in self._stimulus_of
             ]
@@ -101,27 +104,31 @@ class Names:
     def _nearest(self, name: str) -> str:
         return suggest(name, [each for each in self.stimuli if not each.startswith("DA")])
 
-    def _condition(self, condition: Condition, place: Place) -> Condition:
+    def _condition(
+        self, condition: Condition, place: Place, stimuli: Mapping[str, str]
+    ) -> Condition:
         match condition:
             case Test(Lookup(thing, name)) if thing == STORY and (
-                name in self.stimuli or name[0].isupper()
+                name in stimuli or name[0].isupper()
             ):
-                return self._condition(Pattern(name), place)
+                return self._condition(Pattern(name), place, stimuli)
             case Test(term):
                 return Test(self._term(term, place))
-            case Pattern(name, args) if name in self.stimuli:
+            case Pattern(name, args) if name in stimuli:
                 terms = (self._term(arg, place) for arg in args)
                 folded = tuple(t.casefold() if isinstance(t, str) else t for t in terms)
-                return Pattern(stimulus(self.stimuli[name]), folded)
+                return Pattern(stimulus(stimuli[name]), folded)
             case Pattern(name) if name[0].isupper():
                 repair = f"{self._nearest(name)} A variable's name starts in lower case."
                 raise OffbookError("unknown-act", f'no act named "{name}"', repair, place)
             case Pattern():
                 return self._pattern(condition, place)
             case Not(inner):
-                return Not(self._condition(inner, place))
+                return Not(self._condition(inner, place, stimuli))
             case And(inner) | Or(inner):
-                return type(condition)(tuple(self._condition(each, place) for each in inner))
+                return type(condition)(
+                    tuple(self._condition(each, place, stimuli) for each in inner)
+                )
 
     def _pattern(self, pattern: Pattern, place: Place) -> Pattern:
         match pattern:

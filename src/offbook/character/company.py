@@ -1,0 +1,27 @@
+"""What every scene of a story shares, and none changes."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from offbook.character.character import Character
+from offbook.character.lore import Questions
+from offbook.character.written import Discretion
+from offbook.lore.play import Village
+from offbook.memory.recall import Recall
+from offbook.norms.typicality import Judge
+from offbook.rules.understander import Understander
+from offbook.world.base import World
+
+
+class Company(NamedTuple):
+    character: Character
+    recall: Recall
+    understander: Understander
+    judge: Judge | None
+    village: Village | None
+    questions: Questions | None
+    discretion: Discretion
+    world: World
+    parts: Collection[str]  # the roles that recorded play or the world has
+    vocabulary: Collection[str]  # of recorded play
+    patience: float  # seconds that a character waits

@@ -1,0 +1,88 @@
+"""Written lines in the loop: the script's cues as proposals, and the critics that a script adds."""
+
+from collections.abc import Iterator, Sequence
+
+from offbook.character.blackboard import Blackboard
+from offbook.character.decisions import Proposal
+from offbook.drama.cast import Cast
+from offbook.drama.memory import StoryMemory
+from offbook.drama.prompter import Cue
+from offbook.drama.secrets import Phrases, Secrets
+from offbook.events import WORLD
+from offbook.facts.store import FactStore
+from offbook.lore.play import Talk, Village
+
+
+def proposal_for(cue: Cue, rank: int = 0) -> Proposal:
+    return Proposal(cue.event, 1 / (rank + 1), cue=cue)
+
+
+class Discretion:
+    """What may be said, and by whom. It judges written, lore and recorded lines alike."""
+
+    def __init__(self, secrets: Secrets, village: Village | None, cast: Cast) -> None:
+        self.secrets = secrets
+        self._village = village
+        words = village.lore.token_words if village else {}
+        # A name of the cast is no secret in itself.
+        self._tokens = Phrases(
+            {
+                token: [each for each in marked if not cast.find(each)]
+                for token, marked in words.items()
+            }
+        )
+        # Lore keeps its own tokens, but knows nothing of a script's secrets.
+        texts = {
+            line.id: f"{line.question} {line.answer} {line.full}"
+            for line in (village.lore.lines if village and secrets.names else ())
+        }
+        self._telling = {id_: text for id_, text in texts.items() if any(secrets.named_in(text))}
+
+    def keeps_secret(self, proposal: Proposal, board: Blackboard) -> str | None:
+        """The line holds the words of a locked secret or token."""
+        event, scene = proposal.event, board.scene
+        if not event or not event.text or event.role != board.role:
+            return None
+        speaker = "" if board.role == WORLD else board.role
+        if scene.answer and event.line_id == scene.answer.id:
+            return self.objection_to_lore(scene.answer.id, speaker, board.facts, scene.talk)
+        return self.objection(event.text, speaker, _facts(proposal, board), scene.talk)
+
+    def absent(self, proposal: Proposal, board: Blackboard) -> str | None:
+        """The character is away, or a line is written for one who is in another place."""
+        facts, event = _facts(proposal, board), proposal.event
+        if not event or event.role != board.role:
+            return None
+        is_elsewhere = proposal.cue and not self.nearby([board.role], facts, board.scene.talk)
+        is_absent = is_elsewhere or StoryMemory(facts).is_away(board.role)
+        return f"{board.role} is not here" if is_absent else None
+
+    def objection(self, text: str, speaker: str, facts: FactStore, talk: Talk) -> str | None:
+        """Return why a text may not be shown now. `speaker` is "" if no character says it."""
+        if reason := self.secrets.objection(text, speaker, talk.player, facts):
+            return reason
+        token = next(self._locked_tokens(text, facts, talk), None)
+        return token and f'the token "{token}" is locked'
+
+    def objection_to_lore(self, id_: str, speaker: str, facts: FactStore, talk: Talk) -> str | None:
+        text = self._telling.get(id_)
+        return text and self.secrets.objection(text, speaker, talk.player, facts)
+
+    def nearby(self, people: Sequence[str], facts: FactStore, talk: Talk) -> list[str]:
+        """Return those who are in the player's place."""
+        village = self._village
+        if not village or not village.lore.places:
+            return list(people)
+        here = village.present(facts, talk)
+        return [who for who in people if who in here or who not in village.lore.cast]
+
+    def _locked_tokens(self, text: str, facts: FactStore, talk: Talk) -> Iterator[str]:
+        village = self._village
+        for token in self._tokens.named_in(text):
+            if village and token not in {*village.held(facts), *village.goals(facts, talk)}:
+                yield token
+
+
+def _facts(proposal: Proposal, board: Blackboard) -> FactStore:
+    """A reaction is judged on the facts as its opening effects would leave them."""
+    return proposal.cue.facts if proposal.cue else board.facts

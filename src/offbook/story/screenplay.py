@@ -1,0 +1,57 @@
+"""A turn as people read it, in the terminal and in transcripts."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from offbook.drama.script import OFF_SCRIPT
+from offbook.events import WORLD, Event
+from offbook.story.story import Story
+from offbook.story.turn import Turn
+
+THE_END = "THE END"
+
+
+class Shown(NamedTuple):
+    kind: Literal["line", "narration", "choice", "aside"]
+    text: str
+    role: str = ""  # of a line's speaker
+    label: str = ""  # what stands before a line
+
+    def __str__(self) -> str:
+        return self.label + self.text
+
+
+def screenplay(story: Story, player: str, turn: Turn) -> Iterator[Shown]:
+    notes = [Shown("narration", line) for line in (turn.note or turn.refused).split("\n") if line]
+    actor = None
+    for event in turn.events:
+        if not turn.ended and event.role not in (None, player):
+            yield from notes
+            notes = []
+        if event.kind == "say":
+            yield _line(story, event, turn)
+        elif event.kind == "act":
+            yield Shown("aside", f"  * {event}")
+        elif actor == WORLD and story.plays_world and event.value:
+            # What a learned world hands back, such as a search result, is for the player to read.
+            yield Shown("aside", f"      {event.variable}: {event.value}")
+        actor = actor if event.kind == "state" else event.kind == "act" and event.role
+    yield from notes
+    for signal in (each for each in turn.signals if each.name != OFF_SCRIPT):  # which `why` tells
+        args = f"({', '.join(map(str, signal.args))})" if signal.args else ""
+        yield Shown("aside", f"  ! {signal.name}{args}")
+    several = len({item.to for item in turn.menu} - {""}) > 1
+    for number, item in enumerate(turn.menu, 1):
+        to = f"{story.cast.name(item.to)}: " if item.to and several else ""
+        yield Shown("aside" if item.bin == "repeated" else "choice", f"  {number}. {to}{item.text}")
+    if turn.ended:
+        yield Shown("aside", THE_END)
+
+
+def _line(story: Story, event: Event, turn: Turn) -> Shown:
+    text, role, name = " ".join((event.text or "").split()), event.role or "", story.cast.name
+    tags = "".join(f" #{tag}" for tag in turn.tags.get(event.line_id or "", ()))
+    if role == WORLD:
+        return Shown("narration", f"({text}){tags}")
+    to = f" (to {name(event.to)})" if event.to else ""
+    return Shown("line", text + tags, role, f"{name(role)}{to}: ")
