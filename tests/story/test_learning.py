@@ -5,6 +5,7 @@ import pytest
 import offbook
 from offbook.examples.restaurant.players import FOLDER, simulate
 from offbook.logs.write import write_log
+from offbook.memory.thread.slots import literal_parts
 from offbook.story import counts
 from offbook.story.counts import count
 from offbook.story.evaluate import References, evaluate
@@ -87,8 +88,16 @@ def test_a_predictions_source_is_the_row_that_said_it(restaurant):
     recorded = {
         each.id: [row for row in each.events if row.kind != "state"] for each in simulate(600)
     }
-    for each in offbook.predict(restaurant, simulate(5, seed=9), "customer", "say"):
+    paper = offbook.load("restaurant", method="paper")
+    for each in offbook.predict(paper, simulate(5, seed=9), "customer", "say"):
         assert recorded[each.source.session][each.source.index].text == each.predicted.text
+    templates = {each.id: each.text for each in restaurant.built.memory.thread.templates}
+    for each in offbook.predict(restaurant, simulate(5, seed=9), "customer", "say"):
+        said = recorded[each.source.session][each.source.index].text
+        assert all(
+            part.lower() in said.lower()
+            for part in literal_parts(templates[each.predicted.line_id])
+        )
 
 
 def test_table_2_modified_precision():

@@ -98,11 +98,17 @@ def looping(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
 @_custom
 def non_sequitur(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     """No player ever said this kind of line after the last move, though many were there."""
-    thread = board.scene.thread
-    if move.verb or not thread.recent or proposal.confidence >= _SURE:
+    thread, customs = board.scene.thread, board.keeper.customs
+    if move.verb or not thread.recent:
+        return None
+    just_asked = [each for each in thread.open_requests() if each.at == thread.moves]
+    asked = [each.thing for each in just_asked if each.thing in customs.served]
+    if asked and board.heard and not move.thing and move.general not in customs.meanwhile:
+        return f"{asked[0]} has just been asked for, and this passes it by"
+    if proposal.confidence >= _SURE:
         return None
     last = thread.recent[-1].general
-    follows = board.keeper.customs.follows.get(last)
+    follows = customs.follows.get(last)
     return (
         f'no player said this after "{last}"' if follows and move.general not in follows else None
     )

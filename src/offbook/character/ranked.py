@@ -5,6 +5,7 @@ from collections import defaultdict
 from msgspec.structs import replace
 
 from offbook.arrays import Floats
+from offbook.character import goals
 from offbook.character.blackboard import Blackboard
 from offbook.character.decisions import Proposal
 from offbook.character.goals import Goal, Pools
@@ -63,6 +64,12 @@ def say_something(board: Blackboard) -> Pools:
             yield where, [replace(each, is_last_resort=True) for each in proposals]
 
 
+def start_over(board: Blackboard) -> Pools:
+    """When all else fails, open a dialogue as the paper's characters do."""
+    if board.need.role and board.need.kind != "act":
+        yield from goals.begin_interaction(board)
+
+
 GOALS: tuple[Goal, ...] = (
     serve_open_request,
     wait_for_interaction,
@@ -70,6 +77,7 @@ GOALS: tuple[Goal, ...] = (
     respond_to_physical_action,
     begin_interaction,
     say_something,
+    start_over,
 )
 
 

@@ -75,3 +75,14 @@ def encode_parquet(events: Sequence[Event]) -> bytes:
         except duckdb.Error as error:
             raise OSError(0, str(error)) from None
         return target.read_bytes()
+
+
+def without_rows(path: Path, rows: Sequence[int]) -> bytes:
+    """Return a Parquet file, with all of its columns, less some rows counted from 0."""
+    with _workspace() as (database, folder):
+        source, target = folder / "old.parquet", folder / "new.parquet"
+        source.write_bytes(unpacked_bytes(path))
+        query = """SELECT * EXCLUDE (file_row_number) FROM read_parquet(?, file_row_number = true)
+                   WHERE file_row_number NOT IN (SELECT unnest(?)) ORDER BY file_row_number"""
+        database.sql(query, params=[str(source), list(rows)]).write_parquet(str(target))
+        return target.read_bytes()

@@ -59,7 +59,7 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
 
 
 def _read_file(path: Path, files: list[Path], taken: set[str]) -> Iterator[Session]:
-    sessions = sessions_of(_read_table(path))
+    sessions = sessions_of(read_rows(path))
     collisions = taken.intersection(sessions)
     taken.update(sessions)
     label = _label(path, files) if collisions else ""
@@ -72,7 +72,8 @@ def _read_file(path: Path, files: list[Path], taken: set[str]) -> Iterator[Sessi
         yield Session(name, events)
 
 
-def _read_table(path: Path) -> Table:
+def read_rows(path: Path) -> Table:
+    """Return a log file's cells as text, in the file's own order."""
     match log_format(path):
         case "jsonl":
             return read_jsonl(path)

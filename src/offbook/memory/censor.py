@@ -3,8 +3,13 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from hashlib import blake2b
+from typing import ClassVar
 
-from offbook.memory.thread.slots import literal_parts
+from msgspec import Struct
+from msgspec.structs import replace
+
+from offbook.errors import OffbookError, unknown
+from offbook.memory.thread.slots import literal_parts, slots_of
 from offbook.words.abuse import is_abusive
 from offbook.words.privacy import Privacy
 
@@ -16,17 +21,52 @@ def line_id(role: str, template: str) -> str:
     ).hexdigest()
 
 
+class Decision(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The author's word on one learned line."""
+
+    STATUSES: ClassVar = ("approved", "reworded", "banned")
+
+    approve: bool = False
+    ban: bool = False
+    say: str = ""  # a new wording, which also approves
+    was: str = ""  # the line as recorded, for whoever reads the lock
+
+    @property
+    def status(self) -> str:
+        return (
+            "banned" if self.ban else "reworded" if self.say else "approved" if self.approve else ""
+        )
+
+    def upon(self, template: str) -> "Decision":
+        """Return the decision for a line, or raise if its rewording cannot be filled."""
+        known = slots_of(template)
+        for slot in slots_of(self.say):
+            if slot not in known:
+                raise unknown("slot", slot, known)
+        if not self.status:
+            raise OffbookError("empty-line", "the new wording is empty", "Ban the line instead.")
+        # A banned line may be somebody's secret, so the lock does not repeat it.
+        return replace(self, was="" if self.ban else template)
+
+
 @dataclass(frozen=True)
 class Censor:
     privacy: Privacy
-    decisions: Mapping[str, str] = field(default_factory=dict)  # id: the approved wording; "" bans
+    decisions: Mapping[str, Decision] = field(default_factory=dict)  # by line id
     approved_only: bool = False
     banned: Set[str] = frozenset()  # recorded lines that are a banned template, filled in
 
     def wording(self, role: str, template: str) -> str:
         """Return what to say for a recorded line, or "" if it may not be said."""
-        decided = self.decisions.get(line_id(role, template))
-        return decided if decided is not None else "" if self.objection(template) else template
+        decision = self.decisions.get(line_id(role, template))
+        if decision and decision.status:
+            return "" if decision.ban else decision.upon(template).say or template
+        return "" if self.objection(template) else template
+
+    def bans(self, role: str, template: str) -> bool:
+        """Whether the author has ruled out a line as it was recorded."""
+        decision = self.decisions.get(line_id(role, template))
+        return bool(decision and (decision.ban or decision.say))
 
     def objection(self, template: str) -> str:
         """Return why a line that the author has not decided on is withheld, or ""."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 
-from offbook.memory.censor import Censor
+from offbook.memory.censor import Censor, Decision
 from offbook.memory.collective import CollectiveMemory
 from offbook.memory.learn import fit_memory, fit_vocabulary
 from offbook.memory.traces import NONE, Traces
@@ -24,7 +24,7 @@ from offbook.world.learn import fit_world
 Progress = Callable[[str], None]  # told what is being done, as that changes
 
 
-def censor_for(counts: Counts, settings: Settings, decisions: Mapping[str, str]) -> Censor:
+def censor_for(counts: Counts, settings: Settings, decisions: Mapping[str, Decision]) -> Censor:
     privacy = Privacy(None if settings.trust_logs else counts.usage)
     return Censor(privacy, decisions, settings.approved_only)
 
@@ -34,7 +34,7 @@ def fit(
     settings: Settings,
     progress: Progress,
     rules: RuleBook | None = None,
-    decisions: Mapping[str, str] | None = None,
+    decisions: Mapping[str, Decision] | None = None,
 ) -> BuiltStory:
     """Return the story that logs give. The counts' private parts go no further than this."""
     rules = rules or RuleBook()

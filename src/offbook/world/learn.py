@@ -63,7 +63,7 @@ def fit_world(
             tuple(action for action, _ in uses.most_common(_USUAL_ACTIONS)),
             has_instance=command in with_instance,
             fixed_id=fixed[command[:2]],
-            may_be_new=counts.new[command] > 0.1 * uses.total(),
+            novelty=round(counts.new[command] / uses.total(), 3),
             ends=counts.last[command] >= max(_NEARLY_ALWAYS * uses.total(), _EVIDENCE),
         )
         for command, uses in sorted(by_command.items(), key=lambda item: -item[1].total())

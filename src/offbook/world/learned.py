@@ -19,6 +19,8 @@ from offbook.norms.lexicon import (
 )
 from offbook.world.base import Outcome, Refusal, fresh_id, state_row
 
+_SOMETIMES = 0.1
+
 
 class Requirement(Struct, frozen=True, array_like=True):
     """A precondition that players met whenever they used a command."""
@@ -45,7 +47,7 @@ class Operator(Struct, frozen=True, array_like=True):
     usual: tuple[Action, ...]  # its most frequent actions, whose effects are replayed
     has_instance: bool
     fixed_id: str  # the one id that the verb always has, such as `query`
-    may_be_new: bool  # players used it on instances that no row had mentioned
+    novelty: float  # the share of its uses on an instance that no row had mentioned
     ends: bool
 
 
@@ -113,7 +115,8 @@ def _instances(operator: Operator, act: Event, facts: FactStore) -> list[str | N
     if act.id or operator.fixed_id or not operator.has_instance:
         return [act.id or operator.fixed_id or None]
     known: list[str | None] = [*facts.instances(act.object or "")]
-    return [*known, fresh_id(act.object or "", facts.things)] if operator.may_be_new else known
+    new = [fresh_id(act.object or "", facts.things)] if operator.novelty > _SOMETIMES else []
+    return [*new, *known] if operator.novelty > 1 - _SOMETIMES else [*known, *new]
 
 
 def _unmet(operator: Operator, party: str, act: Event, facts: FactStore) -> Refusal | None:

@@ -18,9 +18,10 @@ class Binding(Struct, frozen=True):
     """Which words stand for which things and values."""
 
     names: dict[str, str]  # phrase: thing
+    fixtures: list[str]  # things that are part of a wording, and never a slot: "5 coins"
     values: list[Value]
-    frames: set[str]  # where a role's line holds a variable's value: see `slots.frames`
-    spoken: set[str]  # variables whose values come from what was said
+    frames: list[str]  # where a role's line holds a variable's value: see `slots.frames`
+    spoken: list[str]  # variables whose values come from what was said
 
 
 class RoleKinds(Struct, frozen=True):
@@ -47,6 +48,7 @@ class Template(Struct, frozen=True, array_like=True):
     text: str
     uses: int
     things: dict[str, str]  # what it was said about, and how that was worded
+    also: list[str]  # other things that it names in so many words
 
 
 class Customs(Struct, frozen=True):
@@ -54,13 +56,14 @@ class Customs(Struct, frozen=True):
 
     # For a move that is only made on request: the fewest and most acts on the thing before it.
     stages: dict[str, tuple[int, int] | None]
-    promises: set[str]  # the kinds of line that answer a request without naming its thing
+    promises: list[str]  # the kinds of line that answer a request without naming its thing
+    meanwhile: list[str]  # all kinds that are said while a request waits
     announces: dict[str, str]  # a line: the act that its speaker does next
     most: dict[str, int]  # times in a session
     densest: dict[str, int]  # times in a dozen moves
     needs: dict[str, list[list[str]]]  # an act: the milestones before it, each by its acts
-    follows: dict[str, set[str]]  # a common move: the kinds of line that have come next
-    served: set[str]  # the things that only come when asked for
+    follows: dict[str, list[str]]  # a common move: the kinds of line that have come next
+    served: list[str]  # the things that only come when asked for
     addressees: dict[str, str]  # a role and a thing: whom it is talked about with
     copies: dict[str, dict[str, str]]  # an act: each effect that repeats another variable
 
@@ -74,6 +77,6 @@ class ThreadModel(Struct, frozen=True):
     reranker: Network
     customs: Customs
     templates: list[Template]
-    valued: set[str]  # variables whose values differ from one use of an act to the next
+    valued: list[str]  # variables whose values differ from one use of an act to the next
     step_outcome: Ints  # for each recorded step
     step_template: Ints

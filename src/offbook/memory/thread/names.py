@@ -1,14 +1,17 @@
 """Words bound to things: which things a line names, how many, and which it turns down."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 import regex
 
 from offbook.memory.thread.gazetteer import Gazetteer, Hit
+from offbook.words.spelling import Speller
 from offbook.words.tokens import tokenize
 
+_SHORT = 3  # letters: a slip in so short a name is not repaired
 _NUMBERS = {"two": 2, "2": 2, "couple": 2, "three": 3, "3": 3, "four": 4, "4": 4, "five": 5, "5": 5}
 _CLAUSE_BREAK = regex.compile(r"[,.;:!?…–—]+(?!\d)|\s-+\s")
 _REFUSAL = regex.compile(
@@ -45,10 +48,12 @@ class Names:
     def __init__(self, names: Mapping[str, str]) -> None:
         forms = [(form, thing) for name, thing in names.items() for form in plurals(name)]
         self.gazetteer = Gazetteer([*forms, *names.items()])
+        words = [word for name in names for word in name.split() if len(word) > _SHORT]
+        self._repair = lru_cache(16384)(Speller(words).repair) if words else str
 
     def find(self, text: str, words: Sequence[str]) -> tuple[list[Named], bool]:
         """Return the things that a line names, and whether it corrects an earlier request."""
-        hits = list(self.gazetteer.find(words))
+        hits = list(self.gazetteer.find([*map(self._repair, words)]))
         if not hits:
             return [], False
         line = " ".join(words)

@@ -30,10 +30,7 @@ class Bound(NamedTuple):
     corrects: bool
     slots: list[Hit[str]]  # where it gives a variable's current value
     others: list[Hit[tuple[str, list[str]]]]  # other known values, with their variables
-
-    @property
-    def thing(self) -> str:
-        return next((each.thing for each in self.things if not each.is_refused), "")
+    thing: str  # what it is about: the first that could have been another, and is not refused
 
 
 class Reading(NamedTuple):
@@ -41,7 +38,7 @@ class Reading(NamedTuple):
     wording: list[str]
     topic: list[str]
     things: list[Named]
-    asks: bool
+    asked: list[str]  # the things that it asks for
     corrects: bool
     told: list[tuple[str, str]]  # variable, value
 
@@ -53,21 +50,23 @@ class Binder:
         self._values = Gazetteer(
             (each.text, (each.text, each.variables)) for each in binding.values
         )
+        self._fixtures = frozenset(binding.fixtures)
+        self._frames = frozenset(binding.frames)
         self._slotted = {frame.partition(": ")[0] for frame in binding.frames}
 
     def bind(self, role: str, text: str, values: Values) -> Bound:
         words = tokenize(text)
         things, corrects = self._names.find(text, words)
-        bound = Bound(words, words, things, corrects, [], [])
+        slots = []
         if role in self._slotted:
-            bound.slots.extend(self._slots(role, words, values(bound.thing)))
-        taken = {at for hit in bound.slots for at in range(hit.start, hit.end)}
+            slots = list(self._slots(role, words, values(self._subject(things))))
+        taken = {at for hit in slots for at in range(hit.start, hit.end)}
         things = [each for each in things if taken.isdisjoint(range(each.start, each.end))]
         taken.update(at for each in things for at in range(each.start, each.end))
         others = [hit for hit in self._values.find(words) if taken.isdisjoint(range(*hit[:2]))]
         spans = [
-            *bound.slots,
-            *((each.start, each.end, THING) for each in things),
+            *slots,
+            *((each.start, each.end, THING) for each in things if each.thing not in self._fixtures),
             *(
                 (start, end, found[1][0])
                 for start, end, found in others
@@ -77,7 +76,7 @@ class Binder:
         wording = words.copy()
         for start, end, slot in sorted(spans, reverse=True):
             wording[start:end] = [f"{{{slot}}}"]
-        return bound._replace(wording=wording, things=things, others=others)
+        return Bound(words, wording, things, corrects, slots, others, self._subject(things))
 
     def stale(self, role: str, bound: Bound) -> bool:
         """Whether a line has, where a slot would be, a value that is not the scene's."""
@@ -87,6 +86,10 @@ class Binder:
             for variable in variables
         )
 
+    def _subject(self, things: Sequence[Named]) -> str:
+        wanted = (each.thing for each in things if not each.is_refused)
+        return next((thing for thing in wanted if thing not in self._fixtures), "")
+
     def _is_slot(
         self, role: str, words: list[str], start: int, end: int, variables: list[str]
     ) -> bool:
@@ -95,13 +98,13 @@ class Binder:
         )
 
     def _is_framed(self, role: str, variable: str, words: list[str], start: int, end: int) -> bool:
-        return not self.binding.frames.isdisjoint(frames(role, variable, words, start, end))
+        return not self._frames.isdisjoint(frames(role, variable, words, start, end))
 
     def _slots(self, role: str, words: list[str], values: Mapping[str, str]) -> Iterator[Hit[str]]:
         for start, end, variables in held_values(words, values):
             fits = [
                 (
-                    len(self.binding.frames.intersection(frames(role, each, words, start, end))),
+                    len(self._frames.intersection(frames(role, each, words, start, end))),
                     n,
                     each,
                 )
@@ -144,8 +147,10 @@ def kind_of(kinds: RoleKinds | None, terms: Sequence[str]) -> str:
     ]
 
 
-def asking_cues(role: str, wording: Sequence[str]) -> list[str]:
-    return [role, *(f"{role}: {term}" for term in dict.fromkeys(terms_of(wording)))]
+def asking_cues(role: str, wording: Sequence[str], fixture: str) -> list[str]:
+    """A fixture is judged apart: "your sword, for 5 coins" asks for coins and not for a sword."""
+    asker = f"{role} {fixture}" if fixture else role
+    return [asker, *(f"{asker}: {term}" for term in dict.fromkeys(terms_of(wording)))]
 
 
 def value_cues(prompt: str, words: Sequence[str], start: int) -> list[str]:
@@ -171,16 +176,18 @@ class Reader:
         language = self._language
         wording = known_wording(bound, self._vocabulary)
         kind = kind_of(language.kinds.get(role), [*terms_of(wording), *acts])
-        cues = asking_cues(role, wording) if bound.things else []
-        asks = (
-            role in language.asking and sum(language.asking.get(each, 0) for each in cues) > _ASKS
-        )
+        asked = [each.thing for each in bound.things if self._asks(role, wording, each.thing)]
         topic = [
             word for word in bound.words if word in self._vocabulary and word not in FUNCTION_WORDS
         ]
         move = Move(role, kind=kind, thing=bound.thing)
         told = list(self._told(text, bound, prompt))
-        return Reading(move, [*wording, *acts], topic, bound.things, asks, bound.corrects, told)
+        return Reading(move, [*wording, *acts], topic, bound.things, asked, bound.corrects, told)
+
+    def _asks(self, role: str, wording: Sequence[str], thing: str) -> bool:
+        weights = self._language.asking
+        cues = asking_cues(role, wording, thing if thing in self._language.binding.fixtures else "")
+        return cues[0] in weights and sum(weights.get(cue, 0) for cue in cues) > _ASKS
 
     def _told(self, text: str, bound: Bound, prompt: str) -> Iterator[tuple[str, str]]:
         """Yield the values that a line gives: known ones, and new ones such as a player's name."""

@@ -1,6 +1,6 @@
 """Slots: the places in a line that hold a value or a thing, and filling them from a scene."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import regex
 
@@ -56,12 +56,7 @@ def fill(template: str, values: Mapping[str, str]) -> str:
         value = values[slot]
         if article and value[0].isalpha():
             article = article[0] + ("n" if value[0].lower() in "aeiou" else "")
-        if (
-            slot.startswith(THING)
-            and found.start() == 0
-            and not article
-            and _is_capitalised(template)
-        ):
+        if slot == THING and found.start() == 0 and not article and _is_capitalised(template):
             value = value[0].upper() + value[1:]
         return f"{article} {value}" if article else value
 
@@ -71,9 +66,3 @@ def fill(template: str, values: Mapping[str, str]) -> str:
 def _is_capitalised(template: str) -> bool:
     """Whoever ends a line with a full stop also starts it with a capital."""
     return template.rstrip().endswith((".", "!"))
-
-
-def thing_slots() -> Iterable[str]:
-    """Yield the slots for a line's first thing, its second, and so on."""
-    yield THING
-    yield from (f"{THING} {number}" for number in range(2, 1000))

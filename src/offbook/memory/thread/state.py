@@ -123,7 +123,7 @@ class Thread(Struct):
         ]
         named = [Named(request.thing, 0, 0)]
         move = Move(request.role, kind=request.kind, thing=request.thing)
-        thread.add_line(Reading(move, request.wording, [], named, True, False, []))
+        thread.add_line(Reading(move, request.wording, [], named, [request.thing], False, []))
         return thread
 
     def _add(self, move: Move) -> None:
@@ -141,9 +141,9 @@ class Thread(Struct):
         move = reading.move._replace(thing=thing)
         mention = self.mention_for(move)
         waiting = next((each for each in self.open_requests() if each.thing == thing), None)
-        if reading.asks and waiting:
+        if thing in reading.asked and waiting:
             self._follow_up(waiting, move)
-        elif reading.asks:
+        elif thing in reading.asked:
             for _ in range(number):
                 self._mention(thing, "request", reading)
         elif mention and mention.status != "refused":

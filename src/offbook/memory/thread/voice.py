@@ -13,7 +13,7 @@ from offbook.memory.chance import swayed
 from offbook.memory.thread.model import Template, ThreadModel
 from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.names import own_name
-from offbook.memory.thread.slots import THING, current_values, fill, slots_of, thing_slots
+from offbook.memory.thread.slots import THING, current_values, fill, slots_of
 from offbook.memory.thread.state import Thread
 from offbook.memory.traces import NONE, Traces
 from offbook.norms.lexicon import Action, Assignment
@@ -21,6 +21,7 @@ from offbook.norms.lexicon import Action, Assignment
 _GENERIC = 3  # things that a line was said about, before it is trusted with any other
 _CHOICES = 8
 _SET_PHRASES = 0.8  # of a kind's uses: if its top few lines have this share, context is not asked
+_NEAR = 0.4  # the least likeness of a stand-in
 _ALIKE = 4
 _FEW_VALUES = 4
 
@@ -48,6 +49,13 @@ class Voice:
         self._numbers = {move: number for number, move in enumerate(model.outcomes)}
         self._by_outcome = positions_by(model.step_outcome)
         self._spoken = positions_by(np.where(model.step_template == NONE, NONE, model.step_outcome))
+        # A kind with no line of its own that may be said is voiced by its lines' stand-ins.
+        recorded = traces.recorded
+        for outcome in self._by_outcome.keys() - self._spoken.keys():
+            steps = self._by_outcome[outcome]
+            sources = recorded.source[steps[recorded.weight[steps] >= _NEAR]]
+            if len(sources := sources[model.step_template[sources] != NONE]):
+                self._spoken[outcome] = sources
         of_kind: dict[tuple[str, str], list[int]] = defaultdict(list)
         uses: Counter[tuple[str, str]] = Counter()
         for number, template in enumerate(model.templates):
@@ -59,6 +67,7 @@ class Voice:
             for kind, numbers in of_kind.items()
         }
         binding = model.language.binding
+        self._wares = set(model.customs.served) - set(binding.fixtures)
         sizes = Counter(variable for value in binding.values for variable in value.variables)
         self._open = {
             each for each in binding.spoken if sizes[each] > _FEW_VALUES or not sizes[each]
@@ -67,14 +76,18 @@ class Voice:
     def line(self, move: Move, setting: Setting) -> Voiced | str:
         """Return a line for the move, or why there is none."""
         values = current_values(setting.thread.values, setting.facts, move.thing)
-        others = (each.thing for each in setting.thread.open_requests() if each.thing != move.thing)
-        things = [move.thing, *others] if move.thing else []
-        values |= dict(zip(thing_slots(), map(own_name, things), strict=False))
+        values[THING] = own_name(move.thing)
+        # A line may name another thing that comes on request only if that is wanted too.
+        unwanted = self._wares - {each.thing for each in setting.thread.open_requests()}
         found: dict[int, tuple[float, int]] = {}
         lack = f'no line of the kind "{move.kind}" may be said'
         for number, weight, steps in self._lines(move, setting):
             template = self._model.templates[number]
-            if number in found or not _suits(template, move.thing):
+            if (
+                number in found
+                or not _suits(template, move.thing)
+                or unwanted.intersection(template.also)
+            ):
                 continue
             if missing := [slot for slot in slots_of(template.text) if not values.get(slot)]:
                 lack = f'nothing in the scene fills {{{missing[0]}}} in "{template.text}"'
@@ -108,10 +121,10 @@ class Voice:
         """Yield a kind's templates, the likeliest first, each with a weight and its steps."""
         model, kind = self._model, (move.role, move.kind)
         steps = self._spoken.get(self._numbers[move.outcome])
-        if steps is None or kind not in self._is_set:
+        if steps is None:
             return
         numbers = model.step_template[steps]
-        if not self._is_set[kind]:
+        if not self._is_set.get(kind, True):
             for rank, step in enumerate(setting.closest(steps)):
                 number = model.step_template.item(step)
                 yield number, model.templates[number].uses ** 0.5 / (rank + 2), [step]
@@ -123,7 +136,7 @@ class Voice:
             votes[model.step_outcome[steps - back] == self._numbers.get(earlier.outcome)] *= _ALIKE
         act = self._numbers.get(thread.acts[-1]) if thread.acts else NONE
         votes[model.step_outcome[self._traces.last_act[steps]] == act] *= _ALIKE**2
-        weights = np.bincount(numbers, votes) * (1 if self._is_set[kind] else 1e-9)
+        weights = np.bincount(numbers, votes) * (1 if self._is_set.get(kind, True) else 1e-9)
         used = np.flatnonzero(weights)
         for number in used[np.argsort(-weights[used], kind="stable")][: 25 * _CHOICES].tolist():
             yield number, weights.item(number), _by_votes(steps, votes * (numbers == number))
@@ -143,7 +156,7 @@ class Voice:
     ) -> Iterator[Assignment]:
         """Put this scene's values in the place of those that the recording's players gave."""
         copies = self._model.customs.copies.get(move.name, {})
-        spoken = self._model.language.binding.spoken if move.role != WORLD else set()
+        spoken = self._model.language.binding.spoken if move.role != WORLD else ()
         for effect in effects:
             variable = effect.variable
             if (source := copies.get(variable)) in thread.values:

@@ -35,14 +35,15 @@ def fit_customs(games: Sequence[Played], norms: Norms) -> Customs:
     served = {move.thing for move in acts if stages.get(move.name, stages.get(move.general))}
     return Customs(
         stages=stages,
-        served=served,
-        promises=tally.promises(served),
+        served=sorted(served),
+        promises=sorted(tally.promises(served)),
+        meanwhile=sorted(tally.meanwhile(served)),
         addressees=_addressees(games),
         most={name: _nearly_all(tally.totals[name]) for name in common},
         densest={name: _nearly_all(tally.densities[name]) for name in common},
         needs=_milestones_before(norms),
         follows={
-            name: set(seen)
+            name: sorted(seen)
             for name, seen in sorted(tally.follows.items())
             if seen.total() >= _COMMON
         },
@@ -81,6 +82,13 @@ class _Tally:
             for name, seen in self.open.items()
             if sum(n for things, n in seen.items() if things & served)
             >= max(_DRIVEN * seen.total(), _SUPPORT)
+        }
+
+    def meanwhile(self, served: set[str]) -> set[str]:
+        return {
+            name
+            for name, seen in self.open.items()
+            if sum(n for things, n in seen.items() if things & served) > max(seen.total() / 20, 1)
         }
 
     def _count_request(self, move: Move, thread: Thread) -> None:

@@ -16,6 +16,7 @@ from offbook.memory.thread.model import Language, Template, ThreadModel
 from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.ranker import Outcomes
 from offbook.memory.thread.reading import Reader, Reading
+from offbook.memory.thread.slots import escape
 from offbook.memory.traces import NONE
 from offbook.norms.model import Norms
 
@@ -89,7 +90,9 @@ def fit_wants(games: Sequence[Played], language: Language) -> dict[str, list[str
             if move.verb and move.role != WORLD:
                 uses[move.name] += 1
                 sets[move.name].update(
-                    language.binding.spoken & {each.variable for each in row.changes}
+                    {each.variable or "" for each in row.changes}.intersection(
+                        language.binding.spoken
+                    )
                 )
     wants = {
         name: sorted(each for each, n in seen.items() if n > 0.7 * uses[name])
@@ -118,6 +121,7 @@ def _templates(
     """Return the lines that may be said, the most used first, and each step's among them."""
     keys: list[tuple[str, str] | None] = [None]
     kinds: dict[tuple[str, str], str] = {}
+    also: dict[tuple[str, str], list[str]] = {}
     things: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for game, found in zip(games, lines, strict=True):
         for move, line in zip(game.moves, found, strict=True):
@@ -125,6 +129,7 @@ def _templates(
             keys.append(key)
             if key and line and line.template:
                 kinds[key] = move.kind
+                also[key] = sorted({each.thing for each in line.bound.things} - {move.thing})
                 if move.thing:
                     things[key].setdefault(
                         move.thing,
@@ -136,23 +141,24 @@ def _templates(
     for key, uses in Counter(filter(None, keys)).most_common():
         if text := censor.wording(*key):
             numbers[key] = len(templates)
-            templates.append(Template(line_id(*key), key[0], kinds[key], text, uses, things[key]))
+            templates.append(
+                Template(line_id(*key), key[0], kinds[key], text, uses, things[key], also[key])
+            )
     return templates, ints(numbers.get(key, NONE) if key else NONE for key in keys)
 
 
-def _valued(recordings: Sequence[Recording]) -> set[str]:
+def _valued(recordings: Sequence[Recording]) -> list[str]:
     """Return the variables that one command sets to many values, such as a search's result."""
     values: dict[tuple[Move, str | None, str], set[str | None]] = defaultdict(set)
     for event, changes, _ in (row for each in recordings for row in each.rows if row.event.verb):
         for row in changes:
             values[Move.of_act(event), row.id, row.variable or ""].add(row.value)
-    return {variable for (_, _, variable), seen in values.items() if len(seen) > 3}
+    return sorted({variable for (_, _, variable), seen in values.items() if len(seen) > 3})
 
 
 def _banned(lines: Lines, censor: Censor) -> set[str]:
     found = (line for each in lines for line in each if line) if censor.decisions else ()
+    slotted = (line for line in found if line.template and line.template[0] != escape(line.text))
     return {
-        line.text
-        for line in found
-        if line.template and censor.decisions.get(line_id(line.role, line.template[0])) == ""
+        line.text for line in slotted if line.template and censor.bans(line.role, line.template[0])
     }

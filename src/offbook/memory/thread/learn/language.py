@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from offbook.memory.phrases import UNKNOWN
+from offbook.memory.phrases import START, UNKNOWN
 from offbook.memory.thread.learn.kinds import Terms, group_wordings, merge_by_context, name_kinds
 from offbook.memory.thread.learn.lines import Recording, Walk, starters_of
 from offbook.memory.thread.learn.names import fit_names
@@ -55,7 +55,7 @@ def fit_language(
     evidence: Evidence,
 ) -> tuple[Language, Lines]:
     """`labels` are the author's names for kinds, each with example lines."""
-    binder = Binder(fit_binding(recordings, fit_names(recordings, privacy), privacy))
+    binder = Binder(fit_binding(recordings, *fit_names(recordings, privacy), privacy))
 
     def bind(role: str, text: str, values: Values) -> Line:
         bound, acts = binder.bind(role, text, values), evidence(text)
@@ -82,7 +82,10 @@ def fit_language(
     kinds, moves = _fit_kinds(recordings, lines, labelled, privacy)
     cues = fit_value_cues(recordings, moves, binder.binding.spoken, privacy)
     return Language(
-        binder.binding, kinds, _fit_asking(recordings, lines, vocabulary, privacy), cues
+        binder.binding,
+        kinds,
+        _fit_asking(recordings, lines, binder.binding.fixtures, vocabulary, privacy),
+        cues,
     ), lines
 
 
@@ -166,26 +169,32 @@ def _merge_in_rounds(
 
 
 def _fit_asking(
-    recordings: Sequence[Recording], lines: Lines, vocabulary: Mapping[str, int], privacy: Privacy
+    recordings: Sequence[Recording],
+    lines: Lines,
+    fixtures: Sequence[str],
+    vocabulary: Mapping[str, int],
+    privacy: Privacy,
 ) -> dict[str, float]:
     """Weigh the words of a line that names a thing by whether work on that thing then starts."""
     starters = starters_of(recordings)
     examples, asked = [], []
     for recording, found in zip(recordings, lines, strict=True):
         for index, line in enumerate(found):
-            if line and line.bound.thing:
-                soon = map(Move.of_act, recording.acts_after(index))
-                things = {each.thing for each in line.bound.things}
-                asked.append(
-                    any(
-                        each.thing in things and starters[each.thing] == each.general
-                        for each in soon
-                    )
-                )
-                cues = asking_cues(line.role, known_wording(line.bound, vocabulary))
+            if not line or not line.bound.things:
+                continue
+            soon = map(Move.of_act, recording.acts_after(index))
+            started = {each.thing for each in soon if starters[each.thing] == each.general}
+            wording = known_wording(line.bound, vocabulary)
+            for thing in sorted({each.thing for each in line.bound.things if not each.is_refused}):
+                cues = asking_cues(line.role, wording, thing if thing in fixtures else "")
                 examples.append(
-                    {cue: 1 for cue in cues if allows_term(cue.partition(": ")[2] or "{", privacy)}
+                    {
+                        cue: 1
+                        for cue in cues
+                        if allows_term(cue.partition(": ")[2] or START, privacy)
+                    }
                 )
+                asked.append(thing in started)
     if len(set(asked)) < 2:
         return {next(iter(each)): 0.0 for each, asks in zip(examples, asked, strict=True) if asks}
     table = DictVectorizer()

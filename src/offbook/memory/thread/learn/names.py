@@ -13,11 +13,14 @@ from offbook.words.privacy import Privacy
 _SUPPORT = 3  # sessions
 _PRECISION = 0.75
 _SURPRISE = 6.0  # the log of how much likelier the sightings are than by chance
+_SHARED, _SELDOM = 0.5, 0.25
 _GLUE = ("", "of", "of the")  # may stand inside a name: "soup of the day"
 
 
-def fit_names(recordings: Sequence[Recording], privacy: Privacy) -> dict[str, str]:
-    """Return each phrase that names a thing."""
+def fit_names(
+    recordings: Sequence[Recording], privacy: Privacy
+) -> tuple[dict[str, str], list[str]]:
+    """Return each phrase that names a thing, and the things that no other ever stands in for."""
     acts = [row.event for each in recordings for row in each.rows if row.event.verb]
     things = Counter(name for act in acts for name in (act.object, act.target) if name)
     roles = {row.event.role for each in recordings for row in each.rows}
@@ -36,14 +39,17 @@ def fit_names(recordings: Sequence[Recording], privacy: Privacy) -> dict[str, st
         {n: t for n, t in each.items() if n not in FUNCTION_WORDS} for each in (own, heads)
     )
     telling = _telling_words(recordings)
-    verdicts = _interchangeable(recordings, telling | heads | own, own)
+    shares = _interchangeable(recordings, telling | heads | own, own)
     learned = {
         name: thing
-        for (name, thing), is_name in verdicts.items()
-        if is_name and privacy.allows_tokens(name.split())
+        for (name, thing), share in shares.items()
+        if share >= _SHARED and privacy.allows_tokens(name.split())
     }
-    heads = {head: thing for head, thing in heads.items() if verdicts.get((head, thing), True)}
-    return dict(sorted((learned | heads | own).items()))
+    heads = {
+        head: thing for head, thing in heads.items() if shares.get((head, thing), 1) >= _SHARED
+    }
+    fixtures = {thing for name, thing in own.items() if shares.get((name, thing), 1) < _SELDOM}
+    return dict(sorted((learned | heads | own).items())), sorted(fixtures - set(learned.values()))
 
 
 def _telling_words(recordings: Sequence[Recording]) -> dict[str, str]:
@@ -78,8 +84,8 @@ def _telling_words(recordings: Sequence[Recording]) -> dict[str, str]:
 
 def _interchangeable(
     recordings: Sequence[Recording], telling: Mapping[str, str], own: Mapping[str, str]
-) -> dict[tuple[str, str], bool]:
-    """Return whether each recurring phrase stands where other things' names do.
+) -> dict[tuple[str, str], float]:
+    """Return how often each recurring phrase stands where other things' names do.
 
     "Follow me" foretells a chair, but only "a pint" takes the place of "a salad".
     """
@@ -100,15 +106,15 @@ def _interchangeable(
     # A place counts if other things' own names stand there, unless nobody types those names.
     if len(set().union(*named.values())) >= 2:
         holders = named
-    verdicts = {}
+    shares = {}
     for (phrase, thing), seen in sorted(places.items()):
         shared = sum(times for place, times in seen.items() if holders[place] - {thing})
         if seen.total() >= _SUPPORT:
-            verdicts[phrase, thing] = shared >= seen.total() / 2
-    for (phrase, thing), is_name in list(verdicts.items()):
-        if is_name and phrase.split()[-2:-1] == ["of"]:
-            verdicts.setdefault((phrase.split()[-1], thing), True)  # "slice of cake"
-    return verdicts
+            shares[phrase, thing] = shared / seen.total()
+    for (phrase, thing), share in list(shares.items()):
+        if phrase.split()[-2:-1] == ["of"]:
+            shares.setdefault((phrase.split()[-1], thing), share)  # "slice of cake"
+    return shares
 
 
 def _phrases(finder: Names, words: Sequence[str]) -> Iterator[tuple[int, int, str]]:

@@ -19,7 +19,7 @@ from offbook.memory.thread.reading import Reading
 from offbook.words.privacy import Privacy
 
 MOST_CUES = 8000
-HIDDEN = 96
+HIDDEN = 192  # units, shared among the members
 FOLDS = 5
 DROPOUT = 0.15
 DECAY = 0.02
@@ -76,10 +76,10 @@ def fit_ranking(
     noise = _noise(cues, DROPOUT, DECAY)
     epochs = _epochs(len(truths), 6)
     # Few logs need every fold to give the reranker enough, and can afford them.
-    members = int(np.clip(FOLDS * RERANKED // len(truths) // 2, 2, FOLDS))
+    members = int(np.clip(FOLDS * RERANKED // len(truths) // 2, 2, 4))
 
     def train(fold: int) -> tuple[Learner, Network]:
-        learner = Learner(len(outcomes.moves), HIDDEN, len(truths), noise, seed=fold)
+        learner = Learner(len(outcomes.moves), HIDDEN // members, len(truths), noise, seed=fold)
         inside = np.flatnonzero((folds != fold) | (len(games) < FOLDS))
         last = max(epochs // 4, 2)
         learner.train(rows[inside], truths[inside], weights[inside], epochs - last)

@@ -1,7 +1,7 @@
 """Learning where values stand in lines, and where acts get theirs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, pairwise
 
 from offbook.events import WORLD
@@ -23,7 +23,7 @@ _COPIED = 0.85
 
 
 def fit_binding(
-    recordings: Sequence[Recording], names: dict[str, str], privacy: Privacy
+    recordings: Sequence[Recording], names: dict[str, str], fixtures: list[str], privacy: Privacy
 ) -> Binding:
     held: dict[str, Counter[str]] = defaultdict(Counter)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -50,7 +50,9 @@ def fit_binding(
     values = [
         Value(each.text, [name for name in each.variables if name in useful]) for each in known
     ]
-    return Binding(names, [each for each in values if each.variables], found, spoken)
+    return Binding(
+        names, fixtures, [each for each in values if each.variables], sorted(found), sorted(spoken)
+    )
 
 
 def _frames(
@@ -124,7 +126,7 @@ def _spoken(recordings: Sequence[Recording], things: set[str]) -> set[str]:
 def fit_value_cues(
     recordings: Sequence[Recording],
     moves: Sequence[Sequence[Move]],
-    spoken: set[str],
+    spoken: Collection[str],
     privacy: Privacy,
 ) -> dict[str, dict[str, float]]:
     """Return, for each question and each lead-in, how often a variable's value comes next."""
@@ -137,7 +139,7 @@ def fit_value_cues(
                 upcoming |= {
                     row.variable: row.value
                     for row in changes
-                    if row.variable in spoken and row.value
+                    if row.variable and row.variable in spoken and row.value
                 }
             prompt = made[index - 1].general if index else ""
             for start, _, variables in held_values(words, upcoming):

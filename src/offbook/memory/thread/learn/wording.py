@@ -3,7 +3,7 @@
 from offbook.memory.phrases import END, START, UNKNOWN
 from offbook.memory.thread.gazetteer import span_of
 from offbook.memory.thread.reading import Bound, Values
-from offbook.memory.thread.slots import THING, escape, thing_slots
+from offbook.memory.thread.slots import THING, escape
 from offbook.words.privacy import Privacy
 
 
@@ -19,10 +19,7 @@ def template_of(text: str, bound: Bound, values: Values) -> tuple[str, str] | No
     """Return a line with slots, and how it worded its thing. None if it cannot be cut cleanly."""
     if any(each.is_refused or each.number > 1 for each in bound.things):
         return None  # the line would say more about its things than a slot can
-    slots = dict(
-        zip(dict.fromkeys(each.thing for each in bound.things), thing_slots(), strict=False)
-    )
-    named = [(each.start, each.end, slots[each.thing]) for each in bound.things]
+    named = [(each.start, each.end, THING) for each in bound.things if each.thing == bound.thing]
     current = values(bound.thing) if bound.slots else {}
     parts, at, worded = [], 0, ""
     for first, last, slot in sorted([*named, *bound.slots]):

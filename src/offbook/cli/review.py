@@ -1,0 +1,143 @@
+"""`review`, `add` and `forget`: looking after what a story has learned."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from offbook.cli.common import (
+    JsonOption,
+    LogsArgument,
+    StoryArgument,
+    console,
+    emit,
+    open_story,
+    printable,
+    working,
+)
+from offbook.errors import OffbookError, unknown
+from offbook.memory.censor import Decision
+
+if TYPE_CHECKING:
+    from offbook.story.listing import Learned
+
+FolderArgument = Annotated[str, typer.Argument(metavar="FOLDER", help="A story folder.")]
+Ids = list[str] | None
+
+_COLOURS = {"said": "", "approved": "green", "reworded": "green", "banned": "red"}
+
+
+def review(
+    story: StoryArgument,
+    approve: Annotated[Ids, typer.Option(metavar="ID", help="Let a line be said.")] = None,
+    ban: Annotated[Ids, typer.Option(metavar="ID", help="Never say a line.")] = None,
+    reword: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="ID TEXT", help="Say this in a line's place.")
+    ] = None,
+    reset: Annotated[Ids, typer.Option(metavar="ID", help="Take a decision back.")] = None,
+    interactive: Annotated[
+        bool, typer.Option("--interactive", "-i", help="Decide on each line in turn.")
+    ] = False,
+    role: Annotated[str | None, typer.Option(help="Only this role's lines.")] = None,
+    withheld: Annotated[
+        bool, typer.Option("--withheld", help="Show the lines that are not said, from the logs.")
+    ] = False,
+    most: Annotated[int | None, typer.Option("-n", min=1, help="How many to show.")] = None,
+    json: JsonOption = False,
+) -> None:
+    """List a story's learned lines, the most used first; approve, reword or ban them."""
+    from offbook.story.listing import lines_in_logs, lines_in_story
+    from offbook.story.upkeep import story_folder
+
+    choices: dict[str, Decision | None] = {
+        **dict.fromkeys(approve or (), Decision(approve=True)),
+        **dict.fromkeys(ban or (), Decision(ban=True)),
+        **dict.fromkeys(reset or ()),
+        **({reword[0]: Decision(say=reword[1])} if reword else {}),
+    }
+    if choices or interactive or withheld or Path(story).is_dir():
+        with working() as show:
+            lines = lines_in_logs(story_folder(story), show)
+    else:
+        lines = lines_in_story(open_story(story).built)
+    if choices:
+        _record(Path(story), choices, lines)
+        return
+    if role and role.casefold() not in (roles := {line.role for line in lines}):
+        raise unknown("role", role, roles)
+    # Strangers' rare lines are shown only on request, since a listing gets passed around.
+    shown = [
+        line
+        for line in lines
+        if (line.status in ("rare", "abuse")) == withheld
+        and (not role or line.role == role.casefold())
+    ]
+    if interactive:
+        _ask(Path(story), [line for line in shown if line.status not in Decision.STATUSES][:most])
+    elif json:
+        for line in shown[:most]:
+            emit(line)
+    else:
+        for line in shown[: most or 40]:
+            _show(line)
+        console.print(f"{min(len(shown), most or 40):,} of {len(shown):,} lines.", style="dim")
+
+
+def add(story: FolderArgument, logs: LogsArgument) -> None:
+    """Add logs to a story folder, making it if it is new."""
+    from offbook.story.upkeep import add_logs, story_folder
+
+    added = add_logs(story_folder(story, may_be_new=True), logs)
+    for path, sessions in added.items():
+        console.print(printable(f"Added {path}: {sessions:,} sessions."))
+    console.print("The story learns them when next opened." if added else "It has these already.")
+
+
+def forget(
+    story: FolderArgument,
+    player: Annotated[str, typer.Option(help="The id in the logs' `player` column.")],
+) -> None:
+    """Delete one player's sessions from a story folder's logs, and all learned from them."""
+    from offbook.story.upkeep import forget_player, story_folder
+
+    removed = forget_player(story_folder(story), player)
+    console.print(f"Removed {removed:,} sessions. Build again any .offbook file made before now.")
+
+
+def _record(folder: Path, choices: dict[str, Decision | None], lines: "list[Learned]") -> None:
+    from offbook.story.review import read_decisions, record_decision
+
+    texts = {line.id: line.text for line in lines}
+    orphans = read_decisions(folder).keys() - texts.keys()
+    for id_, decision in choices.items():
+        if id_ not in texts and (decision or id_ not in orphans):
+            raise unknown("line", id_, texts)
+    checked = {id_: each and each.upon(texts[id_]) for id_, each in choices.items()}
+    for id_, decision in checked.items():
+        record_decision(folder, id_, decision)
+        console.print(f"{id_}: {decision.status if decision else 'no decision'}")
+
+
+def _ask(folder: Path, lines: "list[Learned]") -> None:
+    console.print("[a]pprove, [r]eword, [b]an, [q]uit, or Enter to skip.", style="dim")
+    for line in lines:
+        _show(line)
+        key = typer.prompt("", default="", show_default=False, prompt_suffix="> ").strip().lower()
+        if key == "q":
+            return
+        if key in ("a", "r", "b"):
+            say = typer.prompt("Say", default=line.text) if key == "r" else ""
+            try:
+                _record(folder, {line.id: Decision(key == "a", key == "b", say)}, [line])
+            except OffbookError as error:
+                console.print(printable(error), style="red")
+
+
+def _show(line: "Learned") -> None:
+    text = " ".join((line.says or line.text).split())
+    console.print(
+        printable(f"{line.id} {line.uses:>6} {line.status:10} {line.role}: {text}"),
+        style=_COLOURS.get(line.status, "yellow") or None,
+    )
+    if line.kind and line.kind != " ".join(text.lower().split()):
+        console.print(printable(f"{'':31}kind: {line.kind}"), style="dim")

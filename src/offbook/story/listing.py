@@ -1,0 +1,84 @@
+"""A story's learned lines, for review."""
+
+from collections import Counter
+from pathlib import Path
+
+from msgspec import Struct
+
+from offbook.logs.read import read_sessions
+from offbook.memory.censor import line_id
+from offbook.memory.learn import fit_vocabulary
+from offbook.memory.thread.learn.language import Line, fit_language
+from offbook.memory.thread.learn.lines import Recording
+from offbook.memory.thread.reading import kind_of
+from offbook.memory.thread.slots import escape
+from offbook.story.build import logs_of, read_settings
+from offbook.story.built import BuiltStory
+from offbook.story.counts import count
+from offbook.story.learning import Progress, censor_for
+from offbook.story.review import read_decisions
+
+
+class Learned(Struct, frozen=True):
+    id: str
+    role: str
+    kind: str
+    text: str  # as recorded, with slots
+    uses: int
+    status: str  # said, approved, reworded, banned; or why it is withheld: rare, abuse, unapproved
+    says: str  # the wording in force, or nothing
+
+
+def lines_in_logs(folder: Path, progress: Progress) -> list[Learned]:
+    """Return every line of a folder's logs, withheld ones too, the most used first."""
+    settings = read_settings(folder)
+    counts = count(read_sessions(logs_of(folder)), progress)
+    censor = censor_for(counts, settings, read_decisions(folder))
+    progress("Learning names, values and speech acts")
+    recordings = [Recording.of(session, 1) for session in counts.sample]
+    vocabulary = fit_vocabulary(counts.sample, censor.privacy)
+    language, lines = fit_language(
+        recordings, vocabulary, censor.privacy, settings.kinds, lambda _: ()
+    )
+    uses: Counter[str] = Counter()
+    first: dict[str, tuple[Line, str]] = {}
+    for line in (line for found in lines for line in found if line):
+        text = (
+            line.template and line.template[0] if settings.method == "thread" else escape(line.text)
+        )
+        if text and text.strip():
+            uses[id_ := line_id(line.role, text)] += 1
+            first.setdefault(id_, (line, text))
+    listed = []
+    for id_, times in uses.most_common():
+        line, text = first[id_]
+        decision = censor.decisions.get(id_)
+        status = decision.status if decision else censor.objection(text) or "said"
+        kind = kind_of(language.kinds.get(line.role), line.terms)
+        listed.append(
+            Learned(id_, line.role, kind, text, times, status, censor.wording(line.role, text))
+        )
+    return listed
+
+
+def lines_in_story(story: BuiltStory) -> list[Learned]:
+    """Return the lines that a built story may say, the most used first. It holds no others."""
+    if thread := story.memory.thread:
+        return [
+            Learned(t.id, t.role, t.kind, t.text, t.uses, "said", t.text) for t in thread.templates
+        ]
+    traces = story.memory.traces
+    spoken = Counter(zip(traces.line.tolist(), traces.role.tolist(), strict=True))
+    return [
+        Learned(
+            traces.line_ids[line],
+            traces.roles[role],
+            "",
+            traces.lines[line],
+            uses,
+            "said",
+            traces.lines[line],
+        )
+        for (line, role), uses in spoken.most_common()
+        if line >= 0
+    ]
