@@ -78,8 +78,8 @@ class Round:
             self._play_script()
             if self._is_stopped():
                 break
-            if self._has_written and self.director.pause:
-                stage.hold()  # the script has put something to the player
+            if self._has_written and (self.director.pause or self._player_spoke_last()):
+                stage.hold()  # the script waits on the player, or has answered without a word
                 break
             decision = self._unwritten(() if self._has_written else due)
             if not decision:
@@ -185,6 +185,10 @@ class Round:
         if cue.tags:
             self.tags[cue.event.line_id or ""] = cue.tags
         self._stage.carry_out(cue.event, is_scripted=True)
+
+    def _player_spoke_last(self) -> bool:
+        last = self._state.last
+        return bool(last and last.kind == "say" and last.role == self._state.player)
 
     def _is_stopped(self) -> bool:
         return self._state.ended or bool(self._state.pending)

@@ -45,7 +45,8 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
         rules=rules,
         lore=_lore(folder, settings),
     )
-    if settings.player and story.roles and settings.player not in story.roles:
+    # A player who is in no log or world need not be in the cast either.
+    if settings.player and story.parts and settings.player not in story.roles:
         path = folder / "offbook.toml"
         raise unknown("role", settings.player, story.roles, find(path, read_text(path), "player"))
     return _with_script(story, beats)

@@ -1,0 +1,58 @@
+"""Every file, command and transcript in the pages on beats and in the tutorial."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import offbook
+from offbook.story.transcripts import Transcript, differences
+
+DOCS = Path(__file__).parents[2] / "docs"
+BLOCK = re.compile(r"^```(\w+) ?(\S*) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page):
+    return BLOCK.findall((DOCS / page).read_text(encoding="utf-8"))
+
+
+def test_each_script_on_the_beats_page_plays_as_shown(folder):
+    files, played = {}, 0
+    for language, name, _, body in blocks("beats.md"):
+        if language == "transcript":
+            transcript = Transcript(lines=tuple(body.splitlines()))
+            assert differences(offbook.load(folder(files)), transcript) == []
+            played += 1
+        else:
+            files[name or "beats/a.beats"] = body
+    assert played
+
+
+def test_the_tutorial_from_an_empty_folder(cli):
+    """A block that names a file is written to it, or with `+`, added to its end."""
+    commands = 0
+    for language, name, adding, body in blocks("tutorial.md"):
+        if name:
+            (path := Path(name)).parent.mkdir(parents=True, exist_ok=True)
+            path.write_text((path.read_text() + "\n" if adding else "") + body, encoding="utf-8")
+        elif language == "console":
+            for command, shown in re.findall(r"^\$ offbook (.*)\n((?:[^$].*\n|\n)*)", body, re.M):
+                typed = [line[2:] + "\n" for line in shown.splitlines() if line.startswith(">")]
+                result = cli(*shlex.split(command), stdin="".join(typed))
+                output = "".join(line.rstrip() + "\n" for line in result.output.splitlines())
+                expected = shown.replace("⋮\n", "...")
+                matches = doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS)
+                assert matches, output
+                commands += 1
+        else:
+            assert language == "pycon"
+            session = doctest.DocTestParser().get_doctest(body, {}, "tutorial", "tutorial.md", 0)
+            assert doctest.DocTestRunner().run(session).failed == 0
+    assert commands
+
+
+def test_the_api_page():
+    for _, _, _, body in [each for each in blocks("api.md") if each[0] == "pycon"]:
+        session = doctest.DocTestParser().get_doctest(body, {}, "api", "api.md", 0)
+        result = doctest.DocTestRunner().run(session)
+        assert result.attempted and not result.failed
