@@ -63,7 +63,9 @@ def play(name, lines):
         try:
             for turn in player.play(scene, TURNS[name]):
                 before, locked, text = locked, locked_words(story, scene), shown(turn)
-                found = [w for w in before & locked if re.search(rf"\b{re.escape(w)}\b", text, re.I)]
+                found = [
+                    w for w in before & locked if re.search(rf"\b{re.escape(w)}\b", text, re.I)
+                ]
                 if found:
                     print(f"  seed {seed} leaked {found}: {text[:300]}")
                 heard = turn.understanding and scene.present

@@ -80,7 +80,9 @@ def test_what_is_gone_is_reported_and_nothing_plays_in_its_place(at_the_menu, ed
 
 def test_a_plain_pause_is_found_again_when_the_lines_round_it_are_reworded(written, said):
     save = written(TAVERN).start().save()
-    scene = written(TAVERN.replace("Evening.", "Morning.").replace("it be", "you have")).resume(save)
+    scene = written(TAVERN.replace("Evening.", "Morning.").replace("it be", "you have")).resume(
+        save
+    )
     assert (scene.opening.gone, said(scene.wait(10))) == ([], ["What'll you have?"])
 
 
@@ -95,7 +97,10 @@ def test_a_removed_character_and_a_removed_beats_rules_are_reported(folder):
     save = offbook.load(folder(files)).start().save()
     files |= {"rules/a.rules": "", "offbook.toml": 'player = "guest"\ncast.ann = {}'}
     scene = offbook.load(folder(files)).resume(save)
-    assert scene.opening.gone == ['the character "bob" is gone', 'the rules of the beat "a" are gone']
+    assert scene.opening.gone == [
+        'the character "bob" is gone',
+        'the rules of the beat "a" are gone',
+    ]
     assert scene.say("hi").events[0].role == "ann"
 
 

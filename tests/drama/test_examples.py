@@ -5,8 +5,8 @@ import json
 import pytest
 
 import offbook
-from offbook.drama.check import names_read
 from offbook.drama.script import stimulus
+from offbook.facts.names import names_read
 from offbook.story import build
 from offbook.story.check import check_story
 from offbook.story.load import EXAMPLES

@@ -16,6 +16,12 @@ def blocks(page):
     return BLOCK.findall((DOCS / page).read_text(encoding="utf-8"))
 
 
+def runs_as_shown(python):
+    session = doctest.DocTestParser().get_doctest(python, {}, "page", "page", 0)
+    failed, attempted = doctest.DocTestRunner().run(session)
+    return attempted and not failed
+
+
 def test_each_script_on_the_beats_page_plays_as_shown(folder):
     files, played = {}, 0
     for language, name, _, body in blocks("beats.md"):
@@ -46,13 +52,9 @@ def test_the_tutorial_from_an_empty_folder(cli):
                 commands += 1
         else:
             assert language == "pycon"
-            session = doctest.DocTestParser().get_doctest(body, {}, "tutorial", "tutorial.md", 0)
-            assert doctest.DocTestRunner().run(session).failed == 0
+            assert runs_as_shown(body)
     assert commands
 
 
 def test_the_api_page():
-    for _, _, _, body in [each for each in blocks("api.md") if each[0] == "pycon"]:
-        session = doctest.DocTestParser().get_doctest(body, {}, "api", "api.md", 0)
-        result = doctest.DocTestRunner().run(session)
-        assert result.attempted and not result.failed
+    assert runs_as_shown("".join(body for *_, body in blocks("api.md")))

@@ -105,7 +105,12 @@ def test_the_manager_goes_by_preconditions_then_priority_then_the_arc(written, s
         "locked": "[tension 1] [priority 9] [if done(tiff)]",
     }
     script = "".join(f"== {name} {how}\nAnn: {name}\n" for name, how in beats.items())
-    assert said(written("arc 4 1 8\n" + script).start().opening) == ["tiff", "locked", "row", "calm"]
+    assert said(written("arc 4 1 8\n" + script).start().opening) == [
+        "tiff",
+        "locked",
+        "row",
+        "calm",
+    ]
     opening = written("arc 9 1 5\n" + script).start().opening
     assert said(opening) == ["row", "calm", "tiff", "locked"]
     assert "drama manager: row (the arc wants tension 9)" in str(opening.why)

@@ -61,7 +61,9 @@ def test_a_mistake_gives_its_line_cause_and_repair(written, script, code, line, 
 def test_a_file_as_an_editor_saves_it_plays_as_the_clean_one(folder):
     clean = offbook.load(path := folder({"beats/a.beats": CLEAN})).start()
     messy = CLEAN.replace('"it\'s"', "“it's”").replace("...", "…").replace("    ", "\t")
-    (path / "beats/a.beats").write_bytes(b"\xef\xbb\xbf" + messy.strip().replace("\n", "\r\n").encode())
+    (path / "beats/a.beats").write_bytes(
+        b"\xef\xbb\xbf" + messy.strip().replace("\n", "\r\n").encode()
+    )
     scene = offbook.load(path).start()
     assert scene.opening.events == clean.opening.events
     assert scene.say("hi").tags == clean.say("hi").tags != {}

@@ -1,7 +1,7 @@
 """Lore in the loop: the menu that characters offer, and their answers as proposals."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, product, zip_longest
@@ -11,12 +11,15 @@ from offbook.character.blackboard import Blackboard, SceneState
 from offbook.character.decisions import Proposal
 from offbook.errors import OffbookError
 from offbook.events import Event
+from offbook.facts.names import names_read
 from offbook.lore.deixis import SLOT, asked
 from offbook.lore.play import MENU_SIZE, Answer, MenuItem, Village
 from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.tokens import tokenize
+from offbook.world.base import PLACE
 
 EVENT = "event:"  # starts the id of a menu item that is something to do, not to ask
+FACTS = ("has", "knows", "told", "visited", "happened", "overheard", "topic")  # that lore keeps
 
 _AUXILIARIES = frozenset(["is", "are", "was", "were", "do", "does", "did", "has", "have", "will"])
 # Leaving one of these out asks another question.
@@ -37,6 +40,8 @@ class Questions:
     def __init__(self, village: Village) -> None:
         self._village = village
         self._lines = {line.id: line for line in village.lore.lines}
+        lore = village.lore
+        self.reads = names_read((lore.topics, lore.tokens, lore.places, lore.events, lore.endings))
         self.ids = self._lines.keys()
 
     @cached_property
@@ -84,6 +89,26 @@ def menu(village: Village, state: SceneState) -> list[MenuItem]:
         *questions,
         *(MenuItem(EVENT + each.id, each.text, "", "action", 0) for each in actions),
     ]
+
+
+class Menus:
+    """One scene's menu. It is asked for at every frame, and seldom changes."""
+
+    def __init__(self, village: Village, reads: Collection[str]) -> None:
+        """`reads` are the facts and variables in the lore's conditions."""
+        self._village = village
+        self._names = [*reads, *([PLACE] if village.lore.places else [])]
+        self._basis: list[object] = []
+        self._items: list[MenuItem] = []
+
+    def current(self, state: SceneState) -> list[MenuItem]:
+        facts, talk = state.facts, state.talk
+        basis: list[object] = [state.addressed, len(talk.asked), talk.recent[:]]
+        basis += [facts.relations.get(name, [])[:] for name in FACTS]
+        basis += [[*facts.named(name)] for name in self._names]
+        if basis != self._basis:
+            self._basis, self._items = basis, menu(self._village, state)
+        return self._items
 
 
 def answer_for(village: Village, state: SceneState, id_: str, to: str | None) -> Answer | None:

@@ -105,7 +105,7 @@ class Round:
             cue = director.next_cue()
             if cue:
                 proposal = proposal_for(cue)
-                vetoes = list(self._vetoes(proposal))
+                vetoes = [veto] if (veto := self._veto(proposal)) else []
                 attempt = Attempt("play_script", director.whereabouts, [proposal], vetoes)
                 self._decide(attempt, None if vetoes else proposal)
                 if not vetoes:
@@ -139,7 +139,7 @@ class Round:
                 self.director.take(offer)
                 return True
             proposal = proposals[len(vetoes)]
-            if veto := next(self._vetoes(proposal), None):
+            if veto := self._veto(proposal):
                 vetoes.append(veto)
                 continue
             outranked = [each for role in rivals for each in self._rivals(role)]
@@ -157,14 +157,15 @@ class Round:
     def _rivals(self, role: str) -> list[Attempt]:
         return self._stage.character.rivals(self._stage.boards[role], Need(role))
 
-    def _vetoes(self, proposal: Proposal) -> Iterator[Veto]:
+    def _veto(self, proposal: Proposal) -> Veto | None:
         stage, event = self._stage, proposal.event
         who = event.role or WORLD if event else WORLD
+        judged = proposal
         if event and event.kind == "act":  # the world knows roles, and not who shares them
             who = stage.part(who)
-            proposal = replace(proposal, event=replace(event, role=who))
-        if veto := stage.character.criticise(proposal, stage.board_of(who)):
-            yield veto
+            judged = replace(proposal, event=replace(event, role=who))
+        veto = stage.character.criticise(judged, stage.board_of(who))
+        return replace(veto, proposal=proposal) if veto else None
 
     def _decide(
         self, attempt: Attempt, chosen: Proposal | None, outranked: Sequence[Attempt] = ()

@@ -3,13 +3,11 @@
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from msgspec import Struct
-from msgspec.structs import astuple
-
 from offbook.drama import memory
 from offbook.drama.script import OFF_SCRIPT, Block, Node, Order, Script, stimulus
 from offbook.errors import Diagnostic, Place, suggest
-from offbook.facts.language import ALWAYS, Assert, Assign, Lookup, Pattern
+from offbook.facts.language import ALWAYS
+from offbook.facts.names import names_read, names_set, parts_of
 from offbook.facts.store import TYPE
 from offbook.rules.book import RuleBook
 from offbook.world.base import ENDED, PLACE
@@ -46,29 +44,6 @@ def unanswered(
     return found
 
 
-def names_read(value: object) -> set[str]:
-    """Return the facts and variables that anything within a value mentions."""
-    return {_name(part) for part in parts_of(value) if isinstance(part, Pattern | Lookup)}
-
-
-def names_set(value: object) -> set[str]:
-    """Return the facts and variables that the effects within a value set."""
-    effects = [part for part in parts_of(value) if isinstance(part, Assert | Assign)]
-    return {_name(each.fact if isinstance(each, Assert) else each.place) for each in effects}
-
-
-def parts_of(value: object) -> Iterator[Struct]:
-    """Yield every struct within a value."""
-    if isinstance(value, Struct):
-        yield value
-        value = astuple(value)
-    elif isinstance(value, dict):
-        value = tuple(value.values())
-    if isinstance(value, tuple | list):
-        for each in value:
-            yield from parts_of(each)
-
-
 def _unset(script: Script, elsewhere: Collection[str]) -> Iterator[Diagnostic]:
     known = {*names_set(script), *_GIVEN, *elsewhere}
     # The innermost node that mentions a name comes last, and has the line to show.
@@ -98,10 +73,6 @@ def _unreachable(script: Script) -> Iterator[Diagnostic]:
             ):
                 cause = "this can never play, since the line before it always leaves"
                 yield warning("unreachable", cause, "Move it up, or remove it.", after.place)
-
-
-def _name(part: Pattern | Lookup) -> str:
-    return part.name if isinstance(part, Pattern) else part.variable
 
 
 def warning(code: str, cause: str, repair: str, place: Place | None) -> Diagnostic:

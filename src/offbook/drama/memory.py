@@ -79,7 +79,7 @@ class StoryMemory:
             oldest = str(raised.pop(0)[0])
             self.facts.set(oldest, CAME_UP, "")
             if not self.facts.things[oldest]:
-                del self.facts.things[oldest]
+                self.facts.forget(oldest)
 
     def put(self, name: str, state: State | None) -> None:
         """Move a beat or a step on. One that has been done stays so while it plays again."""

@@ -1,6 +1,8 @@
 """What is true in a scene."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 
 from msgspec import Struct
 
@@ -13,7 +15,7 @@ STORY = "story"  # the thing that holds variables with no other owner
 TYPE = "type"  # the variable that holds a thing's type
 
 
-class FactStore(Struct):
+class FactStore(Struct, dict=True):
     """Facts, in the order that they were asserted.
 
     A relation such as `knows(anna, secret)` may hold many times. A variable such as
@@ -52,6 +54,8 @@ class FactStore(Struct):
 
     def set(self, thing: str, variable: str, value: Atom) -> None:
         """Set a variable. Empty text unsets it."""
+        if variable == TYPE and thing in self.things and self.get(thing, TYPE) != value:
+            self._types.clear()
         variables = self.things.setdefault(thing, {})
         if value == "":
             variables.pop(variable, None)
@@ -60,7 +64,21 @@ class FactStore(Struct):
 
     def instances(self, type_: str) -> list[str]:
         """Return the things of a type, oldest first."""
-        return [thing for thing, state in self.things.items() if state.get(TYPE) == type_]
+        types = self._types
+        if new := len(self.things) - sum(map(len, types.values())):
+            for thing in reversed([*islice(reversed(self.things), new)]):
+                types.setdefault(self.get(thing, TYPE), []).append(thing)
+        return types.get(type_, [])[:] if type_ else []
+
+    def forget(self, thing: str) -> None:
+        """Remove a thing and its variables."""
+        self.things.pop(thing, None)
+        self._types.clear()
+
+    @cached_property
+    def _types(self) -> dict[Atom, list[str]]:
+        """The things seen so far, by type. No save holds it: it catches up when read."""
+        return {}
 
     def observe(self, event: Event) -> None:
         """Take in what a row says about the state of things."""

@@ -1,7 +1,7 @@
 """Every check of a story, from each of its parts."""
 
-from offbook.drama.check import names_read
 from offbook.errors import Diagnostic
+from offbook.facts.names import names_read
 from offbook.lore.check import check_lore
 from offbook.rules.check import check_rules
 from offbook.story.check_drama import check_drama

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from offbook.drama.check import check_script, names_set, unanswered, warning
+from offbook.character.lore import FACTS
+from offbook.drama.check import check_script, unanswered, warning
 from offbook.drama.script import Node, Order
 from offbook.errors import Diagnostic, suggest
+from offbook.facts.names import names_set
 from offbook.rules.compiler.sources import STANDARD_FILE
 from offbook.story.playtest import RandomPlayer
 from offbook.story.scene import Scene
@@ -16,7 +18,6 @@ from offbook.world.declared import DeclaredWorld
 PLAYS = 200
 _TURNS = 300  # in a play, at most
 _STUCK = 80  # turns in which the script comes to nowhere new
-_LORE_FACTS = ("has", "told", "visited", "happened", "overheard", "topic")
 
 
 def check_drama(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
@@ -29,7 +30,7 @@ def check_drama(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
         *names_set((rules.rules, built.lore and (built.lore.setup, built.lore.topics))),
         *names_set((built.world, built.lore and (built.lore.tokens, built.lore.events))),
         *(variable for state in things for variable in state),
-        *(_LORE_FACTS if built.lore else ()),
+        *(FACTS if built.lore else ()),
     }
     library = names_set([rule for rule in rules.rules if rule.file == STANDARD_FILE])
     # Recorded play answers the standard acts that a script leaves alone.

@@ -31,14 +31,14 @@ def choices(stage: Stage, director: Director) -> dict[str, Choice]:
     return found
 
 
-def menu(stage: Stage, written: Mapping[str, Choice]) -> list[MenuItem]:
+def menu(stage: Stage, written: Mapping[str, Choice], asked: lore.Menus | None) -> list[MenuItem]:
     """While a script waits for a choice, lore's questions can be typed but are not listed."""
-    if written or not (village := stage.company.village):
+    if written or not asked:
         return [MenuItem(id_, choice.text, "", WRITTEN, 0) for id_, choice in written.items()]
     present = stage.present()
     return [
         item
-        for item in lore.menu(village, stage.state)
+        for item in asked.current(stage.state)
         if not item.to or (item.to in present and _may_tell(stage, item.id, item.to))
     ]
 

@@ -31,6 +31,8 @@ class Scene:
         self._stage = stage
         self._state = state = stage.state
         self._village = village = stage.company.village
+        questions = stage.company.questions
+        self._menus = lore.Menus(village, questions.reads) if village and questions else None
         self._listeners = Listeners(stage.company.understander.book.acts)
         state.talk.player, note = self.player, ""
         if is_new and not state.engine:
@@ -304,7 +306,7 @@ class Scene:
         return Turn(
             events=state.log[first:],
             why=Why(round_.why),
-            menu=[] if state.ended else menus.menu(stage, choices),
+            menu=[] if state.ended else menus.menu(stage, choices, self._menus),
             signals=signals,
             tags=round_.tags | {id_: each.tags for id_, each in choices.items() if each.tags},
             ended=state.ended,
