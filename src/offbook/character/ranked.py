@@ -4,15 +4,14 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from offbook.arrays import Floats
 from offbook.character import goals
 from offbook.character.blackboard import Blackboard
 from offbook.character.decisions import Proposal
 from offbook.character.goals import Goal, Pools
 from offbook.events import Event
 from offbook.memory.chance import swayed
+from offbook.memory.thread.keeper import Forecast
 from offbook.memory.thread.moves import Move
-from offbook.memory.thread.state import Thread
 from offbook.memory.thread.voice import Setting
 
 _PATIENCE = 40  # moves after which a request that nobody served is let go
@@ -34,8 +33,8 @@ def serve_open_request(board: Blackboard) -> Pools:
         ):
             recalled = thread.recalling(request)
             forecast = keeper.forecast(recalled, board.facts)
-            if keeper.outcomes.roles(forecast).get(board.role, 0) > _RESPONSIBLE:
-                yield from _own_moves(board, recalled, forecast, f"{request.thing} was asked for")
+            if forecast.roles.get(board.role, 0) > _RESPONSIBLE:
+                yield from _own_moves(board, forecast, f"{request.thing} was asked for")
             return
 
 
@@ -102,17 +101,17 @@ def voiced(proposal: Proposal, board: Blackboard) -> Proposal:
     return replace(proposal, event=found.event, source=source, action=found.action)
 
 
-def _forecast(board: Blackboard) -> Floats:
+def _forecast(board: Blackboard) -> Forecast:
     """Return the scene's forecast, which all its characters share until the next row."""
     if "forecast" not in board.shared:
         board.shared["forecast"] = board.keeper.forecast(board.scene.thread, board.facts)
-    forecast: Floats = board.shared["forecast"]
+    forecast: Forecast = board.shared["forecast"]
     return forecast
 
 
-def _next_role(board: Blackboard, forecast: Floats) -> str:
+def _next_role(board: Blackboard, forecast: Forecast) -> str:
     """Return who takes the floor, or "" for the end. Every character draws the same lot."""
-    roles, last = board.keeper.outcomes.roles(forecast), board.scene.last
+    roles, last = forecast.roles, board.scene.last
     if last and last.to in roles:
         return last.to
     shares = swayed(roles, board.scene.luck if board.scene.seed else 0, 2)
@@ -120,16 +119,16 @@ def _next_role(board: Blackboard, forecast: Floats) -> str:
 
 
 def _continue(board: Blackboard) -> Pools:
-    return _own_moves(board, board.scene.thread, _forecast(board), "")
+    return _own_moves(board, _forecast(board), "")
 
 
-def _own_moves(board: Blackboard, thread: Thread, forecast: Floats, where: str) -> Pools:
+def _own_moves(board: Blackboard, forecast: Forecast, where: str) -> Pools:
     """Rank the character's moves. Chance settles the turn, then the move, then a line's thing."""
     keeper, kind, luck = board.keeper, board.need.kind, board.whim
     turns: dict[bool, float] = {}
     # Lines of one kind stand together, or ordering any of ten dishes would never win.
     tree: dict[bool, dict[Move, dict[Move, float]]] = defaultdict(lambda: defaultdict(dict))
-    for candidate, chance in keeper.rank(forecast, board.role, thread, board.facts).items():
+    for candidate, chance in keeper.rank(forecast, board.role).items():
         move = candidate.move
         if kind in (None, "act" if move.verb else "say"):
             tree[bool(move.verb)][move.outcome][move] = chance
@@ -152,7 +151,7 @@ def _own_moves(board: Blackboard, thread: Thread, forecast: Floats, where: str) 
         Proposal(_outline(each), score / 4**rank, move=each, confidence=confidence)
         for score, confidence, move in pool[:_CANDIDATES]
         for rank, each in enumerate(
-            keeper.outcomes.targeted(move, forecast)[:2] if move.verb else [move]
+            keeper.outcomes.targeted(move, forecast.odds)[:2] if move.verb else [move]
         )
     ]
     if proposals:

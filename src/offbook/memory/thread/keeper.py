@@ -1,19 +1,31 @@
 """The thread's models, made ready for play."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from offbook.arrays import Floats
 from offbook.events import Event
 from offbook.facts.store import FactStore
-from offbook.memory.thread.cues import CandidateCues, scene_cues
+from offbook.memory.thread.cues import States, scene_cues, states_of
 from offbook.memory.thread.model import ThreadModel
 from offbook.memory.thread.network import Net
 from offbook.memory.thread.ranker import Candidate, Outcomes, rerank
 from offbook.memory.thread.reading import Reader
 from offbook.memory.thread.slots import current_values
+from offbook.memory.thread.standing import Standing
 from offbook.memory.thread.state import Thread
 from offbook.memory.thread.voice import Voice
 from offbook.memory.traces import Traces
+
+
+class Forecast(NamedTuple):
+    """What comes next in a scene as it stands."""
+
+    thread: Thread
+    facts: FactStore
+    states: States
+    odds: Floats  # of each outcome
+    roles: dict[str, float]  # of each role moving; no role is the end
 
 
 class Keeper:
@@ -50,15 +62,15 @@ class Keeper:
         thread.add_line(reading, event.line_id)
         thread.add_state(changes)
 
-    def forecast(self, thread: Thread, facts: FactStore) -> Floats:
-        """Return the probability that each outcome comes next."""
-        return self._forecaster.probabilities(scene_cues(thread, facts))
+    def forecast(self, thread: Thread, facts: FactStore) -> Forecast:
+        states = states_of(facts)
+        odds = self._forecaster.probabilities(scene_cues(thread, facts, states))
+        return Forecast(thread, facts, states, odds, self.outcomes.roles(odds))
 
-    def rank(
-        self, forecast: Floats, role: str, thread: Thread, facts: FactStore
-    ) -> dict[Candidate, float]:
+    def rank(self, forecast: Forecast, role: str) -> dict[Candidate, float]:
         """Return a role's candidates, each with its probability after a second look."""
-        candidates = self.outcomes.candidates(forecast, role, thread)
-        cues = CandidateCues(thread, facts, self.outcomes.wants)
-        chances = rerank(self._reranker, candidates, cues) if candidates else []
+        thread, facts, states, odds, _ = forecast
+        candidates = self.outcomes.candidates(odds, role, thread)
+        standing = Standing(thread, facts, states, self.outcomes.wants)
+        chances = rerank(self._reranker, candidates, standing) if candidates else []
         return dict(zip(candidates, chances, strict=True))

@@ -25,7 +25,11 @@ class Net:
         self._outputs, self._bias = outputs[:-1], outputs[-1]
 
     def probabilities(self, cues: Iterable[str]) -> Floats:
-        hidden = self._weights.take(self._rows(cues), axis=0).sum(axis=0)
+        return self.given(self._rows(cues))
+
+    def given(self, rows: list[int]) -> Floats:
+        """Return the probabilities for inputs by number, among which is -1, the bias."""
+        hidden = self._weights.take(rows, axis=0).sum(axis=0)
         logits = np.maximum(hidden, 0) @ self._outputs + self._bias
         odds: Floats = np.exp(logits - logits.max(), dtype=np.float64)
         odds /= odds.sum()

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from offbook.arrays import Floats, Numbering, ints
-from offbook.memory.thread.cues import CandidateCues
 from offbook.memory.thread.moves import Move
 from offbook.memory.thread.network import Net
+from offbook.memory.thread.standing import Standing
 from offbook.memory.thread.state import Thread
 
-_ACTS, _KINDS, _FILLERS = 7, 5, 16
+_ACTS, _KINDS, _FILLERS = 9, 5, 16
 _SALIENT = 5
 _SLIM = 0.01  # of the likeliest's probability: below it, a move gets no second look
 MEASURES = 4
@@ -152,10 +152,10 @@ def _in_play(thread: Thread) -> list[str]:
     return list(dict.fromkeys([*handled[:1], *things]))[:_SALIENT]
 
 
-def rerank(reranker: Net, candidates: Sequence[Candidate], cues: CandidateCues) -> list[float]:
+def rerank(reranker: Net, candidates: Sequence[Candidate], standing: Standing) -> list[float]:
     """Return each candidate's probability, given that its role moves."""
     measures = [each.measures for each in candidates]
-    odds = reranker.scores([cues.of(each.move) for each in candidates], measures).tolist()
+    odds = reranker.scores([standing.cues(each.move) for each in candidates], measures).tolist()
     chances = [
         (each.likelihood + _FLOOR) ** BLEND / (1 + math.exp(min(-logit, 50))) ** (1 - BLEND)
         for each, logit in zip(candidates, odds, strict=True)

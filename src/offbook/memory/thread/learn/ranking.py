@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from offbook.arrays import floats, ints
-from offbook.memory.thread.cues import CandidateCues, scene_cues
+from offbook.arrays import Floats, floats, ints, positions_by
+from offbook.memory.thread.cues import scene_cues, states_of
 from offbook.memory.thread.learn.lines import Recording, Walk
 from offbook.memory.thread.learn.networks import Examples, Learner, Noise, merged
 from offbook.memory.thread.learn.wording import allows_term
@@ -16,6 +16,7 @@ from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.network import Net, Network
 from offbook.memory.thread.ranker import MEASURES, Outcomes
 from offbook.memory.thread.reading import Reading
+from offbook.memory.thread.standing import Standing
 from offbook.words.privacy import Privacy
 
 MOST_CUES = 8000
@@ -23,7 +24,8 @@ HIDDEN = 192  # units, shared among the members
 FOLDS = 5
 DROPOUT = 0.15
 DECAY = 0.02
-RERANKED = 20_000  # decisions that the reranker learns from
+RERANKED = 400_000  # candidates that the reranker learns from
+ENSEMBLE = 200_000  # examples, over all members, beyond which there are only two
 
 # By a cue's first word: its scale, its dropout and its family. There are many cues of the far
 # past, so each is weak; and they go missing together, so that an errand is learned apart from
@@ -31,7 +33,7 @@ RERANKED = 20_000  # decisions that the reranker learns from
 _FAR, _WORDS = 1, 2
 _NOISE = {
     **dict.fromkeys(["done", "twice", "~topic", "mention"], (0.3, 0.2, _FAR)),
-    **dict.fromkeys(["~old", "has", "=has"], (0.3, 0.2, 0)),
+    **dict.fromkeys(["~old", "has", "=has", "=minded"], (0.3, 0.2, 0)),
     **dict.fromkeys(["age", "m2", "m3", "a1", "a2", "a3", "r1", "r2", "=", "open"], (1, 0.2, _FAR)),
     "~new": (0.7, 0.3, _WORDS),
     "thing": (1, 0.5, 0),  # so that what is learned of one thing holds for all
@@ -68,7 +70,10 @@ def fit_ranking(
     for number, game in enumerate(games):
         for walk, move in game.replay():
             if move.outcome in outcomes.numbers:
-                examples.add(scene_cues(walk.thread, walk.facts), outcomes.numbers[move.outcome])
+                examples.add(
+                    scene_cues(walk.thread, walk.facts, states_of(walk.facts)),
+                    outcomes.numbers[move.outcome],
+                )
                 owners.append(number)
     cues, rows = examples.matrix(allowed, MOST_CUES)
     truths, folds = ints(examples.outcomes), ints(owners) % FOLDS
@@ -76,7 +81,7 @@ def fit_ranking(
     noise = _noise(cues, DROPOUT, DECAY)
     epochs = _epochs(len(truths), 6)
     # Few logs need every fold to give the reranker enough, and can afford them.
-    members = int(np.clip(FOLDS * RERANKED // len(truths) // 2, 2, 4))
+    members = int(np.clip(ENSEMBLE // len(truths), 2, 4))
 
     def train(fold: int) -> tuple[Learner, Network]:
         learner = Learner(len(outcomes.moves), HIDDEN // members, len(truths), noise, seed=fold)
@@ -89,31 +94,39 @@ def fit_ranking(
 
     with ThreadPoolExecutor(2) as pool:
         learners, blind = zip(*pool.map(train, range(members)), strict=True)
-    unseen = [(game, n % FOLDS) for n, game in enumerate(games) if n % FOLDS < members]
-    return merged(cues, learners), _fit_reranker(unseen, [*map(Net, blind)], outcomes, allowed)
+    nets, of_game = [*map(Net, blind)], positions_by(ints(owners))
+    unseen = (
+        (
+            game,
+            [
+                nets[n % FOLDS].given(
+                    [-1, *rows.indices[slice(*rows.indptr[at : at + 2])].tolist()]
+                )
+                for at in of_game[n]
+            ],
+        )
+        for n, game in enumerate(games)
+        if n % FOLDS < members
+    )
+    return merged(cues, learners), _fit_reranker(unseen, outcomes, allowed)
 
 
 def _fit_reranker(
-    games: Sequence[tuple[Played, int]],
-    nets: Sequence[Net],
+    unseen: Iterable[tuple[Played, Sequence[Floats]]],
     outcomes: Outcomes,
     allowed: Callable[[str], bool],
 ) -> Network:
-    examples, weights, decisions = Examples(), [], 0
-    for game, fold in games:
-        for walk, move in game.replay():
-            if move == END or move.outcome not in outcomes.numbers:
-                continue
-            forecast = nets[fold].probabilities(scene_cues(walk.thread, walk.facts))
-            cues, truth = (
-                CandidateCues(walk.thread, walk.facts, outcomes.wants),
-                move._replace(target=""),
-            )
-            for each in outcomes.candidates(forecast, move.role, walk.thread):
-                examples.add(cues.of(each.move), each.move == truth, each.measures)
+    """`unseen` pairs a game with a forecast for each move, from a network that never saw it."""
+    examples, weights = Examples(), []
+    for game, forecasts in unseen:
+        known = (each for each in game.replay() if each[1].outcome in outcomes.numbers)
+        for (walk, move), odds in zip(known, forecasts, strict=True):
+            standing = Standing(walk.thread, walk.facts, states_of(walk.facts), outcomes.wants)
+            truth = move._replace(target="")
+            for each in outcomes.candidates(odds, move.role, walk.thread) if move.role else ():
+                examples.add(standing.cues(each.move), each.move == truth, each.measures)
                 weights.append(game.recording.weight)
-            decisions += 1
-        if decisions > RERANKED:
+        if len(weights) > RERANKED:
             break
     names, rows = examples.matrix(allowed, MOST_CUES)
     learner = Learner(2, 64, len(weights), _noise(names, 0.15, 0.002, MEASURES), seed=0)
