@@ -8,7 +8,9 @@ from offbook.character.blackboard import Blackboard
 from offbook.character.critics import Critic, required_role, unmet_precondition
 from offbook.character.decisions import Proposal
 from offbook.memory.thread.moves import Move
+from offbook.memory.thread.names import verdict_of
 from offbook.memory.thread.state import Mention
+from offbook.words.tokens import tokenize
 
 _FEW = 2  # times in a session
 _SURE = 0.3
@@ -26,6 +28,12 @@ def wrong_thing(proposal: Proposal, board: Blackboard) -> str | None:
     if not move:
         return None
     asked = [each.thing for each in thread.open_requests() if each.thing in customs.served]
+    if move.verb and board.heard and len(thread.recent) > 1:
+        needs_yes = move.name in customs.consents.get(thread.recent[-2].general, ())
+        # "No, try Friday" gives something new to act on.
+        is_news = any(at == thread.moves for _, at in thread.told.values())
+        if needs_yes and not is_news and verdict_of(tokenize(board.heard.text or "")) is False:
+            return "players do this after a yes, and the answer was no"
     if not move.thing and move.general in customs.promises and not asked:
         return "it answers a request, and none is open"
     if not _stage(move, board) or thread.request_for(move):

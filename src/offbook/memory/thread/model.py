@@ -59,6 +59,7 @@ class Customs(Struct, frozen=True):
     promises: list[str]  # the kinds of line that answer a request without naming its thing
     meanwhile: list[str]  # all kinds that are said while a request waits
     announces: dict[str, str]  # a line: the act that its speaker does next
+    consents: dict[str, list[str]]  # a question: the acts that follow a yes, and seldom a no
     most: dict[str, int]  # times in a session
     densest: dict[str, int]  # times in a dozen moves
     needs: dict[str, list[list[str]]]  # an act: the milestones before it, each by its acts

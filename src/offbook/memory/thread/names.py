@@ -24,6 +24,8 @@ _CORRECTION = regex.compile(
     r"|scratch that|cancel that|no wait|wait no|second thoughts?|changed my mind)\b"
 )
 _RESUMES = regex.compile(r"\b(?:but|just|only|so|then)\b")
+_YES = {"yes", "yeah", "yep", "sure", "ok", "okay"}
+_NO = {"no", "nope", "nah"}
 _JOINS = {"or", "nor", "the", "a", "an", "any"}
 
 
@@ -69,7 +71,7 @@ class Names:
                 named = [
                     each._replace(is_refused=True) if each.start < at else each for each in named
                 ]
-        return named, bool(correction) or words[0] == "no"
+        return named, bool(correction) or verdict_of(words) is False
 
 
 def _number(words: Sequence[str], start: int) -> int:
@@ -91,3 +93,11 @@ def _refused(text: str, words: Sequence[str], hits: Sequence[Hit[str]]) -> Itera
             refused = bool(_REFUSAL.search(lead))
         yield refused
         last_end = end
+
+
+def verdict_of(words: Sequence[str]) -> bool | None:
+    """Return whether a line opens with yes or with no, or None if it does neither."""
+    first = words[0] if words else ""
+    if first in _NO and not {"problem", "worries"}.intersection(words[1:2]):
+        return False
+    return True if first in _YES else None

@@ -19,6 +19,7 @@ _SALIENT = 5
 _SLIM = 0.01  # of the likeliest's probability: below it, a move gets no second look
 MEASURES = 4
 BLEND = 0.15  # the forecast's share in the last word
+_SETTLED = 0.93  # a forecast this sure gets no second look
 _FLOOR = 1e-6
 
 
@@ -154,6 +155,8 @@ def _in_play(thread: Thread) -> list[str]:
 
 def rerank(reranker: Net, candidates: Sequence[Candidate], standing: Standing) -> list[float]:
     """Return each candidate's probability, given that its role moves."""
+    if max(each.likelihood for each in candidates) > _SETTLED:
+        return [each.likelihood for each in candidates]
     measures = [each.measures for each in candidates]
     odds = reranker.scores([standing.cues(each.move) for each in candidates], measures).tolist()
     chances = [

@@ -15,6 +15,7 @@ from offbook.words.tokens import tokenize
 
 _NUMBER = "{number}"
 _ASKS = -1.0  # log odds; a request that is missed does more harm than a remark taken for one
+_TIE = 0.8  # of the likeliest variable: a value is given to each that comes this near
 _ELICITS = 0.5
 _LONGEST_ANSWER = 3  # words
 
@@ -201,7 +202,7 @@ class Reader:
         for start, _, (value, variables) in bound.others:
             likely = likelihoods(start, [each for each in variables if each in spoken])
             for variable, likelihood in likely.items():
-                if likelihood >= max(likely.values()) / 2 - 0.05:
+                if likelihood >= _TIE * max(likely.values()):
                     given.add(variable)
                     yield variable, value
         new = [at for at, word in enumerate(words) if word not in self._vocabulary]

@@ -8,6 +8,7 @@ from offbook.memory.thread.learn.ranking import Played
 from offbook.memory.thread.learn.values import fit_copies
 from offbook.memory.thread.model import Customs
 from offbook.memory.thread.moves import END, Move
+from offbook.memory.thread.names import verdict_of
 from offbook.memory.thread.state import Thread
 from offbook.norms.model import Norms
 
@@ -47,6 +48,7 @@ def fit_customs(games: Sequence[Played], norms: Norms) -> Customs:
             for name, seen in sorted(tally.follows.items())
             if seen.total() >= _COMMON
         },
+        consents=_consents(games),
         announces=_announcements(games),
         copies=fit_copies([game.recording for game in games]),
     )
@@ -119,6 +121,27 @@ def _milestones_before(norms: Norms) -> dict[str, list[list[str]]]:
             needs[name].append([sorted(names[rule.step]) for rule in rules if rule.step in names])
     # An act is early only if it would be so with each of its targets.
     return {name: fewest for name, ways in needs.items() if (fewest := min(ways, key=len))}
+
+
+def _consents(games: Sequence[Played]) -> dict[str, list[str]]:
+    after: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    for game in games:
+        for question, answer, then in zip(
+            game.moves, game.recording.rows[1:], game.moves[2:], strict=False
+        ):
+            if question.kind and (said := verdict_of(answer.words)) is not None:
+                after[question.general, said][then.name if then.verb else ""] += 1
+    consents: dict[str, list[str]] = defaultdict(list)
+    for (asked, said), seen in sorted(after.items()):
+        refusals = after.get((asked, False), Counter())
+        for act, times in seen.items() if said else ():
+            if (
+                act
+                and times >= max(_SUPPORT, seen.total() / 3)
+                and refusals[act] <= refusals.total() / 3
+            ):
+                consents[asked].append(act)
+    return dict(consents)
 
 
 def _announcements(games: Sequence[Played]) -> dict[str, str]:

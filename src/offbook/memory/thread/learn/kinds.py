@@ -55,7 +55,9 @@ def group_wordings(
     centroids = _centroids(vectors, groups, weights, rarity)
     # Lines are sorted again as play will sort them, so that learning sees what play sees.
     groups = (_incidence(wordings, terms) @ centroids.astype(np.float32)).argmax(axis=1)
-    labels = {int(group): label for group, label in zip(groups, labelled.values(), strict=False)}
+    labels = {
+        int(groups[row]): label for row, label in enumerate(labelled.values()) if vectors[row].nnz
+    }
     used = np.flatnonzero(centroids.any(axis=1))
     terms = {kept[row]: number for number, row in enumerate(used.tolist())}
     return Grouping(

@@ -127,7 +127,7 @@ def _fit_kinds(
     }
     kinds = {}
     for role, grouping in groupings.items():
-        groups = set(grouping.group_of.values())
+        groups = {grouping.group_of[terms] for terms in counts[role]}
         own = {group: heads[Move(role, kind=str(group)).general] for group in groups}
         kinds[role] = name_kinds(grouping, own, typical)
     moves = [

@@ -1,0 +1,194 @@
+"""What §9.3 admits, put right: each through play, and through `why`."""
+
+import coherence
+import pytest
+import shop
+from msgspec.structs import replace
+
+import offbook
+from offbook import Event, Session
+from offbook.character import coherence as critics
+from offbook.character.decisions import Proposal
+from offbook.examples.restaurant.players import early_exit, ordinary, room_full_of_pie, simulate
+from offbook.memory.thread.moves import Move
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    return offbook.learn(shop.write_shop(tmp_path_factory.mktemp("shop") / "shop.jsonl", seed=1))
+
+
+def served(scene, line):
+    events = scene.say(line).events + scene.wait(1).events
+    return [row.object for row in events if row.verb == "putdown" and row.target == "Table"]
+
+
+def test_forty_logs_serve_orders_in_new_wordings(store):
+    assert shop.served_share(store, shop.UNSEEN + shop.HARDER, orders=100) >= 0.97
+
+
+def test_a_value_is_this_scenes_and_not_the_recordings(store):
+    scene = store.start("buyer", engine=True)
+    assert scene.say("an apple, please").pending.command[:3] == ("keeper", "fetch", "Apple")
+    scene.report(rows=[Event(kind="state", id="a1", object="Apple", variable="price", value="77")])
+    (line,) = [row.text for row in scene.report().events if row.kind == "say"]
+    assert "apple" in line
+    assert "77 coins" in line
+
+
+def test_a_line_whose_slot_cannot_be_filled_is_not_said(store):
+    scene = store.start("buyer", engine=True)
+    scene.say("an apple, please")
+    scene.report()
+    turn = scene.report()
+    assert not any("coins" in (row.text or "") for row in turn.events)
+    assert "nothing in the scene fills {price}" in turn.why[0].vetoes[0].reason
+
+
+@pytest.mark.parametrize(
+    ("line", "dishes"),
+    [
+        ("bring me the cobb salad", ["Salad"]),
+        ("a pint would be grand", ["Beer"]),
+        ("the slamon", ["Salmon"]),
+        ("a steak and a glass of wine", ["Steak", "Wine"]),
+        ("two beers", ["Beer", "Beer"]),
+        ("not the soup, the salad", ["Salad"]),
+        ("soup, no wait, pasta", ["Spaghetti"]),
+        ("tea instead of coffee", ["Tea"]),
+        ("I don't want beer or wine", []),
+    ],
+)
+@pytest.mark.parametrize("seed", [0, 1])
+def test_what_is_asked_for_is_what_comes(restaurant, line, dishes, seed):
+    assert sorted(served(restaurant.start(seed=seed), line)) == dishes
+
+
+def test_what_the_player_said_can_be_said_back(learn_games):
+    names = ["ada", "bo", "cy", "di", "ed", "flo", "gus", "hal", "io", "jo", "kit", "lu"]
+    games = [
+        [
+            "clerk: your name",
+            f"guest: it is {name}",
+            "clerk file Form",
+            f"form.name={name}",
+            f"clerk: welcome {name} enjoy your stay",
+        ]
+        for name in names
+    ]
+    story = learn_games(games)
+    assert story.start("guest").say("it is Zed").events[-1].text == "welcome Zed enjoy your stay"
+    assert "gus" not in story.built.memory.vocabulary
+
+
+def test_a_no_is_not_taken_for_a_yes(learn_games):
+    story = learn_games(
+        [["clerk: shall i book it", "guest: yes", "clerk book Room", "clerk: done"]] * 12
+    )
+    assert story.start("guest").say("yes").events[0].verb == "book"
+    turn = story.start("guest").say("no")
+    assert turn.why[0].vetoes[0].reason == "players do this after a yes, and the answer was no"
+
+
+def test_predict_is_the_decision_that_play_makes(restaurant):
+    scene = restaurant.start()
+    for line in ["just me", "what do you recommend?", "the fish then", "thanks"]:
+        scene.say(line)
+    played = [row for row in scene.log if row.role == "waitress"]
+    session = Session("played", [replace(row, generated=False) for row in scene.log])
+    predicted = [each.predicted for each in offbook.predict(restaurant, [session], "waitress")]
+    assert list(map(str, predicted)) == list(map(str, played))
+
+
+def test_self_played_games_are_coherent(restaurant):
+    assert coherence.faults(restaurant, 40)[None] >= 38
+
+
+@pytest.mark.parametrize(
+    ("script", "fault"),
+    [
+        (ordinary, None),
+        (early_exit, "not exactly one bill"),
+        (room_full_of_pie, "the bill came before the meal"),
+    ],
+)
+def test_the_checker_tells_good_games_from_bad(script, fault):
+    assert {coherence.fault(each.events) for each in simulate(5, misbehaving=0, script=script)} == {
+        fault
+    }
+
+
+def kind_of(story, text):
+    return next(each.kind for each in story.built.memory.thread.templates if each.text == text)
+
+
+def verdict(story, critic, rows, move, confidence=0.2):
+    """Return what a critic says of a move after some rows: "role: text" or "role verb Object"."""
+    stage = story.stage(offbook.story.story.SceneState(0, "customer", engine=True))
+    for row in rows:
+        role, _, text = row.partition(": ")
+        verb, object_ = (None, None) if text else row.split()[1:]
+        kind = "say" if text else "act"
+        stage.observe(
+            [Event(kind=kind, role=role.split()[0], text=text or None, verb=verb, object=object_)]
+        )
+    return critic(Proposal(move=move, confidence=confidence), stage.boards[move.role])
+
+
+ORDER = ["customer: a salad, please", "waitress: one salad, please"]
+MENU = ["waitress pickup Menu", "waitress give Menu"]
+
+
+@pytest.mark.parametrize(
+    ("critic", "rows", "move", "reason"),
+    [
+        (critics.wrong_thing, ORDER, "chef cook Lobster", "Salad was asked for, not Lobster"),
+        (critics.wrong_thing, ORDER, "chef cook Salad", None),
+        (critics.wrong_thing, [], "chef cook Pie", "nobody asked for Pie"),
+        (critics.wrong_thing, ["customer: no pie for me"], "chef cook Pie", "Pie was turned down"),
+        (
+            critics.already_done,
+            [*ORDER, "chef cook Salad"],
+            "chef cook Salad",
+            "that has been done since Salad was asked for",
+        ),
+        (
+            critics.already_done,
+            MENU,
+            "waitress give Menu",
+            "it has been done once, and players do it once at most",
+        ),
+        (critics.too_early, [], "waitress pickup Bill", "which has not happened"),
+        (critics.too_early, MENU[:1], "waitress give Menu", None),
+        (
+            critics.looping,
+            ["waitress touch Register"] * 2,
+            "waitress touch Register",
+            "it has come twice in the last 2 moves",
+        ),
+        (critics.unsure, [], "waitress pickup Menu", None),
+    ],
+)
+def test_each_critic_gives_its_reason(restaurant, critic, rows, move, reason):
+    role, verb, thing = move.split()
+    found = verdict(restaurant, critic, rows, Move(role, verb, thing=thing))
+    assert found == reason or reason in found
+
+
+def test_a_line_that_never_followed_is_a_non_sequitur(restaurant):
+    farewell = Move("waitress", kind=kind_of(restaurant, "Take care!"))
+    assert "passes it by" in verdict(restaurant, critics.non_sequitur, ORDER[:1], farewell)
+    assert "no player said this after" in verdict(restaurant, critics.non_sequitur, MENU, farewell)
+
+
+def test_an_unsure_character_does_not_act(restaurant):
+    move = Move("waitress", "pickup", thing="Menu")
+    assert verdict(restaurant, critics.unsure, [], move, confidence=0.05) == "it is only 5% likely"
+
+
+def test_lines_of_other_words_in_the_same_place_are_one_kind(store):
+    assert (
+        kind_of(store, "Let me look.")
+        == kind_of(store, "One moment.")
+        != kind_of(store, "Safe travels.")
+    )
