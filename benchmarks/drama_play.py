@@ -1,5 +1,8 @@
 """Random plays of each example, with real people's lines as input: crashes, stalls and leaks.
 
+Half the plays only type real lines. In the rest, `check`'s random player also chooses, waits, acts
+and provokes reactions, which takes it deeper.
+
 A stall is a line that gets no answer from characters who are there, a script that is left in
 mid-speech, or a play of `dinner` that does not end. Leaks are judged apart from the engine's own
 matching: by plain search of each reply for the words of whatever was locked both before and after.
@@ -9,6 +12,7 @@ import csv
 import json
 import re
 from collections import Counter
+from random import Random
 
 from corpora import data_folder, sessions
 
@@ -18,7 +22,7 @@ from offbook.story.playtest import RandomPlayer
 from offbook.story.protocol import reply
 
 PLAYS = 1000
-TURNS = {"dinner": 200, "restaurant": 30, "village": 60}
+TURNS = {"dinner": 200, "restaurant": 30, "village": 200}
 
 
 def real_lines(data):
@@ -57,11 +61,19 @@ def shown(turn):
 def play(name, lines):
     story, tally = offbook.load(name), Counter()
     player = RandomPlayer(story, lines=lines)
+    random = Random(0)
+
+    def typing(scene, turns):
+        yield scene.opening
+        for _ in range(min(turns, 60)):
+            if not scene.ended:
+                yield scene.say(random.choice(lines))
+
     for seed in range(PLAYS):
         scene = story.start(seed=seed)
         locked = locked_words(story, scene)
         try:
-            for turn in player.play(scene, TURNS[name]):
+            for turn in (player.play if seed % 2 else typing)(scene, TURNS[name]):
                 before, locked, text = locked, locked_words(story, scene), shown(turn)
                 found = [
                     w for w in before & locked if re.search(rf"\b{re.escape(w)}\b", text, re.I)

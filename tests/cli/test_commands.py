@@ -62,7 +62,7 @@ def test_each_json_call_gets_one_reply(run):
     opening, said, *bad, sat, looked, saved = rows(
         run("play", "restaurant", "--json", stdin="\n".join(calls))
     )
-    assert (opening["menu"], opening["ended"]) == ([], False)
+    assert opening["menu"] and not opening["ended"]
     assert "Beer" in [row.get("object") for row in said["events"]]
     assert "respond_to_utterance" in said["why"]
     assert [each["error"]["code"] for each in bad] == ["bad-json", "bad-call", "bad-call"]

@@ -217,6 +217,10 @@ def test_whoever_is_addressed_answers(written, line, to, answers):
     assert scene.say(line, to).events[0].role == answers
 
 
+def test_a_line_to_someone_who_is_away_is_answered_by_those_who_are_left(dinner):
+    assert dinner.start().say("hello", to="Ines").events[0].role == "theo"
+
+
 def test_characters_take_turns_when_nobody_is_addressed(written):
     scene = written("on Thank\n    Ann: Mine.\non Thank\n    Bob: Mine.").start()
     assert [scene.say("thanks").events[0].role for _ in range(4)] == ["ann", "bob"] * 2

@@ -43,6 +43,7 @@ Ann: It's {n}. // a comment
         ("== a\narc 1 2", "misplaced", 2, "above the first beat"),
         ("== a\n~ x +", "bad-effect", 2, "trust += 1"),
         ("== a\n~ Anne.feeling += 1", "unknown-character", 2, '"Ann"'),
+        ("event storm\n~ storm = true", "bad-effect", 2, "another name"),
         ("on Gret", "unknown-act", 1, '"Greet"'),
         ("on storm", "unknown-act", 1, "event storm"),
         ("feel Insults -2", "unknown-act", 1, '"Insult"'),
@@ -67,6 +68,36 @@ def test_a_file_as_an_editor_saves_it_plays_as_the_clean_one(folder):
     scene = offbook.load(path).start()
     assert scene.opening.events == clean.opening.events
     assert scene.say("hi").tags == clean.say("hi").tags != {}
+
+
+SCREENPLAY = """\
+=== Cell ===
+Old Man (hoarse): Note: the guard sleeps
+    at this hour: three.
+on Greet:
+    Guard: Quiet!
+"""
+
+
+def test_a_script_by_itself_is_a_story_whose_cast_is_whoever_speaks(tmp_path):
+    (tmp_path / "cell.beats").write_text(SCREENPLAY)
+    story = offbook.load(tmp_path / "cell.beats")
+    assert (story.roles, story.default_role) == (["old_man", "guard"], "player")
+    opening = story.start().opening
+    assert str(opening.events[0]) == "old_man: Note: the guard sleeps at this hour: three."
+    assert list(opening.tags.values()) == [("hoarse",)]
+    assert [path.name for path in tmp_path.iterdir()] == ["cell.beats"]
+
+
+def test_the_player_is_by_default_one_of_the_cast_who_has_no_lines(folder):
+    cast = "[cast.guard]\n[cast.old_man]\n[cast.thief]"
+    story = offbook.load(folder({"offbook.toml": cast, "beats/a.beats": SCREENPLAY}))
+    assert story.default_role == "thief"
+
+
+def test_a_script_with_the_wrong_suffix_is_not_passed_over(folder):
+    with pytest.raises(OffbookError, match="no-beats"):
+        offbook.load(folder({"beats/a.txt": SCREENPLAY}))
 
 
 def test_signs_can_be_escaped_and_long_lines_wrapped(written, said):

@@ -78,7 +78,7 @@ class Round:
             self._play_script()
             if self._is_stopped():
                 break
-            if self._has_written and (self.director.pause or self._player_spoke_last()):
+            if self._has_written and (self.director.stack.pause or self._player_spoke_last()):
                 stage.hold()  # the script waits on the player, or has answered without a word
                 break
             decision = self._unwritten(() if self._has_written else due)
@@ -202,7 +202,7 @@ class Round:
         stage.news.clear()
         if stage.book.beats:
             rules = stage.company.understander
-            beat = director.beat.id if director.beat else None
+            beat = director.stack.beat.id if director.stack.beat else None
             beat = beat if beat in rules.book.beats else None
             if beat != self._state.rules.beat:
                 rules.switch(self._state.rules, beat)

@@ -57,7 +57,7 @@ class Director(Prompter):
         return [offer for offer in self.hear((), addressee) if offer.reaction.fallback]
 
     def patience(self, usual: float) -> float:
-        return (self.pause.seconds if self.pause else 0) or usual
+        return (self.stack.pause.seconds if self.stack.pause else 0) or usual
 
     def is_silent(self, patience: float) -> bool:
         """Whether the player has let their turn go by."""
@@ -94,7 +94,7 @@ class Director(Prompter):
         """End the call. Only now are its topics raised, so a reaction can tell a first mention."""
         for topic in self.topics:
             self.memory.raise_topic(topic)
-        if beat := self.beat:
+        if beat := self.stack.beat:
             self.memory.bring_up(beat.id)
         for name in [name for name in self.facts.relations if name.startswith(_STIMULUS)]:
             del self.facts.relations[name]

@@ -13,6 +13,8 @@ class PromptBook:
         self.script = script
         self.cast = cast
         self.nodes = {node.id: node for node in script.nodes()}
+        if len(self.nodes) != sum(1 for _ in script.nodes()):  # only in a damaged file
+            raise ValueError("two parts of the script have one id")
         self.beats = {beat.id: beat for beat in script.beats}
         self.interrupters = [beat for beat in script.beats if beat.interrupts]
         self.parents: dict[str, Node] = {}

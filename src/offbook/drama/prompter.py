@@ -1,7 +1,6 @@
-"""Runs a script up to its next line, and keeps its place through calls and interruptions."""
+"""Runs a script up to its next line."""
 
 from collections.abc import Sequence
-from copy import copy
 
 from msgspec import Struct
 
@@ -27,6 +26,7 @@ from offbook.drama.script import (
     Variant,
     stimulus,
 )
+from offbook.drama.stack import Stack
 from offbook.events import WORLD, Event, Signal
 from offbook.facts.evaluate import Bindings, apply, holds, is_true, value_of
 from offbook.facts.language import ALWAYS
@@ -75,14 +75,14 @@ class Prompter:
         self.setting = setting
         self.signals = signals
         self.selections: list[manager.Selection] = []
-        self.begun: list[str] = []  # the manager starts no beat twice in one call
+        self.stack = Stack(book, progress, self.memory)
         self.steps_left = MAX_STEPS
 
     def fork(self) -> "Prompter":
         """Return a prompter for a rehearsal, which leaves the scene as it is."""
         fork = Prompter(self.book, self.progress.fork(), Draft.of(self.facts), self.setting, [])
         fork.steps_left = self.steps_left
-        fork.begun = copy(self.begun)
+        fork.stack.begun = self.stack.begun.copy()
         return fork
 
     @property
@@ -96,20 +96,6 @@ class Prompter:
         if floor in self.setting.nearby and not self.memory.is_away(floor):
             return floor
         return next(iter(self.present), floor)
-
-    @property
-    def beat(self) -> Beat | None:
-        """The beat that is playing."""
-        beats = self.book.beats
-        frames = reversed(self.progress.stack)
-        return next((beats[frame.routine] for frame in frames if frame.routine in beats), None)
-
-    @property
-    def pause(self) -> Pause | None:
-        """The pause at which the script waits."""
-        stack = self.progress.stack
-        node = self.book.nodes.get(stack[-1].at) if stack else None
-        return node if isinstance(node, Pause) else None
 
     def bindings(self, frame: Frame | None = None) -> dict[str, Atom]:
         """Return what `player`, `speaker`, each shared role and each `?variable` stand for."""
@@ -146,12 +132,6 @@ class Prompter:
             for part in variant.parts
         )
 
-    def call(self, routine: Step | Reaction, bindings: Bindings) -> None:
-        """Play a step or a reaction, and then come back."""
-        frame = self.book.frame(routine)
-        frame.bindings = dict(bindings)
-        self.progress.stack.append(frame)
-
     def reminder(self, reactions: Sequence[Reaction], frame: Frame) -> Reaction | None:
         """Return the `on resume` among these that can play."""
         self.facts.relations[stimulus(RESUME)] = [()]
@@ -178,7 +158,7 @@ class Prompter:
             elif self._is_interrupted(frame := stack[-1]) or self._resumes(frame):
                 continue
             elif not frame.at:
-                self._leave()
+                self.stack.leave()
             else:
                 node, bindings = self.book.nodes[frame.at], self.bindings(frame)
                 is_due = self.allows(node, bindings)
@@ -242,37 +222,21 @@ class Prompter:
                 self.memory.tell(order.name, [self.setting.player, *self.present])
             case "skip", _:
                 self.facts.add("done", order.name)
-            case "do", Beat() as beat if self._is_free(beat):
-                self._begin(beat)
+            case "do", Beat() as called if self.stack.is_free(called):
+                self.stack.begin(called)
             case "do", Step() as step if self.allows(step, bindings):
                 if self.facts.add("done", step.id):
-                    self.call(step, frame.bindings)
-            case "go", Beat() | Step() as target:
-                self._go(target)
+                    self.stack.call(step, frame.bindings)
+            case "go", Beat() | Step() as target if isinstance(self.book.root(target), Beat):
+                self.stack.go(target)
             case "next", _:
-                self._finish_beat()
+                self.stack.finish_beat()
             case "end", _:
-                self.facts.set(STORY, ENDING, order.name or (self.beat.id if self.beat else "end"))
+                self.facts.set(
+                    STORY, ENDING, order.name or (beat.id if (beat := self.stack.beat) else "end")
+                )
                 self.facts.set(STORY, ENDED, "true")
-                self._finish_beat()
-
-    def _go(self, target: Beat | Step) -> None:
-        stack, beat = self.progress.stack, self.book.beats[self.book.root(target).id]
-        if target is beat or beat is not self.beat:
-            self._finish_beat()
-            # A beat is on the stack once at most, so that no loop of them can pile up.
-            stack[:] = [frame for frame in stack if frame.routine != beat.id]
-            self._begin(beat)
-        while stack[-1].routine != beat.id:
-            stack.pop()
-        if target is not beat:
-            self.facts.remove("done", target.id)
-            stack[-1].at, stack[-1].aside = target.id, False
-
-    def _is_free(self, beat: Beat) -> bool:
-        if any(frame.routine == beat.id for frame in self.progress.stack):
-            return False
-        return beat.repeats or not self.memory.is_in("done", beat.id)
+                self.stack.finish_beat()
 
     def _pick(self, beats: Sequence[Beat], interrupted: str = "") -> bool:
         bindings = self.bindings()
@@ -280,23 +244,23 @@ class Prompter:
             beat
             for beat in beats
             if not beat.on_call
-            and beat.id not in self.begun
-            and self._is_free(beat)
+            and beat.id not in self.stack.begun  # or one that never pauses would go round
+            and self.stack.is_free(beat)
             and self.allows(beat, bindings)
         ]
         arc, played = self.book.script.arc, self.progress.arc
         if selection := manager.select(ready, arc, played, self.setting.seed, interrupted):
             self.selections.append(selection)
-            self._begin(selection.beat)
+            self.stack.begin(selection.beat)
         return bool(selection)
 
     def _is_interrupted(self, frame: Frame) -> bool:
         """Start a beat that interrupts, unless the player is being answered."""
         book = self.book
-        if not book.interrupters or not (beat := self.beat):
+        if not book.interrupters or not (beat := self.stack.beat):
             return False
         is_answering = frame.routine != beat.id or frame.at in book.answers
-        if is_answering and not self.pause:
+        if is_answering and not self.stack.pause:
             return False
         urgent = [b for b in book.interrupters if not beat.interrupts or b.priority > beat.priority]
         return self._pick(urgent, beat.id)
@@ -305,7 +269,7 @@ class Prompter:
         """Start the reaction that picks a conversation up again, if one is due."""
         if not frame.aside and not frame.interrupted:
             return False
-        pause, beat = self.pause, self.beat
+        pause, beat = self.stack.pause, self.stack.beat
         reactions = [*(pause.reactions if pause else ())]
         if frame.interrupted and beat:
             self.memory.put(beat.id, "playing")
@@ -313,34 +277,5 @@ class Prompter:
         frame.aside = frame.interrupted = False
         if reaction := self.reminder(reactions, frame):
             self.record(self.key(reaction, self.bindings(frame)))
-            self.call(reaction, frame.bindings)
+            self.stack.call(reaction, frame.bindings)
         return bool(reaction)
-
-    def _begin(self, beat: Beat) -> None:
-        stack = self.progress.stack
-        while stack and not stack[-1].at and stack[-1].routine not in self.book.beats:
-            stack.pop()
-        if current := self.beat:
-            self.memory.put(current.id, "paused")
-            stack[-1].interrupted = True
-        if self.memory.is_in("done", beat.id):
-            for step in self.book.steps(beat):
-                self.facts.remove("done", step)
-        self.memory.put(beat.id, "playing")
-        self.memory.bring_up(beat.id)
-        self.progress.arc += beat.tension is not None
-        self.begun.append(beat.id)
-        stack.append(self.book.frame(beat))
-
-    def _leave(self) -> None:
-        if (routine := self.progress.stack.pop().routine) in self.book.beats:
-            self.memory.put(routine, "done")
-
-    def _finish_beat(self) -> None:
-        """Leave the beat that is playing, with the steps and reactions that it has under way."""
-        beat, stack = self.beat, self.progress.stack
-        while stack:
-            routine = stack[-1].routine
-            self._leave()
-            if beat and routine == beat.id:
-                return

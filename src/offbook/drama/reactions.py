@@ -70,7 +70,7 @@ def offers(
 
 def choices(prompter: Prompter) -> list[Reaction]:
     """Return the written choices whose conditions hold."""
-    if not (pause := prompter.pause):
+    if not (pause := prompter.stack.pause):
         return []
     bindings = prompter.bindings(prompter.progress.stack[-1])
     return [each for each in pause.reactions if each.text and prompter.allows(each, bindings)]
@@ -88,12 +88,12 @@ def take(prompter: Prompter, offer: Offer) -> None:
         return
     if offer.is_turn:
         pass_turn(prompter)
-    prompter.call(reaction, captured | {SPEAKER: offer.bindings[SPEAKER]})
+    prompter.stack.call(reaction, captured | {SPEAKER: offer.bindings[SPEAKER]})
 
 
 def pass_turn(prompter: Prompter) -> None:
     """End a pause that none of its own reactions has answered, unless it waits for one."""
-    if not (pause := prompter.pause):
+    if not (pause := prompter.stack.pause):
         return
     stack = prompter.progress.stack
     frame, is_silent = stack[-1], stimulus(SILENCE) in prompter.facts.relations
@@ -106,7 +106,7 @@ def pass_turn(prompter: Prompter) -> None:
 
 
 def _in_scope(prompter: Prompter, names: Collection[str]) -> Iterator[tuple[int, Reaction]]:
-    pause, beat = prompter.pause, prompter.beat
+    pause, beat = prompter.stack.pause, prompter.stack.beat
     yield from ((PAUSE, reaction) for reaction in (pause.reactions if pause else ()))
     yield from ((BEAT, reaction) for reaction in (beat.reactions if beat else ()))
     # A beat that has more to say breaks a silence itself.

@@ -1,9 +1,9 @@
 """A built script: plain data, which a built story holds as JSON."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from offbook.errors import Place
 from offbook.facts.language import ALWAYS, Condition, Effect, Term
@@ -58,7 +58,7 @@ class Node(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True):
 
 class Line(Node, frozen=True, kw_only=True):
     speaker: str  # one of the cast, a role that several share, SPEAKER, or "" in a stage direction
-    variants: tuple[Variant, ...]
+    variants: Annotated[tuple[Variant, ...], Meta(min_length=1)]
 
 
 class Deed(Node, frozen=True, kw_only=True):

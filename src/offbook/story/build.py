@@ -6,10 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from offbook.drama.compiler.compile import Compiler
+from offbook.drama.compiler.reader import read_rows
+from offbook.drama.compiler.statements import speakers
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import find, read_text, read_toml
 from offbook.logs.read import log_files, read_sessions
-from offbook.lore.model import Lore, Member
+from offbook.lore import model
 from offbook.rules.book import Character, RuleBook
 from offbook.rules.compile import compile_rules
 from offbook.story.built import BuiltStory
@@ -17,7 +19,7 @@ from offbook.story.cache import remembered
 from offbook.story.counts import Counts, count
 from offbook.story.learning import Progress, fit
 from offbook.story.review import read_decisions
-from offbook.story.settings import Settings
+from offbook.story.settings import Member, Settings
 from offbook.story.story import Story
 from offbook.world.load import load_world
 
@@ -33,9 +35,10 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
         raise OffbookError("not-a-story", cause, repair, Place(str(folder)))
     settings = read_settings(folder, trust_logs)
     world = load_world(path) if (path := folder / "world.toml").exists() else None
-    paths, beats = sorted(folder.glob("rules/*.rules")), beats_of(folder)
-    if beats and not paths:
-        paths = [STANDARD_RULES]
+    beats = beats_of(folder)
+    if beats and not world and not logs_of(folder):
+        settings = _cast_from(beats, settings, [path.stem for path in folder.glob("lore/*.md")])
+    paths = sorted(folder.glob("rules/*.rules")) or [STANDARD_RULES] * bool(beats)
     rules = _rules(paths, settings, world.types if world else ())
     story = _learned(folder, settings, rules, progress)
     story = replace(
@@ -53,10 +56,14 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
 
 
 def build_file(path: Path, progress: Progress) -> BuiltStory:
-    """Build the story that is one .rules or lore file. Nothing is written beside it."""
+    """Build the story that is one .rules, .beats or lore file. Nothing is written beside it."""
     settings = Settings(title=path.stem)
     if path.suffix.lower() == ".rules":
         return fit(Counts(), settings, progress, _rules([path], settings, ()))
+    if path.suffix.lower() == ".beats":
+        settings = _cast_from(beats := {path.name: read_text(path)}, settings, ())
+        rules = _rules([STANDARD_RULES], settings, ())
+        return _with_script(fit(Counts(), settings, progress, rules), beats)
     from offbook.lore.build import build_lore
 
     progress("Reading lore")
@@ -100,12 +107,35 @@ def logs_of(folder: Path) -> list[Path]:
 def beats_of(folder: Path) -> dict[str, str]:
     """Return the text of each of a story folder's .beats files, by its name within the folder."""
     paths = sorted(path for path in folder.glob("beats/**/*.beats") if path.name[0] != ".")
+    if not paths and (stray := next(folder.glob("beats/[!.]*.*"), None)):
+        cause, repair = "beats/ holds no .beats file", "End the script's name in .beats."
+        raise OffbookError("no-beats", cause, repair, Place(str(stray)))
     return {path.relative_to(folder).as_posix(): read_text(path) for path in paths}
 
 
 def compile_beats(story: BuiltStory, files: Mapping[str, str]) -> Compiler:
     player = Story(story).default_role
     return Compiler(files, story.cast(player), player, story.rules.acts)
+
+
+def _cast_from(files: Mapping[str, str], settings: Settings, knowers: Iterable[str]) -> Settings:
+    """Fill in what the settings leave out: the cast is whoever speaks, and the player does not."""
+    names = [name for file, text in files.items() for name in speakers(read_rows(file, text))]
+    found: dict[str, Member] = {}
+    for name in (*names, *knowers):
+        found.setdefault(_role(name), Member(name if name in names else ""))
+    silent = [
+        role
+        for role, member in settings.cast.items()
+        if found.keys().isdisjoint((role, member.role, _role(member.name)))
+    ]
+    return replace(
+        settings, cast=settings.cast or found, player=settings.player or [*silent, "player"][0]
+    )
+
+
+def _role(name: str) -> str:
+    return name.casefold().replace(" ", "_")
 
 
 def _with_script(story: BuiltStory, files: Mapping[str, str]) -> BuiltStory:
@@ -137,13 +167,13 @@ def _rules(paths: list[Path], settings: Settings, things: Iterable[str]) -> Rule
     return compile_rules(paths, cast, things) if paths else RuleBook()
 
 
-def _lore(folder: Path, settings: Settings) -> Lore | None:
+def _lore(folder: Path, settings: Settings) -> model.Lore | None:
     files, quests = list(folder.glob("lore/*.md")), folder / "quests.toml"
     if not files:
         return None
     from offbook.lore.build import build_lore
 
-    cast = {role: Member(each.name, each.gender) for role, each in settings.cast.items()}
+    cast = {role: model.Member(each.name, each.gender) for role, each in settings.cast.items()}
     return build_lore(
         folder, files, quests if quests.exists() else None, folder / "lines.lock", cast or None
     )

@@ -22,7 +22,7 @@ def load(
     method: Method | None = None,
     progress: Callable[[str], None] = _quietly,
 ) -> Story:
-    """Open a story folder, a built file, one .rules or .md file, or a bundled example by its name.
+    """Open a story folder, a built file, one .rules, .beats or .md file, or a bundled example.
 
     `method="paper"` makes learned characters choose as the paper's do, as a baseline.
     """
@@ -31,7 +31,7 @@ def load(
         from offbook.story.build import build_folder
 
         return Story(build_folder(path, trust_logs, progress), method)
-    if path.suffix.lower() in (".rules", ".md"):
+    if path.suffix.lower() in (".rules", ".beats", ".md"):
         from offbook.story.build import build_file
 
         return Story(build_file(path, progress))

@@ -75,7 +75,7 @@ class Scene:
     @property
     def beat(self) -> str | None:
         """The name of the beat that is playing."""
-        beat = Round(self._stage).director.beat
+        beat = Round(self._stage).director.stack.beat
         return beat.id if beat else None
 
     @property
@@ -83,7 +83,7 @@ class Scene:
         """Whether the script has more to say without the player, and goes on at the next call."""
         state = self._state
         is_running = bool(state.progress.stack) and not state.ended and not state.pending
-        return is_running and not Round(self._stage).director.pause
+        return is_running and not Round(self._stage).director.stack.pause
 
     @property
     def patience(self) -> float:
@@ -118,7 +118,9 @@ class Scene:
         stage, state = self._stage, self._state
         if self.ended:
             return self.still()
-        to = character_here(stage, to) if to else None
+        # Calling to someone who has stepped out is no mistake: those who are left answer.
+        is_out = to and self.memory.is_away(stage.book.cast.find(to) or "")
+        to = character_here(stage, to) if to and not is_out else None
         # Half a surrogate pair, as some terminals send, could not be saved.
         text = text.encode(errors="replace").decode()
         heard = stage.company.understander.understand(text, state.rules, state.facts)
@@ -157,7 +159,9 @@ class Scene:
 
     def address(self, to: str | None) -> Turn:
         """Show one character's menu, or with None, everyone's."""
-        self._state.addressed = character_here(self._stage, to) if to and not self.ended else ""
+        state = self._state
+        state.addressed = character_here(self._stage, to) if to and not self.ended else ""
+        state.progress.floor = state.addressed or state.progress.floor
         return self.still()
 
     def go(self, place: str) -> Turn:
@@ -260,7 +264,7 @@ class Scene:
     def reactions(self) -> tuple[Sequence[Reaction], Sequence[Reaction]]:
         """Return the written reactions of this pause, and then all others that are listening."""
         director = Round(self._stage).director
-        pause, beat = director.pause, director.beat
+        pause, beat = director.stack.pause, director.stack.beat
         others = (*(beat.reactions if beat else ()), *self._stage.book.script.reactions)
         return pause.reactions if pause else (), others
 

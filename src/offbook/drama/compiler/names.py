@@ -71,8 +71,9 @@ class Names:
     def effect(self, text: str, place: Place) -> Effect:
         match parse_effect(text, place, _BOUND):
             case Assign(target, value):
-                if not isinstance(lookup := self._term(target, place), Lookup):
-                    cause = f"{text.split()[0]} cannot be set"
+                is_taken = target.thing == STORY and target.variable in self.stimuli
+                if is_taken or not isinstance(lookup := self._term(target, place), Lookup):
+                    cause = f'"{target.variable}" has a meaning already, and cannot be set'
                     raise OffbookError("bad-effect", cause, "Choose another name.", place)
                 return Assign(lookup, self._term(value, place))
             case Assert(fact):

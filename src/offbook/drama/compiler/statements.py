@@ -1,7 +1,7 @@
 """What stands in a beat or a reaction: lines, directions, pauses, choices and instructions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from offbook.drama.compiler.names import OTHER, Names
 from offbook.drama.compiler.reader import Row, read_number
 from offbook.drama.script import (
     ANYTHING,
+    SPEAKER,
     Block,
     Change,
     Deed,
@@ -39,7 +40,7 @@ _ORDER = re.compile(rf"(->|do(?=\s)|skip(?=\s)|reveal(?=\s))\s*({NAME})(?:\s+({N
 _SEND = re.compile(rf"!\s*({NAME})\s*(?:\((.*)\))?")
 _ARGUMENT = re.compile(r"""(?:"[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’|[^,])+""")
 _DEED = re.compile(r"(\w[\w .'’-]*?):?\s+/(\w+)(?:\s+(\w+))?(?:\s+(\w+))?")
-_SPEECH = re.compile(r"(\w[\w .'’-]{0,40}?)\s*:(.*)")
+_SPEECH = re.compile(r"(?P<who>\w[\w .'’-]{0,40}?)\s*(?:\((?P<how>[^()]*)\))?\s*:(?P<words>.*)")
 
 _GATES = ("if", "once")
 _FORMS = "Write a line as `Name: words`, a stage direction as `(words)`, and a pause as `...`"
@@ -64,7 +65,9 @@ class Statements:
         heading = row.options.get("on", "") if choice else row.text[2:].strip().removesuffix(":")
         head = self.head(row, self._ids.of(row, prompt if choice else ""))
         triggers = self._names.triggers(heading, row.at(heading)) if heading else ()
-        is_other = OTHER in heading.split() and any(ANYTHING in t.stimuli for t in triggers)
+        is_other = OTHER in re.findall(NAME, heading) and any(
+            ANYTHING in t.stimuli for t in triggers
+        )
         text = choice and wording.parts(choice[1], row, self._names)
         body = self._body(row.rows) if in_pause else self.routine(row.rows)
         self._prompt = prompt
@@ -135,7 +138,8 @@ class Statements:
         if text.startswith("("):
             return self._line(row, "", text)
         if not _DEED.fullmatch(text) and (speech := _SPEECH.fullmatch(text)):
-            return self._line(row, self._speaker(speech[1], row), speech[2])
+            row.tags[:0] = filter(None, map(str.strip, (speech["how"] or "").split(",")))
+            return self._line(row, self._speaker(speech["who"], row), speech["words"])
         row.expect(_GATES)
         return self._instruction(row, self.head(row, self._ids.of(row, self._prompt)))
 
@@ -213,8 +217,21 @@ class Statements:
 
     def _starts_statement(self, text: str) -> bool:
         speech = _SPEECH.fullmatch(text)
-        is_speech = bool(speech and self._names.is_character(speech[1]))
+        is_speech = bool(speech and self._names.is_character(speech["who"]))
         return is_speech or text.startswith(("~", "->", "* ", "! ", "(")) or text in ("...", "…")
+
+
+def speakers(rows: Sequence[Row]) -> Iterator[str]:
+    """Yield the name before each spoken line."""
+    for row in rows:
+        is_heading = REACTION.fullmatch(row.text) or _BRANCH.fullmatch(row.text)
+        speech = (
+            None if is_heading or row.text.startswith("secret ") else _SPEECH.fullmatch(row.text)
+        )
+        if speech and speech["who"].casefold() != SPEAKER:
+            yield speech["who"]
+        elif not speech and not row.text.startswith("("):
+            yield from speakers(row.rows)
 
 
 def _place(row: Row) -> dict[str, Any]:

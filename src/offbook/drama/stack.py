@@ -1,0 +1,86 @@
+"""What is playing, above all that it has interrupted: beats, and their steps and reactions."""
+
+from offbook.drama.memory import StoryMemory
+from offbook.drama.progress import Progress
+from offbook.drama.promptbook import PromptBook
+from offbook.drama.script import Beat, Pause, Reaction, Step
+from offbook.facts.evaluate import Bindings
+
+
+class Stack:
+    """Moves a scene's frames, and keeps story memory in step with them."""
+
+    def __init__(self, book: PromptBook, progress: Progress, memory: StoryMemory) -> None:
+        self._book = book
+        self._progress = progress
+        self._memory = memory
+        self.frames = progress.stack
+        self.begun: list[str] = []  # in this call
+
+    @property
+    def beat(self) -> Beat | None:
+        """The beat that is playing."""
+        beats, frames = self._book.beats, reversed(self.frames)
+        return next((beats[frame.routine] for frame in frames if frame.routine in beats), None)
+
+    @property
+    def pause(self) -> Pause | None:
+        """The pause at which the script waits."""
+        node = self._book.nodes.get(self.frames[-1].at) if self.frames else None
+        return node if isinstance(node, Pause) else None
+
+    def is_free(self, beat: Beat) -> bool:
+        """Whether a beat is neither under way nor used up."""
+        if any(frame.routine == beat.id for frame in self.frames):
+            return False
+        return beat.repeats or not self._memory.is_in("done", beat.id)
+
+    def call(self, routine: Step | Reaction, bindings: Bindings) -> None:
+        """Play a step or a reaction, and then come back."""
+        frame = self._book.frame(routine)
+        frame.bindings = dict(bindings)
+        self.frames.append(frame)
+
+    def begin(self, beat: Beat) -> None:
+        """Start a beat, pausing any that is playing."""
+        frames, memory = self.frames, self._memory
+        while frames and not frames[-1].at and frames[-1].routine not in self._book.beats:
+            frames.pop()
+        if current := self.beat:
+            memory.put(current.id, "paused")
+            frames[-1].interrupted = True
+        if memory.is_in("done", beat.id):
+            for step in self._book.steps(beat):
+                memory.facts.remove("done", step)
+        memory.put(beat.id, "playing")
+        memory.bring_up(beat.id)
+        self._progress.arc += beat.tension is not None
+        self.begun.append(beat.id)
+        frames.append(self._book.frame(beat))
+
+    def go(self, target: Beat | Step) -> None:
+        """Leave for a beat or a step, which plays even if it has before."""
+        frames, beat = self.frames, self._book.beats[self._book.root(target).id]
+        if target is beat or beat is not self.beat:
+            self.finish_beat()
+            # A beat is on the stack once at most, so that no loop of them can pile up.
+            frames[:] = [frame for frame in frames if frame.routine != beat.id]
+            self.begin(beat)
+        while frames[-1].routine != beat.id:
+            frames.pop()
+        if target is not beat:
+            self._memory.facts.remove("done", target.id)
+            frames[-1].at, frames[-1].aside = target.id, False
+
+    def leave(self) -> None:
+        if (routine := self.frames.pop().routine) in self._book.beats:
+            self._memory.put(routine, "done")
+
+    def finish_beat(self) -> None:
+        """Leave the beat that is playing, with the steps and reactions that it has under way."""
+        beat = self.beat
+        while self.frames:
+            routine = self.frames[-1].routine
+            self.leave()
+            if beat and routine == beat.id:
+                return
