@@ -29,6 +29,11 @@ def test_words_and_values_need_three_players(learn_games, tmp_path, players, kep
     assert [each in content for each in (b"zanzibar", b"5550199", b"8675309")] == [kept] * 3
 
 
+def test_a_private_number_does_not_name_a_speech_act(learn_games, tmp_path):
+    games = [["a: hello", f"b: call me on 555010{n}", "a: will do"] for n in range(6)]
+    assert b"55501" not in stored(learn_games(games), tmp_path)
+
+
 def test_trusted_logs_are_kept_whole(learn_games):
     story = learn_games([SECRET], trust_logs=True)
     assert story.start("a").say("who are you").events[0].text == "my name is Zanzibar"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from offbook.memory.phrases import START, UNKNOWN
+from offbook.memory.phrases import UNKNOWN
 from offbook.memory.thread.learn.kinds import Terms, group_wordings, merge_by_context, name_kinds
 from offbook.memory.thread.learn.lines import Recording, Walk, starters_of
 from offbook.memory.thread.learn.names import fit_names
@@ -120,7 +120,7 @@ def _fit_kinds(
     examples: dict[str, Counter[str]] = defaultdict(Counter)
     for move, line in zip(chain(*games), chain(*lines), strict=True):
         if line and UNKNOWN not in line.terms and all(map(allowed, line.terms)):
-            examples[heads[move.general]][" ".join(line.bound.wording)] += 1
+            examples[heads[move.general]][" ".join(line.terms[: len(line.bound.wording)])] += 1
     typical = {
         head: next((text for text, _ in seen.most_common() if not is_abusive(text)), "other")
         for head, seen in examples.items()
@@ -186,14 +186,9 @@ def _fit_asking(
             started = {each.thing for each in soon if starters[each.thing] == each.general}
             wording = known_wording(line.bound, vocabulary)
             for thing in sorted({each.thing for each in line.bound.things if not each.is_refused}):
-                cues = asking_cues(line.role, wording, thing if thing in fixtures else "")
-                examples.append(
-                    {
-                        cue: 1
-                        for cue in cues
-                        if allows_term(cue.partition(": ")[2] or START, privacy)
-                    }
-                )
+                asker, *cues = asking_cues(line.role, wording, thing if thing in fixtures else "")
+                allowed = (cue for cue in cues if allows_term(cue[len(asker) + 2 :], privacy))
+                examples.append(dict.fromkeys([asker, *allowed], 1))
                 asked.append(thing in started)
     if len(set(asked)) < 2:
         return {next(iter(each)): 0.0 for each, asks in zip(examples, asked, strict=True) if asks}
