@@ -67,13 +67,34 @@ def restaurant():
     print(f"  the {len(lines)} that are typed lines: {spread(lines)}")
     print(f"  for each move that characters make: {spread(moves)}")
     report_saves("  after a meal", saves)
+    for clears in (True, False):
+        long_scene(story, customers, clears)
 
-    scene, times = story.start(seed=1), []
-    while len(times) < LONG + WINDOW:
-        times += [time for time, _ in meal(scene, customers.pop(), random)]
-    print(f"  one scene, first {WINDOW} turns: {spread(times[:WINDOW])}")
-    print(f"  {WINDOW} turns after {LONG}: {spread(times[LONG : LONG + WINDOW])}")
-    report_saves(f"  after {len(times)} turns", [saving(story, scene)])
+
+def long_scene(story, customers, clears):
+    """Serve meal after meal in one scene, the same ones first and last.
+
+    The restaurant's world never removes a dish. With `clears`, the game does so after each meal.
+    """
+    scene = story.start(seed=1)
+    furniture = set(scene.facts.things)
+
+    def serve(sessions, turns):
+        times, random = [], Random(0)
+        for session in sessions:
+            times += [time for time, _ in meal(scene, session, random)]
+            for thing in scene.facts.things.keys() - furniture if clears else ():
+                scene.facts.forget(thing)
+            if len(times) >= turns:
+                break
+        return times
+
+    first = serve(customers, WINDOW)
+    between = serve(customers[50:], LONG - WINDOW)
+    last = serve(customers, WINDOW)
+    print(f"one scene, dishes {'cleared' if clears else 'left'}: first turns: {spread(first)}")
+    print(f"  after {len(first + between)} turns, {len(scene.facts.things)} things: {spread(last)}")
+    report_saves("  by then", [saving(story, scene)])
 
 
 def other(name, turns):
