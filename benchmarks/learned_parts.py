@@ -8,7 +8,7 @@ from corpora import data_folder, sessions, star_next_turn, teach_next_act
 from offbook import Story
 from offbook.character import coherence, critics
 from offbook.memory.thread import ranker
-from offbook.memory.thread.learn import language
+from offbook.memory.thread.learn import kinds, language
 from offbook.memory.thread.model import Binding
 from offbook.story.counts import count
 from offbook.story.learning import fit
@@ -43,7 +43,7 @@ def main():
             show("no critics of structure", built)
         with patch.object(language, "fit_binding", lambda *_: Binding({}, [], [], [], [])):
             show("no words bound to things or values", learn(train))
-        with patch.object(language, "_ROUNDS", 0):
+        with patch.object(kinds, "ROUNDS", 0):
             show("kinds by wording alone", learn(train))
 
 

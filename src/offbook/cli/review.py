@@ -11,6 +11,7 @@ from offbook.cli.common import (
     StoryArgument,
     console,
     emit,
+    errors,
     open_story,
     printable,
     working,
@@ -47,6 +48,7 @@ def review(
 ) -> None:
     """List a story's learned lines, the most used first; approve, reword or ban them."""
     from offbook.story.listing import lines_in_logs, lines_in_story
+    from offbook.story.review import read_decisions
     from offbook.story.upkeep import story_folder
 
     choices: dict[str, Decision | None] = {
@@ -63,6 +65,9 @@ def review(
     if choices:
         _record(Path(story), choices, lines)
         return
+    if Path(story).is_dir():
+        for id_ in sorted(read_decisions(Path(story)).keys() - {line.id for line in lines}):
+            errors.print(f"The decision on {id_} matches no line of the logs now. It is kept.")
     if role and role.casefold() not in (roles := {line.role for line in lines}):
         raise unknown("role", role, roles)
     # Strangers' rare lines are shown only on request, since a listing gets passed around.

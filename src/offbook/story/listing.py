@@ -8,8 +8,9 @@ from msgspec import Struct
 from offbook.logs.read import read_sessions
 from offbook.memory.censor import line_id
 from offbook.memory.learn import fit_vocabulary
-from offbook.memory.thread.learn.language import Line, fit_language
-from offbook.memory.thread.learn.lines import Recording
+from offbook.memory.thread.learn.language import fit_language
+from offbook.memory.thread.learn.lines import Line
+from offbook.memory.thread.learn.recordings import Recording
 from offbook.memory.thread.reading import kind_of
 from offbook.memory.thread.slots import escape
 from offbook.story.build import logs_of, read_settings
@@ -43,10 +44,8 @@ def lines_in_logs(folder: Path, progress: Progress) -> list[Learned]:
     uses: Counter[str] = Counter()
     first: dict[str, tuple[Line, str]] = {}
     for line in (line for found in lines for line in found if line):
-        text = (
-            line.template and line.template[0] if settings.method == "thread" else escape(line.text)
-        )
-        if text and text.strip():
+        text = line.template if settings.method == "thread" else escape(line.text)
+        if text.strip():
             uses[id_ := line_id(line.role, text)] += 1
             first.setdefault(id_, (line, text))
     listed = []

@@ -170,7 +170,7 @@ class Voice:
 
 
 def _suits(template: Template, thing: str) -> bool:
-    """ "A glass of {thing}" is kept for what it was said about; "one {thing}" takes anything."""
+    """Keep `a glass of {thing}` for what it was said about, and let `one {thing}` take any."""
     if not thing:
         return not template.things
     return thing in template.things or len(template.things) >= _GENERIC

@@ -1,155 +1,131 @@
-"""Speech acts: lines clustered into kinds, by wording and then by context."""
+"""Speech acts: groups of wordings that stand in the same places, merged and named."""
 
-import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain, pairwise
 
 import numpy as np
-from scipy import sparse
-from sklearn.cluster import MiniBatchKMeans
-from sklearn.preprocessing import normalize
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.metrics.pairwise import cosine_similarity
 
-from offbook.arrays import Ints, Numbering, ints
+from offbook.memory.phrases import UNKNOWN
+from offbook.memory.thread.learn.groups import Grouping, group_wordings
+from offbook.memory.thread.learn.lines import Line, Lines, Terms
+from offbook.memory.thread.learn.recordings import Recording
+from offbook.memory.thread.learn.wording import allows_term
 from offbook.memory.thread.model import RoleKinds
+from offbook.memory.thread.moves import END, Move
+from offbook.words.abuse import is_abusive
+from offbook.words.privacy import Privacy
 
-Terms = tuple[str, ...]
-
-_SAME_WORDING = 0.8  # cosine at which two common wordings are one group
-_SET_PHRASE = 6  # times as common as a leader must be: such a line always leads
-_NEAR_WORDING = 0.55  # and at which a rare one joins a group
-_SAME_CONTEXT = 0.88
-_MOST_GROUPS = 400
-_CENTROID_TERMS = 60
+ROUNDS = 4
+_SAME_CONTEXT = 0.88  # cosine, of what comes before and of what comes after
 _NAME_WORDS = 7
+_UNNAMED = "other"
+
+_Context = tuple[Counter[str], Counter[str]]
 
 
-class Grouping(NamedTuple):
-    """One role's wordings in groups, before the groups have kinds."""
+def fit_kinds(
+    recordings: Sequence[Recording], lines: Lines, labelled: Mapping[Terms, str], privacy: Privacy
+) -> tuple[dict[str, RoleKinds], list[list[Move]]]:
+    """Return each role's kinds, and the recordings as moves."""
+    counts: dict[str, Counter[Terms]] = defaultdict(Counter)
+    for said in filter(None, chain(*lines)):
+        counts[said.role][said.terms] += 1
+    allowed = cache(lambda term: allows_term(term, privacy))
+    groupings = {role: group_wordings(seen, labelled, allowed) for role, seen in counts.items()}
 
-    terms: dict[str, int]
-    centroids: Any
-    group_of: dict[Terms, int]
-    labels: dict[int, str]  # the author's
+    def grouped(line: Line) -> Move:
+        # Until it has a name, a line's kind is the number of its group.
+        group = groupings[line.role].group_of[line.terms]
+        return Move(line.role, kind=str(group), thing=line.bound.thing)
 
+    games = [
+        [
+            grouped(line) if line else Move.of_act(row.event)
+            for row, line in zip(each.rows, found, strict=True)
+        ]
+        for each, found in zip(recordings, lines, strict=True)
+    ]
+    members: dict[str, list[Line]] = defaultdict(list)
+    for move, line in zip(chain(*games), chain(*lines), strict=True):
+        if line:
+            members[move.general].append(line)
+    heads = _merge_by_context(games, {group: _usual_slots(each) for group, each in members.items()})
+    examples = {head: _example(members[head], allowed) for head in set(heads.values())}
+    kinds = {role: _named(role, grouping, heads, examples) for role, grouping in groupings.items()}
 
-def group_wordings(
-    counts: Counter[Terms], labelled: Mapping[Terms, str], allowed: Callable[[str], bool]
-) -> Grouping:
-    """Group a role's lines. Set phrases get a group each, and free talk shares a few."""
-    wordings = [*labelled, *(each for each, _ in counts.most_common() if each not in labelled)]
-    uses = Counter(term for each in wordings for term in set(each))
-    kept = sorted(term for term, n in uses.items() if allowed(term))
-    terms = {term: number for number, term in enumerate(kept)}
-    rarity = np.array([math.log(1 + len(wordings) / uses[term]) for term in kept])
-    vectors = normalize(_incidence(wordings, terms).multiply(rarity).tocsr()) if terms else None
-    if vectors is None:
-        return Grouping({}, np.zeros((0, 1), np.float16), dict.fromkeys(wordings, 0), {})
-    weights = np.array([counts[each] or 1 for each in wordings], np.float64)
-    leaders = _leaders(vectors, weights, len(labelled))
-    nearness = vectors @ vectors[leaders].T
-    groups = np.asarray(nearness.argmax(axis=1)).ravel()
-    rest = np.flatnonzero(nearness.max(axis=1).toarray().ravel() < _NEAR_WORDING)
-    if len(rest):
-        groups[rest] = len(leaders) + _k_means(vectors[rest], weights[rest])
-    centroids = _centroids(vectors, groups, weights, rarity)
-    # Lines are sorted again as play will sort them, so that learning sees what play sees.
-    groups = (_incidence(wordings, terms) @ centroids.astype(np.float32)).argmax(axis=1)
-    labels = {
-        int(groups[row]): label for row, label in enumerate(labelled.values()) if vectors[row].nnz
-    }
-    used = np.flatnonzero(centroids.any(axis=1))
-    terms = {kept[row]: number for number, row in enumerate(used.tolist())}
-    return Grouping(
-        terms, centroids[used], dict(zip(wordings, groups.tolist(), strict=True)), labels
-    )
+    def named(move: Move) -> Move:
+        return move._replace(kind=kinds[move.role].kinds[int(move.kind)]) if move.kind else move
+
+    return kinds, [list(map(named, game)) for game in games]
 
 
-def _incidence(wordings: Sequence[Terms], terms: Mapping[str, int]) -> Any:
-    rows = [sorted({terms[term] for term in each if term in terms}) for each in wordings]
-    columns = ints(column for row in rows for column in row)
-    starts = np.cumsum([0, *map(len, rows)])
-    return sparse.csr_matrix(
-        (np.ones(len(columns), np.float32), columns, starts), (len(rows), len(terms))
-    )
+def _usual_slots(lines: Iterable[Line]) -> frozenset[str]:
+    slots = Counter(frozenset(hit.found for hit in line.bound.slots) for line in lines)
+    return slots.most_common(1)[0][0]
 
 
-def _leaders(vectors: Any, weights: Any, labelled: int) -> list[int]:
-    """Return the labelled lines, and the common ones that are unlike any commoner one."""
-    least = max(2, weights.sum() / 4000)
-    common = max(labelled + int((weights[labelled:] >= least).sum()), 1)
-    top = vectors[: min(common, labelled + 2000)]
-    alike = (top @ top.T).toarray() >= _SAME_WORDING
-    leaders = list(range(labelled))
-    for row in range(labelled, top.shape[0]):
-        if weights[row] >= _SET_PHRASE * least or not alike[row, leaders].any():
-            leaders.append(row)
-    return leaders[: labelled + _MOST_GROUPS]
+def _example(lines: Iterable[Line], allowed: Callable[[str], bool]) -> str:
+    """Return the commonest wording that may be shown."""
+    for (wording, terms), _ in Counter(
+        (" ".join(each.wording), each.terms) for each in lines
+    ).most_common():
+        if UNKNOWN not in terms and all(map(allowed, terms)) and not is_abusive(wording):
+            return wording
+    return _UNNAMED
 
 
-def _k_means(vectors: Any, weights: Any) -> Ints:
-    groups = min(round(math.sqrt(weights.sum() / 3)), vectors.shape[0])
-    if groups < 2:
-        return np.zeros(vectors.shape[0], np.int64)
-    model = MiniBatchKMeans(groups, init="random", n_init=1, max_iter=10, random_state=0)
-    centres = model.fit(vectors, sample_weight=weights).cluster_centers_
-    found: Ints = (vectors @ normalize(centres).T).argmax(axis=1)
-    return found
+def _merge_by_context(
+    games: Sequence[Sequence[Move]], slots: Mapping[str, frozenset[str]]
+) -> dict[str, str]:
+    """Map each group to its kind's commonest. Each round makes the next one's contexts less sparse.
+
+    Lines that give different values are different speech acts, however alike their contexts.
+    """
+    pairs = Counter(pair for game in games for pair in pairwise([END, *game, END]))
+    heads = {group: group for group in slots}
+    for _ in range(ROUNDS):
+        rivals: dict[object, dict[str, _Context]] = defaultdict(dict)
+        for (first, second), times in pairs.items():
+            for move, other, side in ((second, first, 0), (first, second, 1)):
+                if move.kind:
+                    contexts = rivals[move.role, slots[move.general]]
+                    seen = contexts.setdefault(heads[move.general], (Counter(), Counter()))[side]
+                    seen[heads.get(other.general, other.general)] += times
+                    if other.thing:
+                        seen["its thing" if other.thing == move.thing else other.thing] += times
+        merged = dict(chain.from_iterable(map(_merge_once, rivals.values())))
+        heads = {group: merged[head] for group, head in heads.items()}
+    return heads
 
 
-def _centroids(vectors: Any, groups: Ints, weights: Any, rarity: Any) -> Any:
-    members = sparse.csr_matrix((weights, (groups, np.arange(len(groups)))))
-    sums = (members @ vectors).toarray()
-    if sums.shape[1] > _CENTROID_TERMS:
-        sums[sums < np.partition(sums, -_CENTROID_TERMS)[:, -_CENTROID_TERMS, None]] = 0
-    return (normalize(sums) * rarity).T.astype(np.float16, order="C")
-
-
-def merge_by_context(contexts: Mapping[str, tuple[Counter[str], Counter[str]]]) -> dict[str, str]:
-    """Map each of one role's groups to the commonest that has the same moves before and after."""
+def _merge_once(contexts: Mapping[str, _Context]) -> Iterable[tuple[str, str]]:
     groups = sorted(contexts, key=lambda group: (-contexts[group][0].total(), group))
-    before, after = (_likeness([contexts[group][side] for group in groups]) for side in (0, 1))
-    alike = np.minimum(before, after)
+    sides = ([contexts[group][side] for group in groups] for side in (0, 1))
+    alike = np.minimum(*(cosine_similarity(DictVectorizer().fit_transform(each)) for each in sides))
     heads: list[int] = []
-    merged = {}
     for row, group in enumerate(groups):
         nearest = heads[int(alike[row, heads].argmax())] if heads else row
         if not heads or alike[row, nearest] < _SAME_CONTEXT:
             heads.append(nearest := row)
-        merged[group] = groups[nearest]
-    return merged
+        yield group, groups[nearest]
 
 
-def name_kinds(
-    grouping: Grouping, heads: Mapping[int, str], examples: Mapping[str, str]
+def _named(
+    role: str, grouping: Grouping, heads: Mapping[str, str], examples: Mapping[str, str]
 ) -> RoleKinds:
     """Name each group after its kind's typical line. An author's label names its whole kind."""
-    names = {heads[group]: label for group, label in grouping.labels.items() if group in heads}
+    groups = range(grouping.centroids.shape[1])
+    head_of = [heads.get(Move(role, kind=str(group)).general, "") for group in groups]
+    names = {head_of[group]: label for group, label in grouping.labels.items() if head_of[group]}
     taken = Counter(grouping.labels.values())
-    for head in sorted(set(heads.values()) - names.keys()):
-        names[head] = _name(examples.get(head, "other"), taken)
-    kinds = [
-        grouping.labels.get(group) or names.get(heads.get(group, ""), "other")
-        for group in range(grouping.centroids.shape[1])
-    ]
+    for head in sorted(set(head_of) - names.keys()):
+        words = examples.get(head, _UNNAMED).split()
+        name = " ".join(words[:_NAME_WORDS]) + (" …" if len(words) > _NAME_WORDS else "")
+        taken[name] += 1
+        names[head] = name if taken[name] == 1 else f"{name} ({taken[name]})"
+    kinds = [grouping.labels.get(group) or names[head_of[group]] for group in groups]
     return RoleKinds(grouping.terms, grouping.centroids, kinds)
-
-
-def _likeness(counts: Sequence[Counter[str]]) -> Any:
-    numbers: Numbering[str] = Numbering()
-    cells: dict[tuple[int, int], int] = defaultdict(int)
-    for row, seen in enumerate(counts):
-        for name, times in seen.items():
-            cells[row, numbers[name]] = times
-    table = np.zeros((len(counts), len(numbers)))
-    for cell, times in cells.items():
-        table[cell] = times
-    table = normalize(table)
-    return table @ table.T
-
-
-def _name(example: str, taken: Counter[str]) -> str:
-    words = example.split()
-    name = " ".join(words[:_NAME_WORDS]) + (" …" if len(words) > _NAME_WORDS else "")
-    taken[name] += 1
-    return name if taken[name] == 1 else f"{name} ({taken[name]})"

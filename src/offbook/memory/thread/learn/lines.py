@@ -1,75 +1,46 @@
-"""The recorded sessions as the thread's learning walks them."""
+"""Recorded lines, each bound to the things and values of its scene."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from offbook.events import Event, Session, with_effects
-from offbook.facts.store import FactStore
-from offbook.memory.thread.moves import Move
-from offbook.memory.thread.reading import Values
-from offbook.memory.thread.slots import current_values
-from offbook.memory.thread.state import Thread
-from offbook.words.tokens import tokenize
+from offbook.memory.thread.learn.recordings import Recording, Walk
+from offbook.memory.thread.learn.wording import template_of
+from offbook.memory.thread.reading import Binder, Bound, Values, known_wording, terms_of
 
-_SOON = 6  # moves
+Evidence = Callable[[str], Sequence[str]]  # the discourse acts that written rules find in a line
+Terms = tuple[str, ...]
 
 
-class Row(NamedTuple):
-    """A say or act row."""
-
-    event: Event
-    changes: list[Event]
-    words: list[str]
-
-
-class Recording(NamedTuple):
-    id: str
-    opening: list[Event]
-    rows: list[Row]
-    weight: float
-
-    @classmethod
-    def of(cls, session: Session, weight: float) -> "Recording":
-        (_, opening), *rest = with_effects(session.events)
-        rows = [Row(event, changes, tokenize(event.text or "")) for event, changes in rest if event]
-        return cls(session.id, opening, rows, weight)
-
-    def acts_after(self, index: int) -> list[Event]:
-        """Return the acts that soon follow a row."""
-        return [row.event for row in self.rows[index + 1 : index + 1 + _SOON] if row.event.verb]
+class Line(NamedTuple):
+    role: str
+    text: str
+    bound: Bound
+    wording: list[str]  # with slots, and without the words that the story does not keep
+    acts: Sequence[str]
+    terms: Terms
+    template: str  # its text with slots, or nothing if it cannot be said in another scene
+    worded: str  # how it named its thing
 
 
-class Walk:
-    """Replays one recording, keeping the thread and the facts as they were before each row."""
-
-    def __init__(self, recording: Recording) -> None:
-        self._recording = recording
-        self.thread = Thread()
-        self.facts = FactStore()
-        self.values: Values = lambda thing: current_values(self.thread.values, self.facts, thing)
-
-    def __iter__(self) -> Iterator[tuple[int, Row]]:
-        """Yield each row, and then take it in. Lines are left for the caller to add."""
-        self._observe(self._recording.opening)
-        for index, row in enumerate(self._recording.rows):
-            yield index, row
-            self._observe([row.event, *row.changes])
-            if row.event.verb:
-                self.thread.add_act(row.event, row.changes)
-            else:
-                self.thread.add_state(row.changes)
-
-    def _observe(self, rows: Sequence[Event]) -> None:
-        for row in rows:
-            self.facts.observe(row)
+Lines = list[list[Line | None]]  # for each row of each recording
 
 
-def starters_of(recordings: Sequence[Recording]) -> dict[str, str]:
-    """Return, for each thing, the general act that is most often the first upon it."""
-    firsts: dict[str, Counter[str]] = defaultdict(Counter)
-    for recording in recordings:
-        acts = [Move.of_act(row.event) for row in recording.rows if row.event.verb]
-        for thing, move in {move.thing: move for move in reversed(acts)}.items():
-            firsts[thing][move.general] += 1
-    return {thing: seen.most_common(1)[0][0] for thing, seen in firsts.items()}
+@dataclass
+class LineMaker:
+    binder: Binder
+    vocabulary: Mapping[str, int]
+    evidence: Evidence
+
+    def line(self, role: str, text: str, values: Values) -> Line:
+        bound, acts = self.binder.bind(role, text, values), self.evidence(text)
+        wording = known_wording(bound, self.vocabulary)
+        template = ("", "") if self.binder.stale(role, bound) else template_of(text, bound, values)
+        return Line(role, text, bound, wording, acts, (*terms_of(wording), *acts), *template)
+
+    def lines(self, recording: Recording) -> list[Line | None]:
+        walk = Walk(recording)
+        return [
+            None if event.verb else self.line(event.role or "", event.text or "", walk.values)
+            for _, (event, _, _) in walk
+        ]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from offbook.memory.phrases import END, START
-from offbook.memory.thread.learn.lines import Recording
+from offbook.memory.thread.learn.recordings import Recording
 from offbook.memory.thread.names import Names, own_name
 from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.privacy import Privacy

@@ -9,8 +9,8 @@ import numpy as np
 
 from offbook.arrays import Floats, floats, ints, positions_by
 from offbook.memory.thread.cues import scene_cues, states_of
-from offbook.memory.thread.learn.lines import Recording, Walk
 from offbook.memory.thread.learn.networks import Examples, Learner, Noise, merged
+from offbook.memory.thread.learn.recordings import Recording, Walk
 from offbook.memory.thread.learn.wording import allows_term
 from offbook.memory.thread.moves import END, Move
 from offbook.memory.thread.network import Net, Network

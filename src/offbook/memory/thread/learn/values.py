@@ -7,8 +7,8 @@ from itertools import chain, pairwise
 from offbook.events import WORLD
 from offbook.memory.phrases import END, START
 from offbook.memory.thread.gazetteer import Gazetteer, key_of
-from offbook.memory.thread.learn.lines import Recording, Walk
-from offbook.memory.thread.model import Binding, Value
+from offbook.memory.thread.learn.recordings import Recording, Walk
+from offbook.memory.thread.model import Binding, Language, Value
 from offbook.memory.thread.moves import Move
 from offbook.memory.thread.names import Names
 from offbook.memory.thread.reading import held_values, value_cues
@@ -19,6 +19,7 @@ from offbook.words.privacy import Privacy
 _SUPPORT = 3
 _FRAME_PRECISION = 0.7
 _SPOKEN = 0.6
+_NEEDED, _DRAWN = 0.7, 0.3
 _COPIED = 0.85
 
 
@@ -192,3 +193,34 @@ def fit_copies(recordings: Sequence[Recording]) -> dict[str, dict[str, str]]:
             if len(seen) > 2 and times >= max(_SUPPORT, _COPIED * seen.total()):
                 copies[name][variable] = source
     return dict(copies)
+
+
+def fit_valued(recordings: Sequence[Recording]) -> list[str]:
+    """Return the variables that one command sets to many values, such as a search's result."""
+    values: dict[tuple[Move, str | None, str], set[str | None]] = defaultdict(set)
+    for event, changes, _ in (row for each in recordings for row in each.rows if row.event.verb):
+        for row in changes:
+            values[Move.of_act(event), row.id, row.variable or ""].add(row.value)
+    return sorted({variable for (_, _, variable), seen in values.items() if len(seen) > 3})
+
+
+def fit_wants(
+    recordings: Sequence[Recording], moves: Iterable[Move], language: Language
+) -> dict[str, list[str]]:
+    """Return the spoken variables that each question draws out, and that each act mostly sets."""
+    uses: Counter[str] = Counter()
+    sets: dict[str, Counter[str]] = defaultdict(Counter)
+    spoken = set(language.binding.spoken)
+    for event, changes, _ in (row for each in recordings for row in each.rows):
+        if event.verb and event.role != WORLD:
+            uses[name := Move.of_act(event).name] += 1
+            sets[name].update(spoken & {each.variable for each in changes})
+    wants = {
+        name: sorted(each for each, n in seen.items() if n > _NEEDED * uses[name])
+        for name, seen in sets.items()
+    }
+    for kind in (move.general for move in moves if move.kind):
+        wants[kind] = [
+            each for each, share in language.cues.get(kind, {}).items() if share > _DRAWN
+        ]
+    return {name: variables for name, variables in wants.items() if variables}

@@ -1,4 +1,4 @@
-"""Recorded lines as templates, and which of them may be said."""
+"""Cutting the slots out of a recorded line, and judging the words around them."""
 
 from offbook.memory.phrases import END, START, UNKNOWN
 from offbook.memory.thread.gazetteer import span_of
@@ -15,20 +15,20 @@ def allows_term(term: str, privacy: Privacy) -> bool:
     return privacy.allows_tokens(words)
 
 
-def template_of(text: str, bound: Bound, values: Values) -> tuple[str, str] | None:
-    """Return a line with slots, and how it worded its thing. None if it cannot be cut cleanly."""
+def template_of(text: str, bound: Bound, values: Values) -> tuple[str, str]:
+    """Return a line with slots, and how it worded its thing; empty if it cannot be cut cleanly."""
     if any(each.is_refused or each.number > 1 for each in bound.things):
-        return None  # the line would say more about its things than a slot can
+        return "", ""  # the line would say more about its things than a slot can
     named = [(each.start, each.end, THING) for each in bound.things if each.thing == bound.thing]
     current = values(bound.thing) if bound.slots else {}
     parts, at, worded = [], 0, ""
     for first, last, slot in sorted([*named, *bound.slots]):
         span = span_of(text, first, last)
         if not span or "{" in slot or "}" in slot:
-            return None
+            return "", ""
         start, end = _widened(text, span, current.get(slot, ""))
         if start < at:
-            return None
+            return "", ""
         parts += [escape(text[at:start]), f"{{{slot}}}"]
         worded = worded or (text[start:end].lower() if slot == THING else "")
         at = end
