@@ -8,15 +8,16 @@ from msgspec import Struct
 from offbook.lore.build import generator
 from offbook.lore.build.clauses import statements
 from offbook.lore.build.doubts import doubts
-from offbook.lore.build.english import words
-from offbook.lore.build.features import annotate, open_up
+from offbook.lore.build.doubts.pair import Pair, length
+from offbook.lore.build.features import annotate, open_up, readings
 from offbook.lore.build.patterns import Pattern
 from offbook.lore.build.tree import Node, lemmas
 from offbook.lore.build.trex import Captures, construct, extract
+from offbook.lore.build.trimming import Cut, short_answer, trim
 
 MAX_WORDS = 150  # a longer sentence gives no questions
 _SHORT_ANSWER = 10
-_OPTIONAL = ("Cause", "Purpose", "Means", "Concess", "Since", "Partcp", "Time", "Until", "Advcl")
+_SHORT_QUESTION = 14
 
 
 class Candidate(Struct, frozen=True, array_like=True, gc=False):
@@ -44,32 +45,21 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
         return []
     annotate(root)
     found: dict[tuple[str, str], Candidate] = {}
-    for clause in statements(root):
-        clause = open_up(clause)
+    for clause in (open_up(one) for said in statements(root) for one in readings(said)):
         for focus in [node for node in clause.walk() if node is clause or node.has("Inner")]:
             for pattern in patterns:
                 for captures in extract(pattern.match, focus):
-                    pair = _candidate(clause, focus, pattern, captures, lean=False)
-                    if pair.doubts and not clause.has("Midtext"):  # there, a bare pair is too vague
-                        leaner = _candidate(clause, focus, pattern, captures, lean=True)
-                        pair = pair if leaner.doubts else leaner
+                    pair = _candidate(clause, focus, pattern, captures)
                     found.setdefault((pair.question, pair.answer), pair)
     return list(found.values())
 
 
-def _candidate(
-    clause: Node, focus: Node, pattern: Pattern, captures: Captures, lean: bool
-) -> Candidate:
+def _candidate(clause: Node, focus: Node, pattern: Pattern, captures: Captures) -> Candidate:
     kept = {node.word for node in captures.values() if node is not focus} | {focus.word}
     asked = clause.swapped(focus, construct(pattern.question, captures))
-    question = generator.question(_trim(asked, kept, lean))
-    answer = _without_asides(construct(pattern.answer, captures))
-    if sum(1 for _ in answer.walk()) > _SHORT_ANSWER and not clause.has(
-        "Neg", "Denies", "Modal", "Midtext"
-    ):
-        answer = _core(answer)
-    answered = {node.word for node in answer.walk()}
-    whole = generator.statement(_trim(clause, kept | answered, lean))
+    answer = short_answer(construct(pattern.answer, captures), clause, _SHORT_ANSWER)
+    cut, question, faults = _best_question(clause, asked, answer, kept)
+    whole = generator.statement(trim(clause, kept | {node.word for node in answer.walk()}, cut))
     full, known = _words(whole), _names(question)
     if answer.word < 0:
         short, full = answer.text, f"{answer.text}, {full}"
@@ -87,7 +77,7 @@ def _candidate(
         _stop(_words(question, _names(answer)[:1] if answer.relation == "Tsub" else []), "?"),
         _stop(short, "."),
         _stop(full, "."),
-        doubts(clause, question, answer),
+        faults,
         tuple(sorted(needs)),
         tuple(sorted(_tokens([*question.walk(), *whole.walk(), *told]) - needs)),
         lemmas(question.in_order()),
@@ -98,56 +88,19 @@ def _candidate(
     )
 
 
-def _trim(clause: Node, kept: set[int], lean: bool) -> Node:
-    """Drop adjuncts that a true statement is still true without; if `lean`, all that can go."""
-    clause = _without_asides(clause)
-    if clause.has("Neg", "Denies", "Hedged") or (clause.has("Modal") and not clause.has("Futr")):
-        # Here an adjunct may be just what is denied, unless a comma or its place sets it apart.
-        apart = [
-            c
-            for c in clause.all("Cause", "Concess", "Since", "Partcp")
-            if c.has("SetOff", "Fronted")
-        ]
-        spare = [c for c in apart if not any(n.has("Wh") or n.word in kept for n in c.walk())]
-        return clause.but(children=[child for child in clause.children if child not in spare])
-    children = []
-    for child in clause.children:
-        if any(node.has("Wh") or node.word in kept for node in child.walk()):
-            children.append(child)
-        elif not _is_spare(child, lean and clause.lemma not in words("motion") | words("placing")):
-            children.append(_core(child) if lean else child)
-    return clause.but(children=children)
-
-
-def _without_asides(tree: Node) -> Node:
-    tree = tree.pruned(lambda node: node.has("Aside") and not node.has("Verbatim"))
-    for node in tree.walk():
-        if node.is_noun and not node.one("Conj") and len(node.all("Attrib")) < 2:
-            node.children = [c for c in node.children if c.text not in (",", "(", ")", "--")]
-    return tree
-
-
-def _core(phrase: Node) -> Node:
-    """Return `the men` for `the men who came`. `Every man who came` cannot lose its clause."""
-    article = phrase.one("Det")
-    if (
-        phrase.is_noun
-        and article
-        and article.lemma in ("a", "an", "the")
-        and not phrase.one("Predet")
-    ):
-        return phrase.without("Relcl", "Acl") if phrase.lemma not in words("vague") else phrase
-    return phrase
-
-
-def _is_spare(child: Node, lean: bool) -> bool:
-    if child.relation in ("Time", "Until", "Duration"):
-        return lean or any(n.is_verb or n.marks or n.has("Unclear") for n in child.walk())
-    if child.relation in ("Prep", "Npadv", "Locn", "Manner", "Adv"):
-        return child.has("Fronted") or (lean and child.has("Outer"))
-    if child.relation == "Dep":
-        return child.has("SetOff") and not child.has("Midtext")
-    return child.relation in _OPTIONAL
+def _best_question(
+    clause: Node, asked: Node, answer: Node, kept: set[int]
+) -> tuple[Cut, Node, tuple[str, ...]]:
+    """Return the fullest wording that is sound and short, or else the shortest that is sound."""
+    tried = []
+    # In running prose, a question cut to the bone could be about any part of the tale.
+    for cut in [Cut.CLAUSES] if clause.has("Midtext") else Cut:
+        question = generator.question(trim(asked, kept, cut))
+        faults = doubts(Pair(clause, question, answer))
+        tried.append((cut, question, faults))
+        if not faults and length(question) <= _SHORT_QUESTION:
+            break
+    return next((wording for wording in reversed(tried) if not wording[2]), tried[0])
 
 
 def _words(tree: Node, named: Iterable[str] = ()) -> str:

@@ -6,16 +6,15 @@ someone's claim carries its `Source`, and one under a condition carries its `Con
 
 from collections.abc import Iterator
 
-from offbook.lore.build.english import conjugate, words
+from offbook.lore.build.english import PRONOUNS, conjugate, words
+from offbook.lore.build.modifiers import about, finite
 from offbook.lore.build.pronouns import definite
 from offbook.lore.build.relations import subordinator
 from offbook.lore.build.tree import Node, made
 
-FINITE = ("VBD", "VBZ", "VBP", "MD")
-_LOOSE = ("Cc", "Mark", "Punct", "Discourse", "RunOn")
-_RELATIVE = ("WP", "WDT")
+_LOOSE = ("Cc", "Mark", "Punct", "Discourse", "RunOn", "Remark")
 _REACH = 12  # in running prose, a second verb further off than this is often joined wrongly
-_FIRST, _LAST = -9.0, 9000.0
+_FIRST = -9.0
 
 
 def statements(root: Node) -> Iterator[Node]:
@@ -27,6 +26,11 @@ def statements(root: Node) -> Iterator[Node]:
 
 def _assert(verb: Node, scope: list[Node]) -> Iterator[Node]:
     """Yield a clause and those within it. `scope` holds the conditions and sources over it."""
+    for remark in verb.all("Remark"):  # "The bell, he said, was gone"
+        speaker = remark.one("Tsub")
+        if not speaker or remark.one("Neg") or not (source := _source(speaker)):
+            return
+        scope = [*scope, source]
     for earlier in verb.all("RunOn"):
         yield from _assert(earlier, scope)
     subject = verb.one("Tsub", "Expl")
@@ -39,7 +43,7 @@ def _assert(verb: Node, scope: list[Node]) -> Iterator[Node]:
     drifts = clause.one("Source") and verb.has("Midtext") and not verb.has("Quoted")
     if drifts and (verb.relation != "Ccomp" or conjuncts):
         clause = clause.marked("Shaky")
-    if subject and verb.operator.tag in FINITE:
+    if subject and verb.is_finite:
         yield clause
         yield from _within(clause, scope)
     for conjunct in conjuncts:
@@ -52,7 +56,7 @@ def _stand_alone(verb: Node, conjuncts: list[Node], scope: list[Node]) -> Node:
         child
         for child in verb.children
         if child not in conjuncts
-        and child.relation not in _LOOSE
+        and (child.relation not in _LOOSE or (child.text == "," and child.order > verb.order))
         and not (child.tag == "WRB" and child.lemma in ("when", "where"))
     ]
     operator = verb.operator
@@ -67,7 +71,7 @@ def _stand_alone(verb: Node, conjuncts: list[Node], scope: list[Node]) -> Node:
     if any(node.lemma in words("hedge") for node in modifiers):
         features.add("Hedged")
     if any(0 < other.word - verb.word <= 2 and other.one("Tobj") for other in conjuncts):
-        features.add("Sharing")  # in "buys and sells horses", the object is the other verb's too
+        features.add("Shaky")  # in "buys and sells horses", the object is the other verb's too
     clause = verb.but(children=children, relation="Root").marked(*features)
     return clause.plus(*(node for node in scope if node not in children))
 
@@ -110,36 +114,53 @@ def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
     real = not denied and not clause.has("Modal", "Hedged")
     subject = clause.one("Tsub")
     for child in clause.children:
-        opener = subordinator(child) if child.is_verb else ""
-        gerund = child.one("Pobj") if child.lemma in ("by", "after", "while", "upon") else None
+        gerund = child.one("Pobj") if child.lemma in words("then_doing") else None
         if child.relation in ("Conditn", "Source"):
             continue
-        if child.relation in ("Cause", "Concess", "Since") and opener:
-            aside = opener == "as" and child.operator.tag != "VBD"  # "as you know"
-            if not aside and not (denied and child.relation == "Cause" and not clause.has("Past")):
-                yield from _assert(child, scope)
-        elif child.relation == "Time" and opener in ("when", "after", "while", "as"):
-            if real and clause.has("Past"):
-                yield from _assert(child.without("Adv") if opener == "as" else child, scope)
-        elif child.relation == "Advcl" and opener in ("so", "where") and real and not scope:
-            yield from _assert(child, scope)
-        elif child.relation == "Ccomp" and child.operator.tag in FINITE:
+        if child.relation == "Ccomp" and child.is_finite:
             if real and subject and child.is_verb:
                 yield from _reported(clause, subject, child, scope)
-        elif (
-            real
-            and subject
-            and child.relation == "Partcp"
-            and (child.tag == "VBG" or child.one("Aux", "Agent", "Locn", "Time"))
-        ):
-            yield from _assert(_finite(child, subject, clause), scope)
-        elif (
-            real and subject and gerund and gerund.operator.tag == "VBG" and not clause.has("Pass")
-        ):
-            yield from _assert(_finite(gerund, subject, clause), scope)
+        elif child.is_verb and child.is_finite:
+            if _is_presupposed(child, clause, denied, real):
+                soon = subordinator(child) == "as"  # "as soon as"
+                yield from _assert(child.without("Adv") if soon else child, scope)
+        elif real and subject and child.relation == "Partcp" and _is_action(child):
+            yield from _assert(finite(child, subject, clause), scope)
+        elif real and subject and gerund and gerund.operator.tag == "VBG":
+            # Whoever is "warned by ringing a bell" does not ring it.
+            if not clause.has("Pass") or child.lemma != "by":
+                yield from _assert(finite(gerund, subject, clause), scope)
         else:
-            wished = clause.lemma in ("want", "need", "seek", "wish", "look", "hope", "imagine")
-            yield from _in_nouns(child, clause, scope, real and not wished)
+            yield from _in_nouns(
+                child, clause, scope, real and clause.lemma not in words("wishing")
+            )
+
+
+def _is_presupposed(inner: Node, clause: Node, denied: bool, real: bool) -> bool:
+    """Whether whoever asserts a clause also takes this subordinate one to be so."""
+    opener, past = subordinator(inner), inner.operator.tag == "VBD"
+    apart = inner.has("SetOff", "Fronted")
+    if inner.relation == "Cause":
+        return bool(opener) and (not denied or apart or clause.has("Past"))
+    if inner.relation in ("Concess", "Since"):
+        return opener != "as" or past or bool(inner.one("Tobj", "Pred"))  # not "as you know"
+    if inner.relation in ("Time", "Until"):
+        happened = past and clause.has("Past") and (apart or not denied) and opener != "before"
+        # "When it rains, it pours" tells of no rain, but this "while" means "whereas".
+        return happened or (opener == "while" and apart and not clause.has("Modal"))
+    return (
+        inner.relation == "Advcl"
+        and opener in ("so", "where", "that")
+        and real
+        and not clause.one("Conditn")
+    )
+
+
+def _is_action(participle: Node) -> bool:
+    """Whether a participle tells of an event, unlike `tired` or `generally speaking`."""
+    if participle.lemma in words("hedging_participle"):
+        return False
+    return participle.tag == "VBG" or bool(participle.one("Aux", "Agent", "Locn", "Time", "Prep"))
 
 
 def _reported(clause: Node, subject: Node, content: Node, scope: list[Node]) -> Iterator[Node]:
@@ -149,15 +170,22 @@ def _reported(clause: Node, subject: Node, content: Node, scope: list[Node]) -> 
     ) or any(node.text == "?" for node in clause.walk())
     if asks or clause.has("Pass") or clause.one("Source") or subject.has("Dummy"):
         return
-    found = clause.lemma in ("find", "see") and content.operator.tag in FINITE
-    if (found or clause.lemma in words("factive")) and subordinator(content) == "that":
+    known = clause.lemma in ("find", "see", *words("factive"))
+    if known and subordinator(content) == "that":
         yield from _assert(content, scope)
-    elif clause.lemma in words("report"):
-        claimant = subject.without("Relcl", "Appos", "Acl", "Punct").but(relation="Pobj")
-        source = made("according to", "Source", _FIRST).plus(claimant.moved(_FIRST))
-        source = source.pruned(lambda node: node.has("Aside"))
-        if not subject.has("Negative") and not any(n.has("Negative") for n in subject.children):
-            yield from _assert(content, [*scope, source])
+    elif clause.lemma in words("report") | words("finding") and (source := _source(subject)):
+        yield from _assert(content, [*scope, source])
+
+
+def _source(claimant: Node) -> Node | None:
+    """Return `according to` someone, unless it is nobody."""
+    if any(node.has("Negative") for node in (claimant, *claimant.children)):
+        return None
+    claimant = claimant.without("Relcl", "Appos", "Acl", "Punct").but(relation="Pobj")
+    if claimant.has("Pron"):
+        claimant.text = PRONOUNS[claimant.text.lower()].object
+    source = made("according to", "Source", _FIRST).plus(claimant.moved(_FIRST))
+    return source.pruned(lambda node: node.has("Aside"))
 
 
 def _in_nouns(
@@ -165,89 +193,32 @@ def _in_nouns(
 ) -> Iterator[Node]:
     """Yield what relative clauses, participles and appositions say of the nouns in a phrase."""
     real = real and not node.is_verb
-    if node.is_noun:
-        head = node.without("Relcl", "Acl", "Appos", "Punct", "Conj", "Cc", "Case")
-        if node.one("Conj") and node.tag in ("NN", "NNP"):
-            head = head.but(features=head.features - {"Plur"})
-        article = node.one("Det")
-        known = node.has("Name") or node.one("Poss") or (article and article.lemma == "the")
-        general = any(n.has("Negative") or n.lemma in ("any", "every", "each") for n in head.walk())
-        # "People who pay get in" does not say that people pay.
-        generic = not node.one("Det", "Poss", "Count") and not known and not clause.has("Past")
-        if (real or (known and not clause.has("Modal"))) and not general:
-            for child in node.all("Relcl", "Acl", "Appos"):
-                if generic and child.relation == "Relcl" and not child.has("Aside"):
-                    continue
-                if said := _about(definite(head), child, clause):
-                    # In "the son of a poor family, who …", either noun may be the one meant.
-                    unsure = of or node.one("Conj", "Predet") or node.relation == "Conj"
-                    unsure = unsure or any(n.tag in ("JJS", "RBS") for n in head.walk())
-                    yield from _assert(said.marked(*["Shaky"] * bool(unsure)), scope)
+    for said in _said_of(node, clause, real) if node.is_noun else ():
+        # In "the son of a poor family, who …", either noun may be the one meant.
+        rival = of or node.one("Conj", "Predet") or node.relation == "Conj"
+        best = any(child.tag in ("JJS", "RBS") for child in node.children)
+        yield from _assert(said.marked(*["Shaky"] * bool(rival or best)), scope)
     for child in node.children:
-        if not child.one("Tsub") and child.relation not in ("Relcl", "Acl"):
+        if not child.is_finite and child.relation != "Relcl":
             rival = node.has("Person") and child.lemma == "of"
             yield from _in_nouns(child, clause, scope, real, rival or (of and node.lemma == "of"))
 
 
-def _about(head: Node, modifier: Node, clause: Node) -> Node | None:
-    if modifier.relation == "Appos":
-        return _apposition(head, modifier, clause)
-    if modifier.relation == "Acl":
-        participle = modifier.tag in ("VBG", "VBN") and not modifier.one("Tsub", "Aux", "Mark")
-        return _finite(modifier, head, clause) if participle and not clause.has("Modal") else None
-    modifier = modifier.marked("Relative")
-    if modifier.lemma == "be" and head.relation != "Tsub" and modifier.has("Aside"):
-        modifier = modifier.marked(*["Shaky"] * (not head.has("Name", "Person")))
-    for phrase in modifier.all("Prep", "Locn", "Agent"):
-        gap = phrase.one("Pobj")
-        if gap and gap.tag in _RELATIVE:  # "the inn at which she stayed"
-            filled = phrase.swapped(gap, head.but(relation="Pobj").moved(gap.order))
-            return modifier.swapped(phrase, filled.moved(_LAST))
-    for gap in modifier.all("Tsub", "Tobj"):
-        if gap.tag in _RELATIVE or gap.lemma == "that":
-            order = gap.order if gap.relation == "Tsub" else modifier.order
-            filler = head.but(relation=gap.relation).moved(order)
-            return modifier.swapped(gap, filler.marked(*["Person"] * (gap.tag == "WP")))
-    if any(child.lemma == "when" for child in modifier.children) and head.has("Time"):
-        return modifier
-    if any(child.lemma == "where" for child in modifier.children) and not head.has("Place"):
-        return modifier if modifier.has("Aside") and not modifier.has("Midtext") else None
-    if any(child.lemma == "where" for child in modifier.children):
-        return modifier.plus(made("at", "Locn", _LAST).plus(head.but(relation="Pobj").moved(_LAST)))
-    return None
-
-
-def _apposition(head: Node, other: Node, clause: Node) -> Node | None:
-    other = other.without("Punct", "Relcl", "Appos")
-    name, description = (head, other) if head.has("Name") else (other, head)
-    if not name.has("Name") or description.has("Name") or not description.one("Det", "Poss"):
-        return None
-    if other.one("Conj") or name.has("Plur") != description.has("Plur"):
-        return None
-    past = clause.has("Past") and not name.referent
-    be = conjugate("be", past, 3, name.has("Plur"))
-    subject = name.but(relation="Tsub").moved(0).marked(*description.features & {"Person"})
-    description = description.but(features=description.features - {"Aside"})
-    subject = subject.but(features=subject.features - {"Aside"})
-    verb = made(be, "Root", 1, "VBD" if past else "VBZ", "be").marked("Appos")
-    return verb.plus(subject, description.but(relation="Pred").moved(2))
-
-
-def _finite(participle: Node, subject: Node, clause: Node) -> Node:
-    """Make a statement of `eating a berry` or `made of gold`, in the tense of `clause`."""
-    past, plural = clause.has("Past"), subject.has("Plur")
-    tag = "VBD" if past else "VBP" if plural else "VBZ"
-    if participle.one("Tsub", "Neg"):
-        return participle
-    if helper := participle.one("Aux"):  # "having finished", "being made"
-        finite = helper.but(text=conjugate(helper.lemma, past, 3, plural), tag=tag)
-        whole = participle.swapped(helper, finite) if helper.tag == "VBG" else participle
-        return whole.plus(subject.but(relation="Tsub").moved(participle.start - 0.9)).marked(
-            "Reduced"
-        )
-    start = participle.start
-    verb = participle.plus(subject.but(relation="Tsub").moved(start - 0.9)).marked("Reduced")
-    if participle.tag == "VBN":
-        be = made(conjugate("be", past, 3, plural), "Aux", start - 0.1, tag, "be")
-        return verb.plus(be).marked("Pass")
-    return verb.but(text=conjugate(verb.lemma, past, 3, plural), tag=tag)
+def _said_of(noun: Node, clause: Node, real: bool) -> Iterator[Node]:
+    """Yield a noun's modifiers as clauses, if it names something that the author takes to exist."""
+    examples = [child for child in noun.all("Prep") if child.lemma == "include"]
+    head = noun.without("Relcl", "Acl", "Appos", "Punct", "Conj", "Cc", "Case")
+    if noun.one("Conj") and noun.tag in ("NN", "NNP"):
+        head = head.but(features=head.features - {"Plur"})
+    if any(n.has("Negative") or n.lemma in ("any", "every", "each") for n in head.walk()):
+        return
+    article = noun.one("Det")
+    known = noun.has("Name") or noun.one("Poss") or (article and article.lemma == "the")
+    # "People who pay get in" does not say that people pay.
+    generic = not noun.one("Det", "Poss", "Count") and not known and not clause.has("Past")
+    for modifier in [*noun.all("Relcl", "Acl", "Appos"), *examples]:
+        aside = modifier.has("Aside")
+        exists = real or (known and (aside or not clause.has("Modal")))
+        if exists and (aside or not generic or modifier.relation != "Relcl"):
+            if said := about(definite(head), modifier, clause):
+                yield said

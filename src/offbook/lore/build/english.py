@@ -5,8 +5,6 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-NOUN_CLASSES = ("male", "female", "person", "group", "animal", "place", "time", "thing")
-
 
 class Pronoun(NamedTuple):
     kind: str
@@ -39,25 +37,6 @@ PRONOUNS = {
 def words(name: str) -> frozenset[str]:
     """Return one class of english.toml."""
     return frozenset(_classes()[name].split())
-
-
-@cache
-def noun_class(lemma: str) -> str:
-    """Return which of `NOUN_CLASSES` a common noun is in, going by its last part if it must."""
-    for name in NOUN_CLASSES:
-        if lemma in words(name):
-            return name
-    if lemma.endswith(("woman", "wife", "maid", "tress")):
-        return "female"
-    if lemma.endswith("ing") or len(lemma) < 5:
-        return "thing"
-    for start in range(3, len(lemma) - 3):  # "hayloft", "stepsister"
-        kind = next((name for name in NOUN_CLASSES[:6] if lemma[start:] in words(name)), None)
-        if kind and dictionary_lemmas(lemma[:start]):
-            return kind
-    stem = lemma[:-2]
-    doer = lemma.endswith(("er", "or")) and any(map(verb_lemmas, (stem, stem + "e", stem[:-1])))
-    return "person" if doer or lemma.endswith(("man", "ist", "ian", "eer")) else "thing"
 
 
 def conjugate(lemma: str, past: bool, person: int, plural: bool = False) -> str:

@@ -5,9 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from offbook.lore.build.english import PRONOUNS, dictionary_lemmas, noun_class, verb_lemmas, words
+from offbook.lore.build.english import PRONOUNS, dictionary_lemmas, verb_lemmas, words
 from offbook.lore.build.model import parser
+from offbook.lore.build.nouns import is_place_name, noun_class
 from offbook.lore.build.relations import relate
+from offbook.lore.build.repairs import repair
 from offbook.lore.build.source import Passage, speech_marks
 from offbook.lore.build.tree import Node, Referent
 
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 _SHORT = 20
+_BRACKETS = re.compile(r"(?<=\S )\([^()]*\)")
+_YEAR = re.compile(r"(?:1\d|20)\d\ds?|BCE?|AD")
 _ENTITIES = {
     **dict.fromkeys(["GPE", "LOC", "FAC"], "place"),
     **dict.fromkeys(["DATE", "TIME"], "time"),
@@ -37,34 +41,47 @@ def logical_forms(passages: Iterable[Passage], names: Names) -> Iterator[Node]:
         for token in doc:
             if token.head.i != token.i:
                 nodes[token.head.i].children.append(nodes[token.i])
+        root, *brackets = (nodes[part.root.i] for part in doc.sents)
+        for aside in brackets:
+            _attach(aside, root)
         _apply_marks(nodes, passage, spans, names)
-        root = nodes[doc[:].root.i]
+        repair(root)
         relate(root)
         yield root
 
 
+def _attach(aside: Node, root: Node) -> None:
+    """Hang what stood in brackets on the phrase that ends just before it."""
+    before = (node for node in root.walk() if node.word < aside.start)
+    host = max(before, key=lambda node: node.word, default=root)
+    aside.relation, aside.features = "appos", aside.features | {"Aside"}
+    host.children = host.plus(aside).children
+
+
 def _with_a_verb(doc: "Doc") -> "Doc":
     """Parse again if the verb was read as a noun, as in `The roof leaks`, with a plainer one."""
-    if doc[:].root.pos_ in ("VERB", "AUX") or len(doc) > _SHORT:
+    main = next(doc.sents)
+    if main.root.pos_ in ("VERB", "AUX") or len(main) > _SHORT:
         return doc
-    for token in doc[1:]:
+    for token in main[1:]:
         if token.is_lower and (lemmas := verb_lemmas(token.text)) and token.text not in lemmas:
             if token.text.endswith("ing") or doc[token.i - 1].pos_ not in ("NOUN", "PROPN", "PRON"):
                 continue
             plain = "takes" if token.text.endswith("s") else "took"
             said = [plain if other.i == token.i else other.text for other in doc]
-            again = parser()(_one_sentence(said, [bool(other.whitespace_) for other in doc]))
-            if again[:].root.i == token.i:
+            starts = {part.start for part in doc.sents}
+            again = parser()(_doc(said, [bool(other.whitespace_) for other in doc], starts))
+            if next(again.sents).root.i == token.i:
                 again[token.i].lemma_ = lemmas[0]
                 return again
     return doc
 
 
-def _one_sentence(said: list[str], spaces: list[bool]) -> "Doc":
+def _doc(said: list[str], spaces: list[bool], starts: set[int]) -> "Doc":
+    """Return words for the parser, which must begin a sentence at `starts` and nowhere else."""
     from spacy.tokens import Doc
 
-    starts: list[bool | int | None] = [not number for number in range(len(said))]
-    return Doc(parser().vocab, said, spaces, sent_starts=starts)
+    return Doc(parser().vocab, said, spaces, sent_starts=[n in starts for n in range(len(said))])
 
 
 Spans = list[tuple[int, int]]
@@ -79,23 +96,32 @@ def _prepare(passage: Passage, names: Names) -> tuple["Doc", tuple[Passage, Span
     for token in parser().make_doc(text):
         if not token.is_space and (not spans or token.idx >= spans[-1][1]):
             spans.append((token.idx, named.get(token.idx, token.idx + len(token))))
+    # Brackets mislead it too, so each pair goes after the sentence, to be parsed by itself.
+    brackets = [found.span() for found in _BRACKETS.finditer(text)]
+    part = {span: next((a for a, b in brackets if a <= span[0] < b), -1) for span in spans}
+    spans.sort(key=part.__getitem__)
+    starts = {n for n, span in enumerate(spans) if not n or part[span] != part[spans[n - 1]]}
     said = [
         ("Mary" if names[text[a:b]].kind == "female" else "John") if a in named else text[a:b]
         for a, b in spans
     ]
     spaces = [text[end : end + 1] == " " for _, end in spans]
-    return _one_sentence(said, spaces), (passage, spans)
+    return _doc(said, spaces, starts), (passage, spans)
 
 
 def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: list[int]) -> Node:
     start, end = spans[token.i]
     text = passage.text[start:end]
-    node = Node(text, token.lemma_.lower(), token.tag_, token.dep_, token.i, token.i)
-    node.glued = token.i > 0 and spans[token.i - 1][1] == start
+    word = sum(other < start for other, _ in spans)
+    node = Node(text, token.lemma_.lower(), token.tag_, token.dep_, word, word)
+    node.glued = start > 0 and passage.text[start - 1] != " "
     features = {"Quoted"} if bisect_right(speech, start) % 2 else set()
     if referent := names.get(text):
         node.referent, node.lemma, node.tag = referent, referent.role, "NNP"
         node.text = referent.name if text.startswith("The ") else text
+        features |= {"Person", "Name"}
+    elif token.tag_ == "PRP" and token.is_title and token.i and _names_someone(token.nbor(-1)):
+        node.tag = "NNP"  # "Charles I"
         features |= {"Person", "Name"}
     else:
         features |= _features(token)
@@ -112,6 +138,11 @@ def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: 
             node.text = node.text if proper else node.text.lower()
     node.features = frozenset(features)
     return node
+
+
+def _names_someone(token: "Token") -> bool:
+    """Whether a word is a name or a title, and not the end of a phrase like `On Monday`."""
+    return token.tag_ == "NNP" and token.dep_ != "pobj" and noun_class(token.lower_) != "time"
 
 
 def _spell_out(node: Node) -> None:
@@ -132,22 +163,21 @@ def _features(token: "Token") -> set[str]:
     lemma = token.lemma_.lower()
     if token.tag_.startswith("PRP") and (pronoun := PRONOUNS.get(token.lower_)):
         features |= {"Pron"} if pronoun.kind == "thing" else {"Pron", "Person"}
-        if token.is_title and token.i and token.nbor(-1).tag_ == "NNP":
-            return {"Person", "Name"}  # "Charles I"
         return features | ({"Plur"} if pronoun.kind in ("we", "plural") else set())
     if token.lower_ in words("negative"):
         features.add("Negative")
     if token.lower_ in ("nobody", "none"):
         features.add("Person")
-    if token.tag_ == "CD" and token.ent_type_ in ("DATE", "TIME"):
-        features.add("Time")
+    year = token.dep_ == "pobj" and _YEAR.fullmatch(token.text)
+    if year or (token.tag_ == "CD" and token.ent_type_ in ("DATE", "TIME")):
+        return features | {"Time"}
     if not token.tag_.startswith("NN"):
         return features
     kind = noun_class(lemma)
     if token.tag_.startswith("NNP"):
         features.add("Name")
         kind = _named_class(token, kind)
-    elif token.ent_type_ in ("DATE", "TIME") and kind == "thing":
+    elif token.ent_type_ in ("DATE", "TIME") and kind in ("thing", "event"):
         kind = "time"
     return features | {kind.title()} | ({"Person"} if kind in ("male", "female") else set())
 
@@ -155,8 +185,16 @@ def _features(token: "Token") -> set[str]:
 def _named_class(token: "Token", common: str) -> str:
     """Return the class of a proper noun, given that of the same word as a common one."""
     determined = any(left.dep_ in ("det", "poss") for left in token.lefts)
-    if common != "thing" and token.lower_ in words(common):
-        return common  # "the King"
+    if common in ("male", "female") or (common == "time" and token.ent_type_ != "PERSON"):
+        return common  # "King Olaf", "Monday"
+    if is_place_name(token.text):
+        return "place"
+    if (
+        common in ("place", "group")
+        and (determined or token.n_lefts)
+        and token.ent_type_ != "PERSON"
+    ):
+        return common  # "Kunlun Mountain"
     if (
         determined
         and "NOUN" in dictionary_lemmas(token.text)

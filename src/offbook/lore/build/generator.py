@@ -6,11 +6,13 @@ What comes out is a wording (see `offbook.lore.deixis`), with slots wherever it 
 import re
 from collections.abc import Iterable
 
-from offbook.lore.build.english import FIRST, PRONOUNS, SECOND, Pronoun, conjugate
+from offbook.lore.build.english import FIRST, PRONOUNS, SECOND, Pronoun, conjugate, words
 from offbook.lore.build.tree import Node, Referent, made
 from offbook.lore.deixis import PLAYER, slot
 
 _FRONT, _BACK = -5.0, 5000.0
+_STRANDED_REACH = 6
+_PAUSES = (",", "--", "—", ";", ":")
 _ADJUNCTS = {"Time", "Locn", "Prep", "Cause", "Purpose", "Means", "Conditn", "Duration", "Until"}
 _ADJUNCTS |= {"Concess", "Since", "Advcl", "Partcp", "Manner", "Npadv", "Adv", "Ccomp", "Frequency"}
 
@@ -19,7 +21,7 @@ def question(clause: Node) -> Node:
     """Return a clause with its `Wh` phrase at the front, and subject and auxiliary inverted."""
     clause = _canonical(clause)
     fronted = next((n for n in clause.walk() if n.has("Front")), None)
-    fronted = fronted or next((n for n in clause.walk() if n.has("Wh")), None)
+    fronted = fronted or _wh_phrase(clause)
     subject = clause.one("Expl") or clause.one("Tsub")
     if fronted and fronted is subject:
         return _agree_with_wh(clause) if fronted.has("Wh") else clause
@@ -70,13 +72,30 @@ def phrase(tree: Node, named: Iterable[str] = ()) -> str:
         names.add(node.alias)
         if subject := node.one("Tsub"):
             texts |= _agreement(node, subject)
-    said, previous = "", None
-    for node in tree.in_order():
-        if text := texts[node]:
-            tight = node.glued and previous is not None and previous.word == node.word - 1
-            said += text if tight or node.tag == "POS" else f" {text}"
-            previous = node
+    spoken = [node for node in tree.in_order() if texts[node]]
+    said = ""
+    for before, node, after in zip([None, *spoken], spoken, [*spoken[1:], None], strict=False):
+        follows = before is not None and before.word == node.word - 1
+        precedes = after is not None and after.word == node.word + 1
+        # The author's comma stays only between the two words that it stood between.
+        if node.word < 0 or node.text not in _PAUSES or (follows and precedes):
+            said += " " * (not (node.glued and follows) and node.tag != "POS") + texts[node]
     return _tidy(said)
+
+
+def _wh_phrase(clause: Node) -> Node | None:
+    """Return the `Wh` word, with its preposition unless that can be left by the verb or at the end."""
+    wh = next((node for node in clause.walk() if node.has("Wh")), None)
+    above = next((node for node in clause.walk() if wh in node.all("Pobj")), None)
+    if above is None:
+        return wh
+    verb = next(node for node in clause.walk() if above in node.children)
+    others = [
+        node.order for node in verb.children if node.relation != "Punct" and node is not above
+    ]
+    amid = any(verb.order < n < above.order for n in others) and max(others) > above.order
+    far = above.has("Fronted", "SetOff") or above.word - verb.word > _STRANDED_REACH
+    return above if amid or far or above.lemma in words("unstranded") else wh
 
 
 def _canonical(clause: Node) -> Node:
@@ -139,7 +158,8 @@ def _forms(node: Node, referent: Referent, named: bool) -> tuple[str, str, str]:
     """Return what a mention is when it means the speaker, the hearer, and someone else."""
     word = node.text.lower()
     pronoun = PRONOUNS.get(word) if node.has("Pron") else None
-    case = "subject" if node.relation == "Tsub" or node.has("Subject") else "object"
+    leads = node.relation == "Tsub" or node.has("Subject")
+    case = "subject" if leads and not node.has("Governed") else "object"
     if word.endswith(("self", "selves")):
         case = "reflexive"
     elif node.relation == "Poss":

@@ -2,8 +2,9 @@
 
 from msgspec import Struct
 
-from offbook.lore.build.english import PRONOUNS, noun_class, words
+from offbook.lore.build.english import PRONOUNS, words
 from offbook.lore.build.generator import phrase
+from offbook.lore.build.nouns import is_alive
 from offbook.lore.build.tree import Node, Referent
 from offbook.lore.deixis import PLAYER
 
@@ -204,8 +205,7 @@ def _obvious(
 
 
 def _is_alive(referent: Referent) -> bool:
-    kinds = map(noun_class, referent.lemmas[-1:])
-    return any(kind in ("male", "female", "person", "animal") for kind in kinds)
+    return any(map(is_alive, referent.lemmas[-1:]))
 
 
 def _is_dummy(verb: Node) -> bool:

@@ -123,7 +123,11 @@ def _recall(store: Path, stamp: bytes) -> _Memory:
 def _generator_stamp() -> bytes:
     """Return a digest of all that a reading depends on, so that no upgrade meets a stale one."""
     here = Path(__file__).parent
-    sources = [*sorted(here.glob("*.py")), here / "english.toml", *model_folder().glob("meta.json")]
+    sources = [
+        *sorted(here.rglob("*.py")),
+        here / "english.toml",
+        *model_folder().glob("meta.json"),
+    ]
     versions = (version("spacy") + version("lemminflect")).encode()
     return _digest(versions + b"".join(source.read_bytes() for source in sources))
 

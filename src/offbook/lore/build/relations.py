@@ -32,7 +32,18 @@ _SUBORDINATORS = {
     }.items()
     for word in subordinators.split()
 }
-_TEMPORAL = {"for": "Duration", "since": "Until", "until": "Until", "till": "Until"}
+_SET_PHRASES = {
+    tuple(phrase.split()): relation
+    for relation, phrases in {
+        "Purpose": "in order, in honor, in honour, in hope, for purpose, for sake",
+        "Cause": "as result, in response, on account, for reason, for fear, in return",
+        "Means": "by mean, by means, with help, with aid, by way",
+        "Concess": "in spite, in addition, in contrast",
+        "Conditn": "in case, in event, on condition",
+        "Discourse": "of course, at last, in fact, for example, for instance, after all, in turn",
+    }.items()
+    for phrase in phrases.split(",")
+}
 _CAUSAL = ("because", "due", "owing", "thanks")
 
 
@@ -75,9 +86,29 @@ def _lift(head: Node) -> None:
                 if _prepositional(head, phrase) == "Locn":
                     thing.children.remove(phrase)
                     head.children.append(phrase.but(relation="Locn"))
+    if head.is_verb and head.lemma not in ("be", "have", *words("report")):
+        _lift_setting(head)
     for child in head.all("Pred", "Xcomp") if head.is_verb else ():
         head.children += child.all("Conditn")
         child.children = child.without("Conditn").children
+
+
+def _lift_setting(verb: Node) -> None:
+    """Who `held talks in Oslo in 1993` did so there and then. Who `recalled` them did not."""
+    if verb.lemma in words("regarding"):
+        return
+    objects = [*verb.all("Tobj"), *(n for c in verb.all("Prep", "Locn") for n in c.all("Pobj"))]
+    for noun in [node for whole in objects for node in _of_chain(whole)]:
+        for phrase in noun.all("Prep")[-1:]:
+            thing = phrase.one("Pobj")
+            if not thing or phrase.lemma not in ("in", "on", "at", "during") or noun.one("Conj"):
+                continue
+            relation = _prepositional(verb, phrase)
+            setting = relation == "Time" or (relation == "Locn" and noun.has("Event"))
+            last = max(noun.children, key=lambda child: child.order) is phrase
+            if setting and last and not verb.one(relation):
+                noun.children.remove(phrase)
+                verb.children.append(phrase.but(relation=relation))
 
 
 def _of_chain(noun: Node) -> list[Node]:
@@ -103,6 +134,10 @@ def _relation(head: Node, child: Node) -> str:
     marked_for = (
         dependency == "ccomp" and subordinator(child) == "for" and child.operator.tag != "TO"
     )
+    if dependency == "parataxis" and child.lemma in words("report") and child.one("Tsub"):
+        return "Remark"
+    if head.is_verb and dependency == "advcl" and child.text == "following":
+        return "Time"
     if marked_for or dependency == "advcl" or (dependency == "prep" and child.lemma == "provide"):
         return _clausal(head, child)
     if head.is_verb and dependency == "prep":
@@ -114,11 +149,18 @@ def _relation(head: Node, child: Node) -> str:
         return "Partcp"
     if dependency == "ccomp" and subordinator(child) == "that" and _is_result(head):
         return "Advcl"  # "burned so fiercely that …"
-    if dependency == "ccomp" and head.lemma not in words("report"):
-        subject = head.one("Tsub", "nsubj", "nsubjpass", "expl", "Expl")
-        if subject and child.order < subject.order and not child.has("Quoted"):
-            return "RunOn"  # the first of two clauses joined by a comma or a semicolon
+    if dependency == "ccomp" and _runs_on(head, child):
+        return "RunOn"
     return _RELATIONS.get(dependency, dependency.title())
+
+
+def _runs_on(head: Node, clause: Node) -> bool:
+    """Whether a clause is just the first of two that a comma or a semicolon joins."""
+    subject = head.one("Tsub", "nsubj", "nsubjpass", "expl", "Expl")
+    if not subject or clause.order > subject.order or clause.has("Quoted") > head.has("Quoted"):
+        return False
+    semicolon = any(c.text == ";" and clause.order < c.order < head.order for c in head.children)
+    return semicolon or head.lemma not in words("report")
 
 
 def _is_result(head: Node) -> bool:
@@ -161,15 +203,13 @@ def _prepositional(verb: Node, phrase: Node) -> str:
         place = inner.one("Pobj")
         return "Locn" if place and place.has("Place") else "Prep"
     if thing is None:
+        if _names_a_time(phrase):  # "as of Monday", "until just before the war"
+            return "Until" if word in ("until", "till") else "Time"
         return "Discourse" if word == "after" and phrase.children else "Prep"
-    if word == "in" and thing.lemma == "order":
-        return "Purpose"
-    if word in ("in", "on") and thing.lemma in ("case", "event", "condition"):
-        return "Conditn"
-    if word in ("of", "at", "in", "for") and thing.lemma in ("course", "last", "fact", "example"):
-        return "Discourse"
-    if word == "after" and thing.lemma == "all":
-        return "Discourse"
+    if set_phrase := _SET_PHRASES.get((word, thing.lemma)):
+        return set_phrase
+    if word == "in" and thing.lemma in words("manner"):
+        return "Means"
     if word == "for" and thing.tag == "VBG" and verb.lemma not in ("use", "care", "call"):
         return "Cause"
     if word == "by" and thing.lemma in ("percent", "%"):
@@ -181,12 +221,15 @@ def _prepositional(verb: Node, phrase: Node) -> str:
             "Person", "Animal", "Place", "Pron"
         )
         return "Time" if timely else "Prep"
+    if word in ("until", "till", "since"):
+        return "Until"
     if thing.has("Time"):
         if word == "in" and thing.has("Plur") and thing.one("Count"):
             return "Prep"  # "in four minutes" is no answer to "when"
-        return _TEMPORAL.get(word, "Time" if word in words("temporal") else "Prep")
+        return "Duration" if word == "for" else "Time" if word in words("temporal") else "Prep"
     located = thing.has("Place") or (thing.has("Name") and not thing.has("Person"))
     if word in words("locative"):
+        located = located or (word == "at" and thing.has("Group"))
         solid = thing.is_noun and thing.one("Det", "Poss") and not thing.has("Person")
         located = located or bool(solid and verb.lemma in words("placing"))
         spatial = word not in ("in", "at", "on", "upon", "under", "among", "within")
@@ -201,6 +244,14 @@ def _prepositional(verb: Node, phrase: Node) -> str:
     return "Prep"
 
 
+def _names_a_time(phrase: Node) -> bool:
+    """Whether a chain of prepositions ends in a time, or has a `before` or an `after` in it."""
+    inner = phrase.one("Prep", "Pobj")
+    if inner is None or phrase.lemma in ("up", "down", "out", "for"):
+        return False
+    return inner.has("Time") or phrase.lemma in ("prior", "before", "after") or _names_a_time(inner)
+
+
 def _adverbial(adverb: Node) -> str:
     word = adverb.lemma
     phrase = " ".join(node.lemma for node in adverb.in_order())
@@ -210,7 +261,9 @@ def _adverbial(adverb: Node) -> str:
         return "Locn"
     if word in words("frequency"):
         return "Frequency"
-    if adverb.has("Time") or word in words("time_adverb"):
+    if adverb.has("Time") or word in words("time_adverb") or _names_a_time(adverb):
         return "Time"
+    if word in words("bearing") and adverb.one("Prep"):  # "ten miles south of the mill"
+        return "Locn"
     manner = word.endswith("ly") and word not in words("degree") | words("hedge")
     return "Manner" if manner else "Adv" if adverb.relation == "advmod" else "Npadv"

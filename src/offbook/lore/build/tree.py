@@ -61,6 +61,11 @@ class Node:
         return self.tag.startswith("VB") or self.tag == "MD"
 
     @property
+    def is_finite(self) -> bool:
+        """Whether it heads a clause with a tense of its own."""
+        return self.operator.tag in ("VBD", "VBZ", "VBP", "MD")
+
+    @property
     def is_noun(self) -> bool:
         return self.tag.startswith("NN") or self.tag == "PRP"
 

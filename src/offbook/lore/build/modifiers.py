@@ -1,0 +1,118 @@
+"""Relative clauses, participles and appositions, each rebuilt as a clause that can stand alone."""
+
+from offbook.lore.build.english import conjugate, words
+from offbook.lore.build.tree import Node, made
+
+_RELATIVE = ("WP", "WDT")
+_LAST = 9000.0
+
+
+def about(head: Node, modifier: Node, clause: Node) -> Node | None:
+    """Return what a modifier says of its noun, within `clause`."""
+    if modifier.relation == "Appos":
+        return _apposition(head, modifier, clause)
+    if modifier.relation == "Relcl":
+        return _relative(head, modifier.marked("Relative"))
+    if modifier.relation == "Prep":
+        return _examples(head, modifier, clause)
+    participle = modifier.tag in ("VBG", "VBN") and not modifier.one("Tsub", "Mark")
+    if not participle or any(helper.tag != "VBG" for helper in modifier.all("Aux")):
+        return None
+    return None if clause.has("Modal") else finite(modifier, head, clause)
+
+
+def finite(participle: Node, subject: Node, clause: Node) -> Node:
+    """Make a statement of `eating a berry` or `made of gold`, in the tense of `clause`."""
+    if participle.one("Tsub", "Neg"):
+        return participle
+    verb = _tensed(participle, clause.has("Past"), subject.has("Plur"))
+    return verb.plus(subject.but(relation="Tsub").moved(participle.start - 0.9)).marked("Reduced")
+
+
+def _tensed(participle: Node, past: bool, plural: bool) -> Node:
+    def tensed(verb: Node) -> Node:
+        tag = "VBD" if past else "VBP" if plural else "VBZ"
+        return verb.but(text=conjugate(verb.lemma, past, 3, plural), tag=tag)
+
+    if helper := participle.one("Aux"):  # "having finished", "being made"
+        return participle.swapped(helper, tensed(helper)) if helper.tag == "VBG" else participle
+    if participle.tag == "VBN":
+        return participle.plus(tensed(made("be", "Aux", participle.start - 0.1))).marked("Pass")
+    children = [
+        _tensed(child, past, plural) if (child.relation, child.tag) == ("Conj", "VBG") else child
+        for child in participle.children
+    ]
+    return tensed(participle.but(children=children))
+
+
+def _relative(head: Node, relative: Node) -> Node | None:
+    if relative.lemma == "be" and head.relation != "Tsub" and relative.has("Aside"):
+        # "Which was a pity" is about all that went before.
+        relative = relative.marked(*["Shaky"] * (not head.has("Name", "Person")))
+    for phrase in relative.all("Prep", "Locn", "Agent"):
+        gap = phrase.one("Pobj")
+        if gap and gap.tag in _RELATIVE:  # "the inn at which she stayed"
+            filled = phrase.swapped(gap, head.but(relation="Pobj").moved(gap.order))
+            return relative.swapped(phrase, filled.moved(_LAST))
+    for gap in relative.all("Tsub", "Tobj"):
+        if gap.tag in _RELATIVE or gap.lemma == "that":
+            order = gap.order if gap.relation == "Tsub" else relative.order
+            filler = head.but(relation=gap.relation).moved(order)
+            return relative.swapped(gap, filler.marked(*["Person"] * (gap.tag == "WP")))
+        whose = gap.one("Poss")
+        if whose and whose.tag == "WP$" and gap.relation == "Tsub" and not head.one("Prep"):
+            owner = head.plus(made("'s", "Case", _LAST, "POS")).but(relation="Poss")
+            return relative.swapped(whose, owner.moved(whose.order))
+    openers = {child.lemma for child in relative.children if child.tag[:1] == "W"}
+    if "where" in openers:
+        return _where(head, relative)
+    if openers:
+        return relative if openers == {"when"} and head.has("Time") else None
+    return _bare_relative(head, relative)
+
+
+def _where(head: Node, relative: Node) -> Node | None:
+    if head.has("Place") and head.lemma != "place":
+        place = head.but(relation="Pobj").moved(_LAST)
+        at = "in" if head.has("Name") else "at"
+        return relative.plus(made(at, "Locn", _LAST, "IN").plus(place))
+    return relative if relative.has("Aside") and not relative.has("Midtext") else None
+
+
+def _bare_relative(head: Node, relative: Node) -> Node | None:
+    """`The men he met`, `the house she lives in`. In `the day he left`, nothing is missing."""
+    if not relative.one("Tsub") or head.has("Time") or head.lemma in words("circumstance"):
+        return None
+    for phrase in relative.all("Prep"):
+        if not phrase.children:
+            filled = phrase.plus(head.but(relation="Pobj").moved(phrase.order))
+            return relative.swapped(phrase, filled)
+    if relative.one("Tobj", "Pred", "Xcomp", "Ccomp", "Conj") or relative.has("Pass"):
+        return None
+    filler = head.but(relation="Tobj").moved(relative.order)
+    return None if relative.lemma == "be" else relative.plus(filler).marked("Reduced")
+
+
+def _examples(head: Node, including: Node, clause: Node) -> Node | None:
+    """`The gifts, including a ring` says that the gifts include a ring."""
+    examples = including.one("Pobj")
+    if not examples or not head.has("Plur") or head.one("Count") or examples.is_verb:
+        return None
+    verb = including.but(children=[examples.but(relation="Tobj")], tag="VBG")
+    return finite(verb, head.without("Prep"), clause)
+
+
+def _apposition(head: Node, other: Node, clause: Node) -> Node | None:
+    other = other.without("Punct", "Relcl", "Appos")
+    name, description = (head, other) if head.has("Name") else (other, head)
+    if not name.has("Name") or description.has("Name") or not description.one("Det", "Poss"):
+        return None
+    if other.one("Conj") or name.has("Plur") != description.has("Plur"):
+        return None
+    past = clause.has("Past") and not name.referent
+    be = conjugate("be", past, 3, name.has("Plur"))
+    subject = name.but(relation="Tsub").moved(0).marked(*description.features & {"Person"})
+    description = description.but(features=description.features - {"Aside"})
+    subject = subject.but(features=subject.features - {"Aside"})
+    verb = made(be, "Root", 1, "VBD" if past else "VBZ", "be").marked("Appos")
+    return verb.plus(subject, description.but(relation="Pred").moved(2))

@@ -1,0 +1,92 @@
+"""Mending the parser's commonest mistakes, before its dependencies become relations."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from offbook.lore.build.english import verb_lemmas, words
+from offbook.lore.build.tree import Node
+
+_ADRIFT = ("npadvmod", "nsubj", "nsubjpass", "nmod", "dep", "advmod", "amod", "intj", "compound")
+
+
+def repair(root: Node) -> None:
+    """Mend a sentence in place."""
+    nodes = root.in_order()
+    for pieces in _hyphenated(nodes):
+        _join_pieces(root, pieces)
+    for first, second in reversed(list(pairwise(nodes))):
+        if _is_name(first) and _is_name(second):
+            _join_name(root, first, second)
+    for node in nodes:
+        _mend_auxiliary(node)
+
+
+def _hyphenated(nodes: list[Node]) -> Iterator[list[Node]]:
+    """Yield the pieces of each word like `son-in-law`, and of each range like `6 -- 24`."""
+    pieces: list[Node] = []
+    for before, dash, after in zip(nodes, nodes[1:], nodes[2:], strict=False):
+        word = dash.text == "-" and dash.glued and after.glued and before.text[-1].isalnum()
+        span = dash.text in ("--", "–") and before.text.isdigit() and after.text.isdigit()
+        if not word and not span:
+            continue
+        if pieces and pieces[-1] is not before:
+            yield pieces
+            pieces = []
+        pieces += [dash, after] if pieces else [before, dash, after]
+    if pieces:
+        yield pieces
+
+
+def _join_pieces(root: Node, pieces: list[Node]) -> None:
+    """Hang a word's pieces on the highest of them, so that no question can part them."""
+    depths = dict(_depths(root, 0))
+    head = min(reversed(pieces[::2]), key=depths.__getitem__)
+    if root in pieces and root is not head:
+        return
+    for piece in pieces:
+        if piece is not head:
+            _detach(root, piece)
+            head.children += piece.children
+            piece.relation, piece.children = "piece", []
+            head.children.append(piece)
+    head.children.sort(key=lambda child: child.order)
+
+
+def _join_name(root: Node, first: Node, second: Node) -> None:
+    """Keep `Little Boy Blue` whole where the parser has given each word to the verb."""
+    first.features |= {"NameGoesOn"}
+    second.features |= {"NameBegun"}
+    parents = {child: node for node in root.walk() for child in node.children}
+    head = second
+    while head.relation == "compound":
+        head = parents[head]
+    siblings = parents.get(first) is parents.get(head)
+    if siblings and first.relation in _ADRIFT and head.relation.startswith("nsubj"):
+        _detach(root, first)
+        first.relation = "compound"
+        head.children.insert(0, first)
+        head.features |= first.features & {"Person", "Male", "Female"}
+
+
+def _is_name(node: Node) -> bool:
+    named = node.tag.startswith("NNP") or (node.word > 0 and node.tag[:2] in ("NN", "JJ"))
+    titled = node.text[:1].isupper() or node.lemma in words("title")
+    return (named or node.lemma in words("title")) and titled and not node.has("Time")
+
+
+def _mend_auxiliary(verb: Node) -> None:
+    """After `has` or `was`, a form like `walked` is a participle, however it was tagged."""
+    helpers = verb.all("aux", "auxpass")
+    regular = verb.text.endswith("ed") and verb_lemmas(verb.text)
+    if helpers and helpers[-1].lemma in ("have", "be") and verb.tag == "VBD" and regular:
+        verb.tag = "VBN"
+
+
+def _depths(node: Node, depth: int) -> Iterator[tuple[Node, int]]:
+    yield node, depth
+    for child in node.children:
+        yield from _depths(child, depth + 1)
+
+
+def _detach(root: Node, node: Node) -> None:
+    next(parent for parent in root.walk() if node in parent.children).children.remove(node)
