@@ -1,5 +1,7 @@
 """Coverage and precision of generated answers against people's, on QA-SRL `dev`.
 
+The generator was developed on the even sentences, counting from 0, and not on the odd ones.
+
 Usage: python benchmarks/lore_qasrl.py [DATA]
 """
 
@@ -13,6 +15,8 @@ from tempfile import TemporaryDirectory
 from offbook.lore.build import build_lore
 from offbook.lore.listing import list_lines
 
+PARTS = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
+
 
 def words(text):
     return set(re.findall(r"\w+", text.lower()))
@@ -22,17 +26,17 @@ def agree(one, other):
     return bool(one) and 2 * len(one & other) >= len(one | other)
 
 
-def measure(items, rows):
-    """Return the share of people's pairs covered, and the share of our answers that agree."""
+def measure(items, rows, part):
+    """Return our pairs' number, the share of people's covered, and the share of ours that agree."""
     ours = defaultdict(list)
     for row in rows:
         ours[row.line // 2].append(words(row.answer))
     covered, precise = [], []
-    for number, item in enumerate(items):
+    for number, item in list(enumerate(items))[part]:
         pairs = [[words(answer) for answer in pair["answers"]] for pair in item["pairs"]]
         covered += [any(agree(a, b) for a in ours[number] for b in pair) for pair in pairs]
         precise += [any(agree(a, b) for pair in pairs for b in pair) for a in ours[number]]
-    return sum(covered) / len(covered), sum(precise) / len(precise)
+    return len(precise), sum(covered) / len(covered), sum(precise) / len(precise)
 
 
 def main(data):
@@ -44,8 +48,9 @@ def main(data):
             row for row in list_lines(build_lore(path.parent, [path])) if row.kind == "argument"
         ]
     for name, chosen in [("shown", [r for r in rows if not r.doubtful]), ("with doubtful", rows)]:
-        coverage, precision = measure(items, chosen)
-        print(f"{name}: {len(chosen)} pairs, coverage {coverage:.1%}, precision {precision:.1%}")
+        for label, part in PARTS.items():
+            count, coverage, precision = measure(items, chosen, part)
+            print(f"{name}, {label}: {count} pairs, {coverage=:.1%}, {precision=:.1%}")
 
 
 if __name__ == "__main__":

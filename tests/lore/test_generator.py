@@ -1,9 +1,11 @@
+import io
 import re
 import sys
 
 import pytest
 
 from offbook.errors import OffbookError
+from offbook.lore.build.model import Download
 
 
 def shown(rows):
@@ -56,6 +58,52 @@ def test_the_papers_sentences_give_its_questions_answers_and_tokens(rows):
         ("Tom says that Ann took the bell.", "According to Tom, who took the bell?", "Ann."),
         ("The queen owns a ship. She hates the sea.", "What does the queen hate?", "The sea."),
         ("[He](=the duke) hates the sea.", "What does the duke hate?", "The sea."),
+        ("The cobbler mends boots.", "Who mends boots?", "The cobbler."),
+        ("The grinder crushes the grain.", "What crushes the grain?", "The grinder."),
+        (
+            "The cook hid the key in the pantry.",
+            "Where did the cook hide the key?",
+            "In the pantry.",
+        ),
+        ("The baker (a rogue) sold the shop.", "Who sold the shop?", "The baker."),
+        (
+            "The baker 's wife , Ann , sold the shop .",
+            "What did the baker's wife sell?",
+            "The shop.",
+        ),
+        (
+            "The bell, the priest said, was stolen.",
+            "According to the priest, what was stolen?",
+            "The bell.",
+        ),
+        (
+            "There is a rumour that the baker stole the bell.",
+            "According to the rumour, who stole the bell?",
+            "The baker.",
+        ),
+        (
+            "The queen wants to buy a ship and hire a crew.",
+            "What does the queen want to buy?",
+            "A ship.",
+        ),
+        (
+            "The gifts, including a ring, pleased the queen.",
+            "What did the gifts include?",
+            "A ring.",
+        ),
+        ("The king waited until the baker rang the bell.", "Who rang the bell?", "The baker."),
+        (
+            "The baker is angry, as the cook has the bell.",
+            "Why is the baker angry?",
+            "As the cook has the bell.",
+        ),
+        (
+            "If the tide turns, the boats come home.",
+            "When do the boats come home?",
+            "If the tide turns.",
+        ),
+        ("The guards held talks in 1993.", "When did the guards hold talks?", "In 1993."),
+        ("The baker did not flee on Monday.", "Did the baker flee on Monday?", "No."),
         ("I keep my bees in the garden.", "Where do you keep your bees?", "In the garden."),
     ],
 )
@@ -81,6 +129,13 @@ def test_patterns_give_english(rows, sentence, question, answer):
         "The baker left without stealing the bell.",
         "Did the baker steal the bell?",
         '"Listen to me. The baker stole the bell. Go home," said the priest.',
+        "The baker, the priest said, stole the bell.",
+        "The baker (allegedly) stole the bell.",
+        "The baker stole the bell (or so the priest claims).",
+        "The cook died before the baker stole the bell.",
+        "The king would have fled when the baker stole the bell.",
+        "The king denies that the cook fled after the baker stole the bell.",
+        "The baker wants to ring the bell and steal the bell.",
         "Suppose the baker stole the bell.",
         "The priest lied. The baker stole the bell, according to the priest.",
     ],
@@ -98,6 +153,59 @@ def test_an_unclear_pronoun_holds_its_lines_back(rows):
     assert {row.doubtful for row in found if "sword" in row.full} == {True}
     assert ("Whom did the king meet?", "The duke.") in shown(found)
     assert [row.doubtful for row in found] == sorted((row.doubtful for row in found), reverse=True)
+
+
+def test_names_and_hyphenated_words_stay_whole(rows):
+    found = rows("The night was dark. Little Boy Blue sprang over the stile and bathed the wound.")
+    assert ("Who sprang over the stile?", "Little Boy Blue.") in shown(found)
+    assert not [row for row in found if "Blue" in row.full and "Little Boy Blue" not in row.full]
+    found = rows("The old match-maker took the money. She bought a goat.")
+    assert ("Who bought a goat?", "The old match-maker.") in shown(found)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "doubt"),
+    [
+        ("The queen took the ring in her own.", "pointing"),
+        ("The queen walked to the village below.", "pointing"),
+        ("The queen would sell the ring.", "supposed"),
+        ("Several years passed.", "thin"),
+    ],
+)
+def test_what_leans_on_the_rest_of_a_tale_is_held_back(rows, sentence, doubt):
+    found = [r for r in rows(f"The mill stood by a river. {sentence}") if "mill" not in r.full]
+    assert found
+    assert all(doubt in row.doubts for row in found)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "There is a rumour that the baker hid the opal in the barn.",
+        "The baker hid the opal in the barn, the priest said.",
+        "The baker wants to sell the opal and buy a barn.",
+        "The gifts, including the opal, pleased the queen.",
+        "The opal-seller sold the barn.",
+        "The baker (who took the opal) sold the barn.",
+        "The king waited until the baker found the opal.",
+        "The baker is angry, as the cook has the opal.",
+    ],
+)
+def test_a_token_follows_its_words_into_every_kind_of_line(rows, sentence):
+    found = rows(f"The cook found [the opal](#gem).\n\n{sentence}")
+    assert any(row.line == 3 and "opal" in row.full for row in found)
+    for row in found:
+        assert "opal" not in row.question or "gem" in row.needs
+        assert "opal" not in row.answer + row.full or "gem" in row.needs + row.gives
+
+
+def test_the_models_download_reports_its_progress(capsys):
+    file = io.BytesIO()
+    download = Download(file, 4_000_000)
+    for size in (1_000_000, 1, 2_999_999):
+        download.write(bytes(size))
+    assert capsys.readouterr().err == "Downloading 4 MB: 20%\nDownloading 4 MB: 100%\n"
+    assert len(file.getvalue()) == 4_000_000
 
 
 def test_one_shared_sentence_suits_each_speaker_and_hearer(story, play):

@@ -1,7 +1,7 @@
 """Interaction candidates: the question-and-answer pairs of one sentence, with their tokens."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -9,8 +9,9 @@ from offbook.lore.build import generator
 from offbook.lore.build.clauses import statements
 from offbook.lore.build.doubts import doubts
 from offbook.lore.build.doubts.pair import Pair, length
-from offbook.lore.build.features import annotate, open_up, readings
+from offbook.lore.build.features import annotate
 from offbook.lore.build.patterns import Pattern
+from offbook.lore.build.reach import open_up, single_aims
 from offbook.lore.build.tree import Node, lemmas
 from offbook.lore.build.trex import Captures, construct, extract
 from offbook.lore.build.trimming import Cut, short_answer, trim
@@ -45,13 +46,21 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
         return []
     annotate(root)
     found: dict[tuple[str, str], Candidate] = {}
-    for clause in (open_up(one) for said in statements(root) for one in readings(said)):
-        for focus in [node for node in clause.walk() if node is clause or node.has("Inner")]:
-            for pattern in patterns:
-                for captures in extract(pattern.match, focus):
-                    pair = _candidate(clause, focus, pattern, captures)
-                    found.setdefault((pair.question, pair.answer), pair)
+    for clause, focus in _foci(root):
+        for pattern in patterns:
+            for captures in extract(pattern.match, focus):
+                pair = _candidate(clause, focus, pattern, captures)
+                found.setdefault((pair.question, pair.answer), pair)
     return list(found.values())
+
+
+def _foci(root: Node) -> Iterator[tuple[Node, Node]]:
+    """Yield each statement with each verb in it that a question can be about."""
+    for said in statements(root):
+        whole = open_up(said)
+        yield whole, whole
+        for clause in (whole, *map(open_up, single_aims(said))):
+            yield from ((clause, node) for node in clause.walk() if node.has("Inner"))
 
 
 def _candidate(clause: Node, focus: Node, pattern: Pattern, captures: Captures) -> Candidate:

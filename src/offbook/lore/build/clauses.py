@@ -124,6 +124,8 @@ def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
             if _is_presupposed(child, clause, denied, real):
                 soon = subordinator(child) == "as"  # "as soon as"
                 yield from _assert(child.without("Adv") if soon else child, scope)
+        elif real and (scene := _absolute(child)):
+            yield from _assert(finite(*scene, clause), scope)
         elif real and subject and child.relation == "Partcp" and _is_action(child):
             yield from _assert(finite(child, subject, clause), scope)
         elif real and subject and gerund and gerund.operator.tag == "VBG":
@@ -140,26 +142,31 @@ def _is_presupposed(inner: Node, clause: Node, denied: bool, real: bool) -> bool
     """Whether whoever asserts a clause also takes this subordinate one to be so."""
     opener, past = subordinator(inner), inner.operator.tag == "VBD"
     apart = inner.has("SetOff", "Fronted")
+    if clause.one("Conditn"):  # it may or may not hang on the condition
+        return False
     if inner.relation == "Cause":
         return bool(opener) and (not denied or apart or clause.has("Past"))
     if inner.relation in ("Concess", "Since"):
-        return opener != "as" or past or bool(inner.one("Tobj", "Pred"))  # not "as you know"
+        stated = inner.one("Tobj", "Pred") and not inner.has("Midtext")  # not "as you know"
+        return opener != "as" or past or bool(stated)
     if inner.relation in ("Time", "Until"):
         happened = past and clause.has("Past") and (apart or not denied) and opener != "before"
         # "When it rains, it pours" tells of no rain, but this "while" means "whereas".
         return happened or (opener == "while" and apart and not clause.has("Modal"))
-    return (
-        inner.relation == "Advcl"
-        and opener in ("so", "where", "that")
-        and real
-        and not clause.one("Conditn")
-    )
+    return inner.relation == "Advcl" and opener in ("so", "where", "that") and real
+
+
+def _absolute(phrase: Node) -> tuple[Node, Node] | None:
+    """Return the participle and the subject of `…, with the dog leading the way`."""
+    verb = phrase.one("Pobj") if phrase.lemma == "with" else None
+    subject = verb.one("Tsub") if verb and verb.operator.tag == "VBG" else None
+    return (verb.without("Tsub"), subject) if verb and subject else None
 
 
 def _is_action(participle: Node) -> bool:
     """Whether a participle tells of an event, unlike `tired` or `generally speaking`."""
     if participle.lemma in words("hedging_participle"):
-        return False
+        return participle.lemma == "speak" and bool(participle.one("Locn", "Prep"))
     return participle.tag == "VBG" or bool(participle.one("Aux", "Agent", "Locn", "Time", "Prep"))
 
 
@@ -193,11 +200,16 @@ def _in_nouns(
 ) -> Iterator[Node]:
     """Yield what relative clauses, participles and appositions say of the nouns in a phrase."""
     real = real and not node.is_verb
+    for content in node.all("Acl", "Relcl") if real and node.lemma in words("claim") else ():
+        if subordinator(content) == "that" and (source := _source(definite(node))):
+            yield from _assert(content, [*scope, source])  # "the rumour that the bell is gone"
     for said in _said_of(node, clause, real) if node.is_noun else ():
         # In "the son of a poor family, who …", either noun may be the one meant.
         rival = of or node.one("Conj", "Predet") or node.relation == "Conj"
         best = any(child.tag in ("JJS", "RBS") for child in node.children)
-        yield from _assert(said.marked(*["Shaky"] * bool(rival or best)), scope)
+        # A participle that follows with no comma keeps to the nearest noun, at least in a note.
+        near = said.has("Reduced") and not said.has("Aside") and not node.one("Conj")
+        yield from _assert(said.marked(*["Shaky"] * bool((rival and not near) or best)), scope)
     for child in node.children:
         if not child.is_finite and child.relation != "Relcl":
             rival = node.has("Person") and child.lemma == "of"
@@ -219,6 +231,6 @@ def _said_of(noun: Node, clause: Node, real: bool) -> Iterator[Node]:
     for modifier in [*noun.all("Relcl", "Acl", "Appos"), *examples]:
         aside = modifier.has("Aside")
         exists = real or (known and (aside or not clause.has("Modal")))
-        if exists and (aside or not generic or modifier.relation != "Relcl"):
-            if said := about(definite(head), modifier, clause):
-                yield said
+        narrows = generic and not aside and modifier.relation == "Relcl"
+        if exists and not narrows and (said := about(definite(head), modifier, clause)):
+            yield said

@@ -10,13 +10,14 @@ from offbook.lore.build.model import parser
 from offbook.lore.build.nouns import is_place_name, noun_class
 from offbook.lore.build.relations import relate
 from offbook.lore.build.repairs import repair
+from offbook.lore.build.reparsing import best_parse, unparsed
 from offbook.lore.build.source import Passage, speech_marks
 from offbook.lore.build.tree import Node, Referent
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-_SHORT = 20
+_CLOSES = re.compile(r"[,.;:!?)%]|'(?:s|d|m|ll|re|ve)|n't")
 _BRACKETS = re.compile(r"(?<=\S )\([^()]*\)")
 _YEAR = re.compile(r"(?:1\d|20)\d\ds?|BCE?|AD")
 _ENTITIES = {
@@ -35,7 +36,7 @@ def logical_forms(passages: Iterable[Passage], names: Names) -> Iterator[Node]:
     """Yield each passage's tree."""
     prepared = (_prepare(passage, names) for passage in passages)
     for doc, (passage, spans) in parser().pipe(prepared, as_tuples=True, batch_size=64):
-        doc = _with_a_verb(doc)
+        doc = best_parse(doc)
         speech = speech_marks(passage.text, passage.quoted)
         nodes = [_node(token, passage, spans, names, speech) for token in doc]
         for token in doc:
@@ -54,34 +55,10 @@ def _attach(aside: Node, root: Node) -> None:
     """Hang what stood in brackets on the phrase that ends just before it."""
     before = (node for node in root.walk() if node.word < aside.start)
     host = max(before, key=lambda node: node.word, default=root)
-    aside.relation, aside.features = "appos", aside.features | {"Aside"}
+    relative = host.is_noun and any(child.lemma in ("who", "which") for child in aside.children)
+    aside.relation = "relcl" if relative else "appos"
+    aside.features |= {"Aside", "Bracketed"}
     host.children = host.plus(aside).children
-
-
-def _with_a_verb(doc: "Doc") -> "Doc":
-    """Parse again if the verb was read as a noun, as in `The roof leaks`, with a plainer one."""
-    main = next(doc.sents)
-    if main.root.pos_ in ("VERB", "AUX") or len(main) > _SHORT:
-        return doc
-    for token in main[1:]:
-        if token.is_lower and (lemmas := verb_lemmas(token.text)) and token.text not in lemmas:
-            if token.text.endswith("ing") or doc[token.i - 1].pos_ not in ("NOUN", "PROPN", "PRON"):
-                continue
-            plain = "takes" if token.text.endswith("s") else "took"
-            said = [plain if other.i == token.i else other.text for other in doc]
-            starts = {part.start for part in doc.sents}
-            again = parser()(_doc(said, [bool(other.whitespace_) for other in doc], starts))
-            if next(again.sents).root.i == token.i:
-                again[token.i].lemma_ = lemmas[0]
-                return again
-    return doc
-
-
-def _doc(said: list[str], spaces: list[bool], starts: set[int]) -> "Doc":
-    """Return words for the parser, which must begin a sentence at `starts` and nowhere else."""
-    from spacy.tokens import Doc
-
-    return Doc(parser().vocab, said, spaces, sent_starts=[n in starts for n in range(len(said))])
 
 
 Spans = list[tuple[int, int]]
@@ -105,8 +82,17 @@ def _prepare(passage: Passage, names: Names) -> tuple["Doc", tuple[Passage, Span
         ("Mary" if names[text[a:b]].kind == "female" else "John") if a in named else text[a:b]
         for a, b in spans
     ]
-    spaces = [text[end : end + 1] == " " for _, end in spans]
-    return _doc(said, spaces, starts), (passage, spans)
+    # It takes odd spacing, as in `Tom 's goat , too`, for a sign of odd grammar.
+    spaces = [
+        text[end : end + 1] == " " and not _CLOSES.fullmatch(following)
+        for (_, end), following in zip(spans, [*said[1:], "."], strict=True)
+    ]
+    speech = speech_marks(text, passage.quoted)
+    for number, (start, _) in enumerate(spans):
+        if start in speech:
+            closes = speech.index(start) % 2
+            spaces[max(number - closes, 0)] = False
+    return unparsed(said, spaces, starts), (passage, spans)
 
 
 def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: list[int]) -> Node:
@@ -135,6 +121,8 @@ def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: 
             and text[1:] == text[1:].lower()
         ):
             proper = token.ent_type_ in ("NORP", "LANGUAGE", "GPE", "PERSON")
+            following = token.doc[token.i + 1 : token.i + 2].text
+            proper = proper or (token.lower_ in words("title") and following.istitle())
             node.text = node.text if proper else node.text.lower()
     node.features = frozenset(features)
     return node
@@ -142,7 +130,8 @@ def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: 
 
 def _names_someone(token: "Token") -> bool:
     """Whether a word is a name or a title, and not the end of a phrase like `On Monday`."""
-    return token.tag_ == "NNP" and token.dep_ != "pobj" and noun_class(token.lower_) != "time"
+    named = token.tag_ == "NNP" or (token.is_title and token.lower_ in words("title"))
+    return named and token.dep_ != "pobj" and noun_class(token.lower_) != "time"
 
 
 def _spell_out(node: Node) -> None:
@@ -187,6 +176,8 @@ def _named_class(token: "Token", common: str) -> str:
     determined = any(left.dep_ in ("det", "poss") for left in token.lefts)
     if common in ("male", "female") or (common == "time" and token.ent_type_ != "PERSON"):
         return common  # "King Olaf", "Monday"
+    if common == "person" and token.ent_type_ in ("", "PERSON"):
+        return common
     if is_place_name(token.text):
         return "place"
     if (

@@ -84,12 +84,14 @@ def phrase(tree: Node, named: Iterable[str] = ()) -> str:
 
 
 def _wh_phrase(clause: Node) -> Node | None:
-    """Return the `Wh` word, with its preposition unless that can be left by the verb or at the end."""
+    """Return the `Wh` word, with its preposition if that would be lost where it stood."""
     wh = next((node for node in clause.walk() if node.has("Wh")), None)
     above = next((node for node in clause.walk() if wh in node.all("Pobj")), None)
     if above is None:
         return wh
     verb = next(node for node in clause.walk() if above in node.children)
+    if not verb.is_verb:  # "out of what"
+        return wh
     others = [
         node.order for node in verb.children if node.relation != "Punct" and node is not above
     ]

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from offbook.errors import OffbookError, Place
 from offbook.files import cache_folder
@@ -80,10 +80,32 @@ def _install(home: Path) -> Path:
 async def _fetch(scratch: Path) -> None:
     from rattler import Gateway
     from rattler.networking import Client
-    from rattler.package_streaming import download_and_extract
+    from rattler.package_streaming import download_to_writer, extract
 
     gateway = Gateway(scratch / "index", show_progress=sys.stderr.isatty())
     found = await gateway.query(["conda-forge"], ["noarch"], [_PACKAGE], recursive=False)
     newest = max((record for records in found for record in records), key=lambda r: r.version)
-    print(f"Downloading {(newest.size or 0) / 1e6:.0f} MB…", file=sys.stderr)
-    await download_and_extract(Client(), newest.url, scratch / "prefix", newest.sha256)
+    archive = scratch / newest.file_name
+    with archive.open("wb") as file:
+        await download_to_writer(Client(), newest.url, Download(file, newest.size or 0))
+    digest, _ = extract(archive, scratch / "prefix")
+    if digest != newest.sha256:
+        raise ValueError("the download is damaged")
+
+
+class Download:
+    """A file that reports how full it is: in place on a terminal, and by tenths in a log."""
+
+    def __init__(self, file: BinaryIO, size: int) -> None:
+        self._file, self._size, self._shown = file, max(size, 1), -1
+
+    def write(self, chunk: bytes) -> int:
+        written = self._file.write(chunk)
+        step = 1 if sys.stderr.isatty() else 10
+        percent = min(100 * self._file.tell() // self._size, 100) // step * step
+        if percent > self._shown:
+            self._shown = percent
+            end = "\r" if step == 1 and percent < 100 else "\n"
+            report = f"Downloading {self._size / 1e6:.0f} MB: {percent}%"
+            print(report, end=end, file=sys.stderr, flush=True)
+        return written

@@ -25,7 +25,8 @@ def finite(participle: Node, subject: Node, clause: Node) -> Node:
     """Make a statement of `eating a berry` or `made of gold`, in the tense of `clause`."""
     if participle.one("Tsub", "Neg"):
         return participle
-    verb = _tensed(participle, clause.has("Past"), subject.has("Plur"))
+    dated = participle.tag == "VBN" and bool(participle.one("Time"))  # "built in 1911"
+    verb = _tensed(participle, clause.has("Past") or dated, subject.has("Plur"))
     return verb.plus(subject.but(relation="Tsub").moved(participle.start - 0.9)).marked("Reduced")
 
 
@@ -81,7 +82,8 @@ def _where(head: Node, relative: Node) -> Node | None:
 
 def _bare_relative(head: Node, relative: Node) -> Node | None:
     """`The men he met`, `the house she lives in`. In `the day he left`, nothing is missing."""
-    if not relative.one("Tsub") or head.has("Time") or head.lemma in words("circumstance"):
+    circumstance = head.has("Time") or head.lemma in words("circumstance")
+    if circumstance or relative.has("Aside") or not relative.one("Tsub"):
         return None
     for phrase in relative.all("Prep"):
         if not phrase.children:
@@ -107,7 +109,11 @@ def _apposition(head: Node, other: Node, clause: Node) -> Node | None:
     name, description = (head, other) if head.has("Name") else (other, head)
     if not name.has("Name") or description.has("Name") or not description.one("Det", "Poss"):
         return None
-    if other.one("Conj") or name.has("Plur") != description.has("Plur"):
+    if (
+        other.one("Conj")
+        or any(c.lemma != "of" for c in name.all("Prep"))
+        or name.has("Plur") != description.has("Plur")
+    ):
         return None
     past = clause.has("Past") and not name.referent
     be = conjugate("be", past, 3, name.has("Plur"))

@@ -27,8 +27,10 @@ def noun_class(lemma: str) -> str:
             return name
     if senses := _senses(lemma):
         # A heron is a bird before it is Heron of Alexandria.
-        common = (sense for sense in senses if lemma in wordnet().synsets[sense].words)
-        return _class_of(next(common, senses[0]))
+        common = [sense for sense in senses if lemma in wordnet().synsets[sense].words]
+        first, *second = map(_class_of, (common or senses)[:2])
+        # And a branch is as likely to be a tree's as a bank's.
+        return second[0] if first == "group" and second in (["thing"], ["place"]) else first
     # A word that WordNet lacks takes the class of its last part: "smokehut", "troll-wife".
     parts = (lemma[start:] for start in range(2, len(lemma) - _SHORTEST_PART + 1))
     last = lemma.rpartition("-")[2] if "-" in lemma else next(filter(_senses, parts), "")

@@ -1,6 +1,9 @@
 """Resolving the obvious pronouns, and marking the rest as unclear."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from offbook.lore.build.english import PRONOUNS, words
 from offbook.lore.build.generator import phrase
@@ -25,6 +28,7 @@ class Context(Struct, frozen=True, array_like=True):
     subject: Referent | None = None
     running: bool = False  # it was running prose, not a note by itself
     open_kinds: tuple[str, ...] = ()  # pronouns that the author uses with no antecedent
+    earlier: tuple[Referent, ...] = ()  # in running prose, those of the sentence before it
 
 
 def resolve(root: Node, before: Context, owner: Referent | None, running: bool) -> Context:
@@ -48,6 +52,7 @@ def resolve(root: Node, before: Context, owner: Referent | None, running: bool) 
                 open_kinds.add(kind)
             elif not node.has("Dummy"):
                 seen[node] = node.referent or Referent("", kind)
+                _learn_gender(seen, seen[node], kind)
         elif _introduces(node, parents.get(node, node)):
             seen[node] = referent_of(node)
             node.alias = seen[node].name
@@ -58,7 +63,14 @@ def resolve(root: Node, before: Context, owner: Referent | None, running: bool) 
         seen.get(subject) if subject else None,
         running,
         (*sorted(open_kinds),),
+        before.referents if running else (),
     )
+
+
+def _learn_gender(seen: dict[Node, Referent], meant: Referent, kind: str) -> None:
+    """Once the cook has been `she`, a later `him` is someone else."""
+    if kind in ("male", "female") and meant.kind == "person":
+        seen |= {n: replace(r, kind=kind) for n, r in seen.items() if _key(r) == _key(meant)}
 
 
 def _introduces(node: Node, parent: Node) -> bool:
@@ -136,11 +148,13 @@ def _resolve_third(
     if kind == "thing" and node.relation == "Tsub" and _is_dummy(verb):
         node.features |= {"Dummy"}
         return
+    controlled = False  # in "Tom asked Bob to help him", the helper is not the subject
     while not (verb.is_verb and verb.one("Tsub")) and verb in parents:
+        controlled |= verb.is_verb and node.relation != "Poss" and bool(parents[verb].one("Tobj"))
         verb = parents[verb]
-    near, far = _fitting(node, kind, verb.one("Tsub"), seen, before)
+    near, far = _fitting(node, kind, None if controlled else verb.one("Tsub"), seen, before)
     meant = None if node.has("Quoted") or node.children else _obvious(node, kind, near, far, before)
-    if meant:
+    if meant and not (before.running and (_only_owns(meant, seen) or _is_either(meant, parents))):
         node.referent = meant
         node.features -= {"Person"} if kind == "plural" and not _is_alive(meant) else set()
     elif (
@@ -153,6 +167,18 @@ def _resolve_third(
         node.features |= {"Unclear"}
     else:
         node.features |= {"Open"}
+
+
+def _only_owns(meant: Referent, seen: dict[Node, Referent]) -> bool:
+    """After `the king's son`, the son has been missed if the king is all that fits."""
+    mentions = [noun for noun, referent in seen.items() if _key(referent) == _key(meant)]
+    return bool(mentions) and all(n.relation == "Poss" and not n.has("Pron") for n in mentions)
+
+
+def _is_either(meant: Referent, sentence: Iterable[Node]) -> bool:
+    """Someone of unknown gender could be the `he` of a sentence or its `she`."""
+    kinds = {PRONOUNS[node.text.lower()].kind for node in sentence if node.has("Pron")}
+    return meant.kind in ("person", "animal") and kinds >= {"male", "female"}
 
 
 def _is_named_later(pronoun: Node, verb: Node, parents: dict[Node, Node]) -> bool:
@@ -173,7 +199,8 @@ def _fitting(
     if own and node.text.lower().endswith(("self", "selves")):
         return [own], []
     if node.relation == "Poss":
-        rival = any(referent.kind == kind for referent in far)
+        others = [referent for referent in far if not own or _key(referent) != _key(own)]
+        rival = any(r.kind == kind or (before.running and r.kind == "person") for r in others)
         return near, [] if len(near) == 1 and (near[0].kind == kind or (own and not rival)) else far
     if own:  # "Tom saw him" is never about Tom
         near, far = ([r for r in found if _key(r) != _key(own)] for found in (near, far))
@@ -198,10 +225,18 @@ def _obvious(
     if len(candidates) != 1 or not (meant := candidates[0]).name:
         return None
     salient = before.subject is not None and _key(before.subject) == _key(meant)
+    if not near and not (salient and meant.kind == kind) and _has_rival(meant, kind, before):
+        return None
     if kind == "plural" and before.running:  # "they" is as often two people named apart
         return meant if salient and _is_alive(meant) and node.relation in ("Tsub", "Poss") else None
     # Prose often goes on about what the last sentence did not name, so a bystander is not obvious.
     return meant if near or salient or (exact and kind != "thing") or not before.running else None
+
+
+def _has_rival(meant: Referent, kind: str, before: Context) -> bool:
+    """A tale's `she` may pass over a cook of whom we know nothing, back to the princess."""
+    others = (r for r in before.earlier if _key(r) != _key(meant) and r.kind in _FITS[kind])
+    return kind in ("male", "female") and any(r.kind in (kind, meant.kind) for r in others)
 
 
 def _is_alive(referent: Referent) -> bool:

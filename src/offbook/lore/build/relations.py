@@ -1,5 +1,6 @@
 """Grammatical dependencies to the labelled relations that tree patterns match."""
 
+from offbook.lore.build.adjuncts import adverbial, prepositional
 from offbook.lore.build.english import words
 from offbook.lore.build.tree import Node
 
@@ -32,19 +33,6 @@ _SUBORDINATORS = {
     }.items()
     for word in subordinators.split()
 }
-_SET_PHRASES = {
-    tuple(phrase.split()): relation
-    for relation, phrases in {
-        "Purpose": "in order, in honor, in honour, in hope, for purpose, for sake",
-        "Cause": "as result, in response, on account, for reason, for fear, in return",
-        "Means": "by mean, by means, with help, with aid, by way",
-        "Concess": "in spite, in addition, in contrast",
-        "Conditn": "in case, in event, on condition",
-        "Discourse": "of course, at last, in fact, for example, for instance, after all, in turn",
-    }.items()
-    for phrase in phrases.split(",")
-}
-_CAUSAL = ("because", "due", "owing", "thanks")
 
 
 def relate(head: Node) -> None:
@@ -83,7 +71,7 @@ def _lift(head: Node) -> None:
     if head.lemma in words("placing") and head.is_verb and not head.one("Locn"):
         for thing in [node for whole in head.all("Tobj") for node in _of_chain(whole)]:
             for phrase in thing.all("Prep")[-1:]:
-                if _prepositional(head, phrase) == "Locn":
+                if prepositional(head, phrase) == "Locn":
                     thing.children.remove(phrase)
                     head.children.append(phrase.but(relation="Locn"))
     if head.is_verb and head.lemma not in ("be", "have", *words("report")):
@@ -103,7 +91,7 @@ def _lift_setting(verb: Node) -> None:
             thing = phrase.one("Pobj")
             if not thing or phrase.lemma not in ("in", "on", "at", "during") or noun.one("Conj"):
                 continue
-            relation = _prepositional(verb, phrase)
+            relation = prepositional(verb, phrase)
             setting = relation == "Time" or (relation == "Locn" and noun.has("Event"))
             last = max(noun.children, key=lambda child: child.order) is phrase
             if setting and last and not verb.one(relation):
@@ -141,9 +129,9 @@ def _relation(head: Node, child: Node) -> str:
     if marked_for or dependency == "advcl" or (dependency == "prep" and child.lemma == "provide"):
         return _clausal(head, child)
     if head.is_verb and dependency == "prep":
-        return _prepositional(head, child)
+        return prepositional(head, child)
     if head.is_verb and dependency in ("advmod", "npadvmod"):
-        return _adverbial(child)
+        return adverbial(child)
     commas = [c.order for c in head.children if c.text == ","]
     if dependency == "xcomp" and child.tag == "VBG" and child.start - 1 in commas:
         return "Partcp"
@@ -159,8 +147,12 @@ def _runs_on(head: Node, clause: Node) -> bool:
     subject = head.one("Tsub", "nsubj", "nsubjpass", "expl", "Expl")
     if not subject or clause.order > subject.order or clause.has("Quoted") > head.has("Quoted"):
         return False
-    semicolon = any(c.text == ";" and clause.order < c.order < head.order for c in head.children)
-    return semicolon or head.lemma not in words("report")
+    semicolon = any(
+        c.text in (";", ":") and clause.order < c.order < head.order for c in head.children
+    )
+    return (
+        semicolon or head.has("Quoted") > clause.has("Quoted") or head.lemma not in words("report")
+    )
 
 
 def _is_result(head: Node) -> bool:
@@ -175,6 +167,8 @@ def _is_result(head: Node) -> bool:
 def _clausal(head: Node, clause: Node) -> str:
     opener = subordinator(clause)
     if opener == "to":
+        if head.lemma in words("urging") and clause.order > head.order:
+            return "Xcomp"  # "invited her to stay" says what, not why
         predicate = head.lemma in ("be", "seem", "have") or not head.is_verb
         return "Advcl" if predicate else "Purpose"
     so_that = opener == "so" and any(mark.lemma == "that" for mark in clause.all("Mark"))
@@ -191,79 +185,3 @@ def _clausal(head: Node, clause: Node) -> str:
     if not opener and clause.tag in ("VBG", "VBN") and not clause.one("Tsub"):
         return "Partcp"
     return _SUBORDINATORS.get(opener, "Advcl")
-
-
-def _prepositional(verb: Node, phrase: Node) -> str:
-    word, thing = phrase.text.lower(), phrase.one("Pobj")
-    if word in _CAUSAL:
-        return "Cause"
-    if word == "according":
-        return "Source"
-    if word in ("out", "up", "down", "off") and (inner := phrase.one("Prep")):  # "out of the door"
-        place = inner.one("Pobj")
-        return "Locn" if place and place.has("Place") else "Prep"
-    if thing is None:
-        if _names_a_time(phrase):  # "as of Monday", "until just before the war"
-            return "Until" if word in ("until", "till") else "Time"
-        return "Discourse" if word == "after" and phrase.children else "Prep"
-    if set_phrase := _SET_PHRASES.get((word, thing.lemma)):
-        return set_phrase
-    if word == "in" and thing.lemma in words("manner"):
-        return "Means"
-    if word == "for" and thing.tag == "VBG" and verb.lemma not in ("use", "care", "call"):
-        return "Cause"
-    if word == "by" and thing.lemma in ("percent", "%"):
-        return "Extent"
-    if word == "via" or (word in ("by", "through") and thing.tag == "VBG"):
-        return "Means"
-    if word in ("after", "before", "during", "following"):
-        timely = word in ("during", "following") or not thing.has(
-            "Person", "Animal", "Place", "Pron"
-        )
-        return "Time" if timely else "Prep"
-    if word in ("until", "till", "since"):
-        return "Until"
-    if thing.has("Time"):
-        if word == "in" and thing.has("Plur") and thing.one("Count"):
-            return "Prep"  # "in four minutes" is no answer to "when"
-        return "Duration" if word == "for" else "Time" if word in words("temporal") else "Prep"
-    located = thing.has("Place") or (thing.has("Name") and not thing.has("Person"))
-    if word in words("locative"):
-        located = located or (word == "at" and thing.has("Group"))
-        solid = thing.is_noun and thing.one("Det", "Poss") and not thing.has("Person")
-        located = located or bool(solid and verb.lemma in words("placing"))
-        spatial = word not in ("in", "at", "on", "upon", "under", "among", "within")
-        directed = word in ("at", "on", "upon") and verb.lemma in ("look", "stare", "knock", "gaze")
-        return "Locn" if (located or spatial) and not directed else "Prep"
-    if (
-        word in words("directional")
-        and located
-        and (verb.lemma in words("motion") or word not in ("to", "into"))
-    ):
-        return "Locn"
-    return "Prep"
-
-
-def _names_a_time(phrase: Node) -> bool:
-    """Whether a chain of prepositions ends in a time, or has a `before` or an `after` in it."""
-    inner = phrase.one("Prep", "Pobj")
-    if inner is None or phrase.lemma in ("up", "down", "out", "for"):
-        return False
-    return inner.has("Time") or phrase.lemma in ("prior", "before", "after") or _names_a_time(inner)
-
-
-def _adverbial(adverb: Node) -> str:
-    word = adverb.lemma
-    phrase = " ".join(node.lemma for node in adverb.in_order())
-    if phrase in words("discourse") or phrase in ("once more", "after all", "as well"):
-        return "Discourse"
-    if word in words("place_adverb"):
-        return "Locn"
-    if word in words("frequency"):
-        return "Frequency"
-    if adverb.has("Time") or word in words("time_adverb") or _names_a_time(adverb):
-        return "Time"
-    if word in words("bearing") and adverb.one("Prep"):  # "ten miles south of the mill"
-        return "Locn"
-    manner = word.endswith("ly") and word not in words("degree") | words("hedge")
-    return "Manner" if manner else "Adv" if adverb.relation == "advmod" else "Npadv"

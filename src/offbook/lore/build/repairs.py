@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from offbook.lore.build.english import verb_lemmas, words
+from offbook.lore.build.english import verb_lemmas
 from offbook.lore.build.tree import Node
 
 _ADRIFT = ("npadvmod", "nsubj", "nsubjpass", "nmod", "dep", "advmod", "amod", "intj", "compound")
@@ -18,7 +18,8 @@ def repair(root: Node) -> None:
         if _is_name(first) and _is_name(second):
             _join_name(root, first, second)
     for node in nodes:
-        _mend_auxiliary(node)
+        _mend_tag(node)
+        _mend_roles(node)
 
 
 def _hyphenated(nodes: list[Node]) -> Iterator[list[Node]]:
@@ -40,8 +41,10 @@ def _hyphenated(nodes: list[Node]) -> Iterator[list[Node]]:
 def _join_pieces(root: Node, pieces: list[Node]) -> None:
     """Hang a word's pieces on the highest of them, so that no question can part them."""
     depths = dict(_depths(root, 0))
-    head = min(reversed(pieces[::2]), key=depths.__getitem__)
-    if root in pieces and root is not head:
+    is_range = pieces[0].text.isdigit() and pieces[-1].text.isdigit()
+    head = pieces[0] if is_range else min(reversed(pieces[::2]), key=depths.__getitem__)
+    head = min((piece for piece in pieces if head in piece.walk()), key=depths.__getitem__)
+    if head in pieces[1::2]:  # a dash cannot stand for the whole
         return
     for piece in pieces:
         if piece is not head:
@@ -69,17 +72,36 @@ def _join_name(root: Node, first: Node, second: Node) -> None:
 
 
 def _is_name(node: Node) -> bool:
-    named = node.tag.startswith("NNP") or (node.word > 0 and node.tag[:2] in ("NN", "JJ"))
-    titled = node.text[:1].isupper() or node.lemma in words("title")
-    return (named or node.lemma in words("title")) and titled and not node.has("Time")
+    """A word that is capitalised only for opening its sentence has lost its capital by now."""
+    return node.text[:1].isupper() and not node.has("Pron", "Time")
 
 
-def _mend_auxiliary(verb: Node) -> None:
-    """After `has` or `was`, a form like `walked` is a participle, however it was tagged."""
+def _mend_tag(verb: Node) -> None:
+    """Tell a past from a participle, and a present from an infinitive, by the verb's company."""
     helpers = verb.all("aux", "auxpass")
     regular = verb.text.endswith("ed") and verb_lemmas(verb.text)
-    if helpers and helpers[-1].lemma in ("have", "be") and verb.tag == "VBD" and regular:
-        verb.tag = "VBN"
+    if helpers:
+        if helpers[-1].lemma in ("have", "be") and verb.tag == "VBD" and regular:
+            verb.tag = "VBN"
+    elif verb.relation in ("ROOT", "advcl", "relcl") and (subject := verb.one("nsubj")):
+        absolute = any(mark.lemma in ("with", "lest") for mark in verb.all("mark"))
+        if verb.tag == "VB" and subject.has("Plur") and not absolute:
+            verb.tag = "VBP"
+        elif verb.tag == "VBN" and regular and verb.one("dobj") and not absolute:
+            verb.tag = "VBD"
+
+
+def _mend_roles(verb: Node) -> None:
+    """Read `sailed, landed and left` as a list, and a second object after a comma as a gloss."""
+    commas = {child.order + 1 for child in verb.children if child.text == ","}
+    for child in verb.children if verb.is_verb else ():
+        if child.order < verb.order or child.start not in commas:
+            continue
+        listed = child.tag == verb.tag and child.one("conj") and not child.one("nsubj")
+        if child.relation in ("dep", "advcl") and listed and child.start == child.order:
+            child.relation = "conj"
+        elif child.relation == "dobj" and child is not verb.one("dobj"):
+            child.relation = "dep"
 
 
 def _depths(node: Node, depth: int) -> Iterator[tuple[Node, int]]:

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from offbook.lore.build.english import words
+from offbook.lore.build.relations import subordinator
 from offbook.lore.build.tree import Node
 
 _OPTIONAL = ("Cause", "Purpose", "Means", "Concess", "Since", "Partcp", "Advcl")
@@ -28,6 +29,7 @@ def trim(clause: Node, kept: set[int], cut: Cut) -> Node:
     if not _entails_parts(clause):
         # Here an adjunct may be just what is denied, unless a comma or its place sets it apart.
         apart = [c for c in clause.all(*_SEPARABLE, *_STRAY) if c.has("SetOff", "Fronted")]
+        apart += [c for c in clause.all("Time") if c.has("SetOff") and subordinator(c) == "while"]
         return clause.but(children=[c for c in clause.children if c not in apart or needed(c)])
     children = []
     for child in clause.children:
@@ -50,7 +52,7 @@ def short_answer(answer: Node, clause: Node, limit: int) -> Node:
 
 
 def _entails_parts(clause: Node) -> bool:
-    """`He left on Monday` says that he left. `He did not leave on Monday` does not say he stayed."""
+    """`He left on Monday` says that he left. `He did not leave on Monday` says no such thing."""
     supposed = clause.has("Modal") and not clause.has("Futr")
     return not supposed and not clause.has("Neg", "Denies", "Hedged") and not clause.one("Neg")
 
@@ -101,6 +103,8 @@ def _core(phrase: Node, clause: Node) -> Node:
         return phrase
     # In "ordered the flag lowered", the participle is the point.
     causes = phrase.relation == "Tobj" and clause.lemma in words("causing")
-    phrase = phrase.without("Relcl") if causes else phrase.without("Relcl", "Acl")
-    inner = [_core(c, clause) if c.relation == "Prep" else c for c in phrase.children]
+    spare = phrase.all("Relcl") if causes else phrase.all("Relcl", "Acl")
+    spare = [c for c in spare if c.operator.tag != "TO" and not c.one("Mark")]  # "plans to go"
+    left = [child for child in phrase.children if child not in spare]
+    inner = [_core(c, clause) if c.relation == "Prep" else c for c in left]
     return phrase.but(children=inner)

@@ -21,12 +21,15 @@ def unowned_speech(pair: Pair) -> bool:
 
 def turn_of_dialogue(pair: Pair) -> bool:
     """A quotation that leans on the speeches around it: `"But that is mine"`."""
-    return bool(_quoted_within(pair)) or any(
+    if _quoted_within(pair) or any(node.has("Quoted") and node.has("Pron") for node in pair.own):
+        return True
+    speech = [node for node in pair.nodes if node.has("Verbatim")]
+    exclaimed = bool(speech) and not any(node.one("Tsub") for node in speech)
+    return exclaimed or any(
         node.has("Excerpt", "Pron")
-        or node.text.lower() in words("pointing")
+        or node.text.lower() in words("pointing") | words("stranded")
         or (node.relation in ("Discourse", "Cc") and node.has("Fronted"))
-        for node in pair.nodes
-        if node.has("Verbatim")
+        for node in speech
     )
 
 
@@ -50,13 +53,10 @@ def _is_bound(pronoun: Node, nodes: list[Node]) -> bool:
     """Whether the pair has an earlier noun for the pronoun, and so reads as the author's did."""
     if pronoun.has("Quoted", "Midtext"):  # where it may well mean someone from further back
         return False
-    earlier = (n for n in nodes if _is_mention(n) and 0 <= n.word < pronoun.word)
+    nouns = (n for n in nodes if n.relation in _NOUN_ROLES and n.tag.startswith("NN"))
+    mentions = [*nouns, *(n for n in nodes if n.alias or n.referent)]
+    earlier = (n for n in mentions if 0 <= n.word < pronoun.word)
     return any(fits(pronoun, n) and (n.relation == "Tsub" or not n.has("Animal")) for n in earlier)
-
-
-def _is_mention(node: Node) -> bool:
-    subject = node.relation == "Tsub" and node.tag.startswith("NN")
-    return bool(subject or node.alias or node.referent)
 
 
 def pointing_word(pair: Pair) -> bool:
@@ -69,7 +69,11 @@ def _points(node: Node) -> bool:
     if word in ("before", "after"):  # "the day before"
         return not node.one("Pobj") and node.relation != "Mark"
     if word in ("so", "as"):  # "so angry", "just as strong"
-        return node.relation in ("Advmod", "Adv")
+        return node.relation not in ("Mark", "Prep", "Since")
+    if word in ("above", "below", "beyond", "behind", "beneath", "beside"):
+        return not node.one("Pobj")
+    if node.lemma in words("part_of") and node.relation == "Pobj":  # "at the top"
+        return not node.one("Prep", "Poss", "Compound")
     if word == "to":  # "to-night"
         return node.relation == "Piece"
     if word == "that" and node.relation == "Pobj":

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from offbook.lore.build.doubts.pair import Check, Pair
 from offbook.lore.build.english import verb_lemmas, words
+from offbook.lore.build.tree import Node
 
 _FOLLOWS = {"have": ("VBN",), "be": ("VBN", "VBG"), "get": ("VBN",)}
 _FAR = 4  # words between a verb and a preposition that may well belong to something else
@@ -19,8 +20,10 @@ def _doubled_role(pair: Pair) -> bool:
 
 
 def _odd_subject(pair: Pair) -> bool:
-    """`There lived a king`, or a subject that is no noun."""
+    """`There lived a king`, `by the inn ran a brook`, or a subject that is no noun."""
     subject = pair.subject
+    if subject.in_order()[0].has("AfterPreposition") and not pair.clause.has("Relative", "Reduced"):
+        return True
     if subject.relation == "Expl":
         return pair.clause.lemma != "be"
     nounless = subject.tag in ("JJ", "IN", "RB", "VB", "VBD", "VBZ")
@@ -60,6 +63,7 @@ def _stray_phrase(pair: Pair) -> bool:
     complements = question.all("Tobj", "Pred", "Oprd", "Npadv", "Xcomp")
     return (
         bool(question.one("Conj", "Appos", "Acl", "Relcl"))
+        or any(child.has("Name") for child in question.all("Npadv"))
         or any(node.text in ("...", "[") for node in pair.asked)
         or any(child.word >= 0 and child.tag[:1] == "W" for child in question.children)
         or any(child.has("SetOff") for child in complements)
@@ -71,10 +75,20 @@ def _lost_partner(pair: Pair) -> bool:
     """A preposition or an `and` with nothing after it."""
     for node in pair.own:
         gapped = node.relation == "Relcl"  # "the house that she lives in"
-        phrases = [] if gapped else node.all("Prep", "Agent", "Adv")
-        if any(phrase.tag == "IN" and not phrase.children for phrase in phrases):
+        phrases = [] if gapped else node.all("Prep", "Agent", "Adv", "Locn")
+        if any(_is_bare(p) and (p.tag == "IN" or p.relation == "Prep") for p in phrases):
             return True
-    return False
+        if node.one("Cc") and (not node.one("Conj") or _last_word(node).relation == "Cc"):
+            return True
+    return pair.answer.tag == "IN" and not pair.answer.children
+
+
+def _last_word(phrase: Node) -> Node:
+    return [node for node in phrase.in_order() if node.relation != "Punct"][-1]
+
+
+def _is_bare(node: Node) -> bool:
+    return all(child.relation == "Punct" for child in node.children)
 
 
 def _clause_for_noun(pair: Pair) -> bool:
@@ -100,7 +114,11 @@ def _split_name(pair: Pair) -> bool:
 
 def _participle(pair: Pair) -> bool:
     """`Turning round, …`: a tale often leaves it open who turns."""
-    return pair.clause.has("Reduced")
+    clause = pair.clause
+    # "The women, frightened at the noise, ran": no comma parts a subject from its own verb.
+    glossed = any(node.has("SetOff") for node in pair.subject.walk())
+    parted = clause.has("AfterComma") and not clause.has("Coord", "Relative") and not glossed
+    return clause.has("Reduced") or parted
 
 
 def _nounless_role(pair: Pair) -> bool:
@@ -117,16 +135,25 @@ def _loose_attachment(pair: Pair) -> bool:
         bool(pair.question.one("Advcl", "Partcp", "Since", "Npadv", "Dep"))
         or any(child.one("Conj") for child in pair.clause.all("Prep", "Locn", "Ccomp"))
         or any(node.relation in ("Appos", "Npadv") for node in named)
-        or any(node.one("Cc") and not node.one("Conj") for node in pair.nodes)
+        or (pair.asks_for("Tobj") and any(p.lemma != "of" for p in pair.answer.all("Prep")))
         or any(node.tag == "WP$" or (node.text, node.tag) == ("'", "''") for node in pair.asked)
     )
 
 
 def _odd_grammar(pair: Pair) -> bool:
-    """`He knew not`, or a passive with an object."""
-    clause = pair.clause
+    """`He knew not`, `found lying there his mother`, or a passive with an object."""
+    clause, thing = pair.clause, pair.clause.one("Tobj")
+    if thing and any(clause.order < c.order < thing.order for c in clause.all("Xcomp", "Prep")):
+        return True
+    if clause.one("Pred") and pair.question.one("Ccomp"):  # "the fear is great that he will go"
+        return True
     late = clause.lemma != "be" and any(neg.order > clause.order for neg in clause.all("Neg"))
     return late or (clause.has("Pass") and bool(clause.one("Tobj", "Tind")))
+
+
+def _unknown_name(pair: Pair) -> bool:
+    """Nothing says whether the name is a who, a what or a where."""
+    return pair.answer.has("Unknown") and pair.asks_for("Tobj", "Pobj")
 
 
 def _misread_adjunct(pair: Pair) -> bool:
@@ -150,6 +177,7 @@ def _misread_preposition(pair: Pair) -> bool:
     manner = preposition.lemma in ("in", "by", "as", "like") or (
         preposition.lemma == "with" and not company
     )
+    manner = manner or (preposition.lemma in ("at", "on") and bool(clause.one("Tobj", "Adv")))
     followed = any(other.order > preposition.order for other in pair.question.all("Prep", "Agent"))
     return (manner and not clause.has("Pass")) or followed or preposition.word - clause.word > _FAR
 
@@ -171,6 +199,7 @@ IN_PROSE: list[Check] = [
     _nounless_role,
     _loose_attachment,
     _odd_grammar,
+    _unknown_name,
     _misread_adjunct,
     _misread_preposition,
 ]

@@ -17,6 +17,9 @@ def _unfinished_question(pair: Pair) -> bool:
 def _unfinished_answer(pair: Pair) -> bool:
     """`Because he would.`"""
     answer = pair.answer
+    reported = answer.relation == "Ccomp" and answer.is_finite and not answer.has("Verbatim")
+    if reported and not answer.one("Tsub", "Expl"):
+        return True
     if answer.tag == "MD":
         return not answer.one(*COMPLEMENTS)
     return bool(answer.one("Tsub", "Aux")) and _lacks_complement(answer)
@@ -49,7 +52,7 @@ def _odd_question(pair: Pair) -> bool:
     if pair.asks_for("Tsub"):
         cast = (node for node in pair.asked if node.referent and node.referent.role)
         return any(node.text.endswith("self") for node in cast)
-    if pair.asks_for("Pobj"):
+    if pair.asks_for("Pobj", "Manner"):
         return question.lemma == "be" and not question.one("Pred")
     return False
 
@@ -104,23 +107,29 @@ def _answered_already(pair: Pair) -> bool:
 def _too_general(pair: Pair) -> bool:
     """`Who insisted?` could be asked of any moment in a tale."""
     telling = sum((n.is_content and n.tag[:2] != "RB") or n.has("Open") for n in pair.asked)
+    question = pair.question
+    if pair.subject.has("Time"):  # "Had several years passed?"
+        return True
+    if question.lemma in words("report") and not question.one(*COMPLEMENTS):
+        return True
     if not pair.wh:
         return telling < 3
-    return telling < 2 and (pair.question.lemma != "be" or pair.asks_for("Tsub"))
+    return telling < 2 and (question.lemma != "be" or pair.asks_for("Tsub"))
 
 
 def _unclear_way(pair: Pair) -> bool:
     """`Who went away?` needs a where, and `Where did he go to the mill?` has one too many."""
     question = pair.question
     if pair.asks_for("Locn"):
-        return any(way.lemma in words("directional") for way in question.all("Locn", "Prep"))
+        ways = words("directional") | words("locative")
+        return any(way.lemma in ways for way in question.all("Locn", "Prep"))
     return question.lemma in ("go", "come") and not question.one(*COMPLEMENTS)
 
 
-def _negative_answer(pair: Pair) -> bool:
-    """`What listened? Not a soul.`"""
-    answer = pair.answer
-    return answer.is_noun and any(node.has("Negative") for node in answer.walk())
+def _negative_noun(pair: Pair) -> bool:
+    """`What listened? Not a soul.` `What did not a soul hear?`"""
+    nouns = [noun for noun in (pair.subject, pair.answer) if noun.is_noun]
+    return any(node.has("Negative") for noun in nouns for node in noun.walk())
 
 
 ANYWHERE: list[Check] = [
@@ -133,4 +142,4 @@ ANYWHERE: list[Check] = [
     _broken_idiom,
     _answered_already,
 ]
-IN_PROSE: list[Check] = [_too_general, _unclear_way, _negative_answer]
+IN_PROSE: list[Check] = [_too_general, _unclear_way, _negative_noun]
