@@ -20,7 +20,7 @@ def annotate(root: Node) -> None:
         for node in ordered:
             node.features |= {"Shaky"}
     for before, node in pairwise(ordered):
-        if before.tag == "IN" and before.lemma in words("place_setting"):
+        if before.tag == "IN" and before.lemma in words("never_joining"):
             node.features |= {"AfterPreposition"}
         if before.text == ",":
             node.features |= {"AfterComma"}

@@ -30,48 +30,49 @@ def open_up(clause: Node) -> Node:
 
 
 def _open(clause: Node, child: Node) -> Node:
-    island = child.one("Conj") or any(node.tag[:1] == "W" for node in child.children)
+    if child.relation == "Ccomp":
+        return _open_content(clause, child)
     if child.relation == "Xcomp" and child.is_verb and not child.one("Tsub"):
         acts = _is_action(clause, child)
-        return open_up(child).marked(*["Action"] * acts, *["Inner"] * (not island))
-    if child.relation == "Purpose" and subordinator(child) == "to" and not island:
-        return child if clause.has("Midtext") else open_up(child).marked("Inner")
-    order = child.one("Pobj") if child.relation == "Purpose" else None  # "in order to swim"
-    if order and not clause.has("Midtext"):
-        return child.swapped(order, _open_infinitive(order))
-    if child.relation in ("Pred", "Tobj") and not island:
+        return open_up(child).marked(*["Action"] * acts, *["Inner"] * (not _is_island(child)))
+    if child.relation in ("Pred", "Tobj") and not _is_island(child):
         return _open_infinitive(child)
-    gerund = child.one("Pobj") if child.relation == "Prep" else None
-    if (
-        gerund
-        and gerund.tag == "VBG"
-        and child.lemma in ("in", "of", "for", "from", "on", "about", "with", "to", "at")
-        and not gerund.one("Tsub", "Conj")
-        and not child.has("Fronted", "SetOff", "Midtext")
-    ):
-        return child.swapped(
-            gerund, open_up(gerund).marked("Inner")
-        )  # "succeeded in mending the roof"
-    if child.relation != "Ccomp":
-        return child
-    reports = clause.lemma in words("report")
-    quoted = all(node.has("Quoted") for node in child.walk() if node.is_content)
+    if clause.has("Midtext") or _is_island(child):
+        return child  # in a tale, the phrases below are too often hung on the wrong verb
+    if child.relation == "Purpose":
+        if order := child.one("Pobj"):  # "in order to swim"
+            return child.swapped(order, _open_infinitive(order))
+        return open_up(child).marked("Inner") if subordinator(child) == "to" else child
+    governed = child.lemma in ("in", "of", "for", "from", "on", "about", "with", "to", "at")
+    if child.relation == "Prep" and governed and not child.has("Fronted", "SetOff"):
+        gerund = child.one("Pobj")  # "succeeded in mending the roof"
+        if gerund and gerund.tag == "VBG" and not gerund.one("Tsub", "Conj"):
+            return child.swapped(gerund, open_up(gerund).marked("Inner"))
+    return child
+
+
+def _open_content(clause: Node, content: Node) -> Node:
+    """Mark what is said, feared or wanted."""
+    reports, island = clause.lemma in words("report"), _is_island(content)
+    quoted = all(node.has("Quoted") for node in content.walk() if node.is_content)
     if quoted and not clause.has("Quoted"):
-        return _verbatim(child).marked(*["Content"] * reports)
-    if child.is_finite:
+        return _verbatim(content).marked(*["Content"] * reports)
+    if content.is_finite:
         takes = reports or clause.lemma in words("factive") | words("attitude")
         if not takes or clause.one("Pred", "Xcomp"):
-            return child
+            return content
         # "What does Mara fear that Wren took?" keeps the fear a fear.
-        bridge = clause.lemma in words("bridge") and subordinator(child) in ("", "that")
-        return child.marked("Content", *["Inner", "Embedded"] * (bridge and not island))
+        bridge = clause.lemma in words("bridge") and subordinator(content) in ("", "that")
+        return content.marked("Content", *["Inner", "Embedded"] * (bridge and not island))
+    if island or not content.is_verb or not content.one("Tsub") or content.one("Mark"):
+        return content
     # "She wants Tom to mend the roof": a clause with no tense of its own.
-    small = child.is_verb and child.one("Tsub") and not island and not child.one("Mark")
-    return (
-        open_up(child).marked("Inner", "Small", *["Action"] * _is_action(clause, child))
-        if small
-        else child
-    )
+    return open_up(content).marked("Inner", "Small", *["Action"] * _is_action(clause, content))
+
+
+def _is_island(phrase: Node) -> bool:
+    """English cannot ask from within one half of an `and`, or from within another question."""
+    return bool(phrase.one("Conj")) or any(node.tag[:1] == "W" for node in phrase.children)
 
 
 def _is_action(clause: Node, verb: Node) -> bool:
