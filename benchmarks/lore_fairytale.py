@@ -3,13 +3,14 @@
 A pair is acceptable if it is grammatical, makes sense alone and is answered rightly. The
 judgements, in lore_fairytale_judgements.csv, are model-labelled and kept by line id.
 
-Usage: python benchmarks/lore_fairytale.py [DATA] [--show] [--part N]
+Usage: python benchmarks/lore_fairytale.py [DATA] [--show]
 """
 
 import argparse
 import csv
 import random
 from collections import Counter
+from itertools import zip_longest
 from pathlib import Path
 
 from offbook.lore.build import build_lore
@@ -17,26 +18,40 @@ from offbook.lore.listing import list_lines
 
 SAMPLE = 200
 JUDGEMENTS = Path(__file__).with_name("lore_fairytale_judgements.csv")
-# Stories go to four parts by turns, in order of name. The generator was tuned on all but the last.
-PARTS, JUDGED_PART = 4, 3
+
+
+def set_aside(stories):
+    """Return the third of the stories that is judged: the first, and every third by name.
+
+    The present checks were tuned on the others, but an earlier version of them saw all.
+    """
+    return [stories[0], *stories[2::3]]
+
+
+def draw(shown):
+    """Take random pairs from each story by turns, so that no long story fills the sample."""
+    chance = random.Random(0)
+    piles = [chance.sample(pairs, len(pairs)) for pairs in shown]
+    return [pair for turn in zip_longest(*piles) for pair in turn if pair][:SAMPLE]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
-    parser.add_argument("--part", type=int, default=JUDGED_PART)
     parser.add_argument("--show", action="store_true", help="print the sample, to judge it")
     options = parser.parse_args()
     shown, doubts, pairs, sentences = [], Counter(), 0, 0
-    for path in sorted((options.data / "fairytale/dev").glob("*.md"))[options.part :: PARTS]:
+    for path in set_aside(sorted((options.data / "fairytale/dev").glob("*.md"))):
         lore = build_lore(path.parent, [path])
         sources = {line.id: lore.sentences[line.sentence].text for line in lore.lines}
         rows = sorted(list_lines(lore), key=lambda row: row.id)
-        shown += [(path.stem, row, sources[row.id]) for row in rows if not row.doubtful]
+        shown.append([(path.stem, row, sources[row.id]) for row in rows if not row.doubtful])
         doubts.update(doubt for row in rows for doubt in row.doubts)
         pairs, sentences = pairs + len(rows), sentences + len(lore.sentences)
-    sample = random.Random(0).sample(shown, SAMPLE)
-    print(f"{sentences} sentences, {pairs} pairs, {pairs - len(shown)} held back: {dict(doubts)}")
+    sample = draw(shown)
+    held = pairs - sum(map(len, shown))
+    print(f"{sentences} sentences, {pairs} pairs, {held} held back: {dict(doubts)}")
+    print(f"drawn: {dict(Counter(story for story, _, _ in sample))}")
     if options.show:
         for number, (_, row, source) in enumerate(sample):
             print(f"{number} {row.question} {row.answer} || {source}")
