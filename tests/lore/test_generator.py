@@ -103,6 +103,7 @@ def test_the_papers_sentences_give_its_questions_answers_and_tokens(rows):
             "If the tide turns.",
         ),
         ("The guards held talks in 1993.", "When did the guards hold talks?", "In 1993."),
+        ("The baker was never seen again.", "Was the baker seen again?", "No."),
         ("The baker did not flee on Monday.", "Did the baker flee on Monday?", "No."),
         ("I keep my bees in the garden.", "Where do you keep your bees?", "In the garden."),
     ],

@@ -56,7 +56,7 @@ def _stand_alone(verb: Node, conjuncts: list[Node], scope: list[Node]) -> Node:
         child
         for child in verb.children
         if child not in conjuncts
-        and (child.relation not in _LOOSE or (child.text == "," and child.order > verb.order))
+        and not _is_loose(child, verb)
         and not (child.tag == "WRB" and child.lemma in ("when", "where"))
     ]
     operator = verb.operator
@@ -74,6 +74,13 @@ def _stand_alone(verb: Node, conjuncts: list[Node], scope: list[Node]) -> Node:
         features.add("Shaky")  # in "buys and sells horses", the object is the other verb's too
     clause = verb.but(children=children, relation="Root").marked(*features)
     return clause.plus(*(node for node in scope if node not in children))
+
+
+def _is_loose(child: Node, verb: Node) -> bool:
+    """Whether a word only ties a clause to others. In `never seen again`, it is what is denied."""
+    limits = child.lemma in ("again", "yet") and child.relation == "Discourse" and verb.one("Neg")
+    kept = child.order > verb.order and (child.text == "," or limits)
+    return child.relation in _LOOSE and not kept
 
 
 def _share(verb: Node, conjunct: Node) -> Node:
