@@ -1,5 +1,6 @@
 """Grammatical dependencies to the labelled relations that tree patterns match."""
 
+from offbook.lore.build.adjuncts import adverbial, prepositional
 from offbook.lore.build.english import words
 from offbook.lore.build.tree import Node
 
@@ -32,8 +33,6 @@ _SUBORDINATORS = {
     }.items()
     for word in subordinators.split()
 }
-_TEMPORAL = {"for": "Duration", "since": "Until", "until": "Until", "till": "Until"}
-_CAUSAL = ("because", "due", "owing", "thanks")
 
 
 def relate(head: Node) -> None:
@@ -72,12 +71,32 @@ def _lift(head: Node) -> None:
     if head.lemma in words("placing") and head.is_verb and not head.one("Locn"):
         for thing in [node for whole in head.all("Tobj") for node in _of_chain(whole)]:
             for phrase in thing.all("Prep")[-1:]:
-                if _prepositional(head, phrase) == "Locn":
+                if prepositional(head, phrase) == "Locn":
                     thing.children.remove(phrase)
                     head.children.append(phrase.but(relation="Locn"))
+    if head.is_verb and head.lemma not in ("be", "have", *words("report")):
+        _lift_setting(head)
     for child in head.all("Pred", "Xcomp") if head.is_verb else ():
         head.children += child.all("Conditn")
         child.children = child.without("Conditn").children
+
+
+def _lift_setting(verb: Node) -> None:
+    """Who `held talks in Oslo in 1993` did so there and then. Who `recalled` them did not."""
+    if verb.lemma in words("regarding"):
+        return
+    objects = [*verb.all("Tobj"), *(n for c in verb.all("Prep", "Locn") for n in c.all("Pobj"))]
+    for noun in [node for whole in objects for node in _of_chain(whole)]:
+        for phrase in noun.all("Prep")[-1:]:
+            thing = phrase.one("Pobj")
+            if not thing or phrase.lemma not in ("in", "on", "at", "during") or noun.one("Conj"):
+                continue
+            relation = prepositional(verb, phrase)
+            setting = relation == "Time" or (relation == "Locn" and noun.has("Event"))
+            last = max(noun.children, key=lambda child: child.order) is phrase
+            if setting and last and not verb.one(relation):
+                noun.children.remove(phrase)
+                verb.children.append(phrase.but(relation=relation))
 
 
 def _of_chain(noun: Node) -> list[Node]:
@@ -103,22 +122,37 @@ def _relation(head: Node, child: Node) -> str:
     marked_for = (
         dependency == "ccomp" and subordinator(child) == "for" and child.operator.tag != "TO"
     )
+    if dependency == "parataxis" and child.lemma in words("report") and child.one("Tsub"):
+        return "Remark"
+    if head.is_verb and dependency == "advcl" and child.text == "following":
+        return "Time"
     if marked_for or dependency == "advcl" or (dependency == "prep" and child.lemma == "provide"):
         return _clausal(head, child)
     if head.is_verb and dependency == "prep":
-        return _prepositional(head, child)
+        return prepositional(head, child)
     if head.is_verb and dependency in ("advmod", "npadvmod"):
-        return _adverbial(child)
+        return adverbial(child)
     commas = [c.order for c in head.children if c.text == ","]
     if dependency == "xcomp" and child.tag == "VBG" and child.start - 1 in commas:
         return "Partcp"
     if dependency == "ccomp" and subordinator(child) == "that" and _is_result(head):
         return "Advcl"  # "burned so fiercely that …"
-    if dependency == "ccomp" and head.lemma not in words("report"):
-        subject = head.one("Tsub", "nsubj", "nsubjpass", "expl", "Expl")
-        if subject and child.order < subject.order and not child.has("Quoted"):
-            return "RunOn"  # the first of two clauses joined by a comma or a semicolon
+    if dependency == "ccomp" and _runs_on(head, child):
+        return "RunOn"
     return _RELATIONS.get(dependency, dependency.title())
+
+
+def _runs_on(head: Node, clause: Node) -> bool:
+    """Whether a clause is just the first of two that a comma or a semicolon joins."""
+    subject = head.one("Tsub", "nsubj", "nsubjpass", "expl", "Expl")
+    if not subject or clause.order > subject.order or clause.has("Quoted") > head.has("Quoted"):
+        return False
+    semicolon = any(
+        c.text in (";", ":") and clause.order < c.order < head.order for c in head.children
+    )
+    return (
+        semicolon or head.has("Quoted") > clause.has("Quoted") or head.lemma not in words("report")
+    )
 
 
 def _is_result(head: Node) -> bool:
@@ -133,6 +167,8 @@ def _is_result(head: Node) -> bool:
 def _clausal(head: Node, clause: Node) -> str:
     opener = subordinator(clause)
     if opener == "to":
+        if head.lemma in words("urging") and clause.order > head.order:
+            return "Xcomp"  # "invited her to stay" says what, not why
         predicate = head.lemma in ("be", "seem", "have") or not head.is_verb
         return "Advcl" if predicate else "Purpose"
     so_that = opener == "so" and any(mark.lemma == "that" for mark in clause.all("Mark"))
@@ -149,68 +185,3 @@ def _clausal(head: Node, clause: Node) -> str:
     if not opener and clause.tag in ("VBG", "VBN") and not clause.one("Tsub"):
         return "Partcp"
     return _SUBORDINATORS.get(opener, "Advcl")
-
-
-def _prepositional(verb: Node, phrase: Node) -> str:
-    word, thing = phrase.text.lower(), phrase.one("Pobj")
-    if word in _CAUSAL:
-        return "Cause"
-    if word == "according":
-        return "Source"
-    if word in ("out", "up", "down", "off") and (inner := phrase.one("Prep")):  # "out of the door"
-        place = inner.one("Pobj")
-        return "Locn" if place and place.has("Place") else "Prep"
-    if thing is None:
-        return "Discourse" if word == "after" and phrase.children else "Prep"
-    if word == "in" and thing.lemma == "order":
-        return "Purpose"
-    if word in ("in", "on") and thing.lemma in ("case", "event", "condition"):
-        return "Conditn"
-    if word in ("of", "at", "in", "for") and thing.lemma in ("course", "last", "fact", "example"):
-        return "Discourse"
-    if word == "after" and thing.lemma == "all":
-        return "Discourse"
-    if word == "for" and thing.tag == "VBG" and verb.lemma not in ("use", "care", "call"):
-        return "Cause"
-    if word == "by" and thing.lemma in ("percent", "%"):
-        return "Extent"
-    if word == "via" or (word in ("by", "through") and thing.tag == "VBG"):
-        return "Means"
-    if word in ("after", "before", "during", "following"):
-        timely = word in ("during", "following") or not thing.has(
-            "Person", "Animal", "Place", "Pron"
-        )
-        return "Time" if timely else "Prep"
-    if thing.has("Time"):
-        if word == "in" and thing.has("Plur") and thing.one("Count"):
-            return "Prep"  # "in four minutes" is no answer to "when"
-        return _TEMPORAL.get(word, "Time" if word in words("temporal") else "Prep")
-    located = thing.has("Place") or (thing.has("Name") and not thing.has("Person"))
-    if word in words("locative"):
-        solid = thing.is_noun and thing.one("Det", "Poss") and not thing.has("Person")
-        located = located or bool(solid and verb.lemma in words("placing"))
-        spatial = word not in ("in", "at", "on", "upon", "under", "among", "within")
-        directed = word in ("at", "on", "upon") and verb.lemma in ("look", "stare", "knock", "gaze")
-        return "Locn" if (located or spatial) and not directed else "Prep"
-    if (
-        word in words("directional")
-        and located
-        and (verb.lemma in words("motion") or word not in ("to", "into"))
-    ):
-        return "Locn"
-    return "Prep"
-
-
-def _adverbial(adverb: Node) -> str:
-    word = adverb.lemma
-    phrase = " ".join(node.lemma for node in adverb.in_order())
-    if phrase in words("discourse") or phrase in ("once more", "after all", "as well"):
-        return "Discourse"
-    if word in words("place_adverb"):
-        return "Locn"
-    if word in words("frequency"):
-        return "Frequency"
-    if adverb.has("Time") or word in words("time_adverb"):
-        return "Time"
-    manner = word.endswith("ly") and word not in words("degree") | words("hedge")
-    return "Manner" if manner else "Adv" if adverb.relation == "advmod" else "Npadv"
