@@ -17,6 +17,7 @@ def test_a_new_story_plays_checks_and_passes_its_test(cli, tmp_path):
     assert "errors: 0, warnings: 0" in cli("check", "mine").output
     kept = (tmp_path / "mine/tests/first-visit.transcript").read_text(encoding="utf-8")
     assert all(line in kept for line in ("Only wet, then.", "My grandfather.", "THE END"))
+    assert "Maud: My grandfather.\n  1. " in kept  # and recorded play adds nothing to it
     with pytest.raises(OffbookError, match="would-overwrite"):
         cli("new", "mine")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from offbook.character.decisions import Attempt, Decision, Proposal, Veto
+from offbook.character.lore import answer_from_lore
 from offbook.character.stage import SPEECHLESS, Stage
 from offbook.character.written import proposal_for
 from offbook.drama.director import Director
@@ -32,6 +33,7 @@ class Round:
         self.tags: dict[str, tuple[str, ...]] = {}  # by line id
         self._lost: list[Attempt] = []  # vetoed, and yet to be told with the winner's decision
         self._has_written = False
+        self._has_told_lore = False
 
     def answer(self, offers: Sequence[Offer], due: Sequence[str]) -> None:
         """Hold the contest for the answer to the player's line, which one of `due` owes."""
@@ -56,6 +58,7 @@ class Round:
             self.why.append(decision)
         if decision:
             self.why[-1] = replace(decision, attempts=[*self._drain(), *decision.attempts])
+            self._has_told_lore = decision.goal == answer_from_lore.__name__
             stage.enact(decision)
             director.progress.floor = stage.who(decision.role)
 
@@ -78,8 +81,8 @@ class Round:
             self._play_script()
             if self._is_stopped():
                 break
-            if self._has_written and (self.director.stack.pause or self._player_spoke_last()):
-                stage.hold()  # the script waits on the player, or has answered without a word
+            if self._is_players_turn():
+                stage.hold()
                 break
             decision = self._unwritten(() if self._has_written else due)
             if not decision:
@@ -187,9 +190,12 @@ class Round:
             self.tags[cue.event.line_id or ""] = cue.tags
         self._stage.carry_out(cue.event, is_scripted=True)
 
-    def _player_spoke_last(self) -> bool:
+    def _is_players_turn(self) -> bool:
+        """Whether recorded play would only talk over lore's answer or the script's."""
         last = self._state.last
-        return bool(last and last.kind == "say" and last.role == self._state.player)
+        is_wordless = bool(last and last.kind == "say" and last.role == self._state.player)
+        is_waiting = is_wordless or bool(self.director.stack.pause)
+        return self._has_told_lore or (self._has_written and is_waiting)
 
     def _is_stopped(self) -> bool:
         return self._state.ended or bool(self._state.pending)
