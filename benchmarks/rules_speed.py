@@ -11,11 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-import msgspec
 from rules_peers import PEERS, words_of
 
+import offbook
 from offbook.facts.store import FactStore
-from offbook.rules.book import RuleBook
 from offbook.rules.compile import compile_rules
 from offbook.rules.state import State
 from offbook.rules.understander import Understander
@@ -79,9 +78,15 @@ def compile_text(text):
         return timed(compile_rules, [path])
 
 
-def load(stored):
+def build(text, built):
+    path = built.with_suffix(".rules")
+    path.write_text(text, encoding="utf-8")
+    offbook.load(path).write(built)
+
+
+def load(built):
     morphology.cache_clear()
-    return Understander(msgspec.json.decode(stored, type=RuleBook))
+    return offbook.load(built)
 
 
 def per_line(understand, lines):
@@ -95,14 +100,15 @@ def per_line(understand, lines):
 
 
 def compare(templates, lines, peers, rounds):
-    seconds, book = compile_text("\n".join(as_rules(templates)))
-    stored = msgspec.json.encode(book)
-    loading = min(timed(load, stored)[0] for _ in range(rounds))
+    folder = TemporaryDirectory()
+    built = Path(folder.name, "story.offbook")
+    seconds, _ = timed(build, "\n".join(as_rules(templates)), built)
+    loading = min(timed(load, built)[0] for _ in range(rounds))
     print(f"\n{len(templates)} templates: compile {seconds:.2f} s, load {loading:.3f} s")
     matchers = {name: PEERS[name](templates) for name in peers}
     times = {name: [] for name in ["Offbook, just loaded", "Offbook, words seen before", *peers]}
     for _ in range(rounds):
-        understand = Understander(book).understand
+        understand = offbook.load(built).understand
         for name in times:
             ours = lambda line, understand=understand: understand(line).acts  # noqa: E731
             times[name].append(per_line(matchers.get(name, ours), lines))

@@ -16,7 +16,7 @@ from offbook.memory.thread.voice import Setting
 
 _PATIENCE = 40  # moves after which a request that nobody served is let go
 _RESPONSIBLE = 0.25
-_CANDIDATES = 12
+_CANDIDATES = 10
 TURN_FIRST = 0.2  # how far many middling lines count against one likely act
 
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import WordCompleter
 from rich.text import Text
@@ -46,6 +47,7 @@ _STYLES = {"narration": "italic", "aside": "dim"}
 class Terminal:
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
+        self.menu: list[str] = []  # as last shown
         self.commands: dict[str, Callable[[str], None]] = {
             "help": self.help,
             "look": self.look,
@@ -193,7 +195,10 @@ class Terminal:
     def show(self, turn: Turn) -> None:
         story, scene = self.sitting.story, self.sitting.scene
         _report(turn)
-        for shown in screenplay(story, scene.player, turn):
+        # After talk that leaves the menu as it was, showing it again would bury the talk.
+        menu = [item.text for item in turn.menu]
+        is_stale, self.menu = menu == self.menu and bool(turn.events), menu
+        for shown in screenplay(story, scene.player, replace(turn, menu=[]) if is_stale else turn):
             if shown.kind == "line":
                 known = shown.role in story.roles
                 colour = _COLOURS[story.roles.index(shown.role) % len(_COLOURS)] if known else ""

@@ -16,11 +16,11 @@ def swayed(votes: Mapping[K, float], luck: int, whim: float = 1) -> dict[K, floa
     Dividing by exponential draws picks a winner in proportion to the votes. Raising the draws to
     a power near 0 leaves a clear majority standing.
     """
-    total = sum(votes.values())
-    if len(votes) < 2 or not total:
+    if len(votes) < 2 or not (total := sum(votes.values())):
         return dict.fromkeys(votes, 1)
     power = min(whim * (1 - max(votes.values()) / total) ** 2, 1) if luck else 0
-    draws = (_DRAWS[(luck + number) % len(_DRAWS)] for number in range(len(votes)))
-    shares = [vote / draw**power for vote, draw in zip(votes.values(), draws, strict=True)]
+    shares = [
+        vote / _DRAWS[at % len(_DRAWS)] ** power for at, vote in enumerate(votes.values(), luck)
+    ]
     top = max(shares)
     return {key: share / top for key, share in zip(votes, shares, strict=True)}

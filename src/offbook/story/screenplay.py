@@ -7,6 +7,7 @@ from offbook.drama.script import OFF_SCRIPT
 from offbook.events import WORLD, Event
 from offbook.story.story import Story
 from offbook.story.turn import Turn
+from offbook.world.learned import LearnedWorld
 
 THE_END = "THE END"
 
@@ -23,7 +24,7 @@ class Shown(NamedTuple):
 
 def screenplay(story: Story, player: str, turn: Turn) -> Iterator[Shown]:
     notes = [Shown("narration", line) for line in (turn.note or turn.refused).split("\n") if line]
-    actor = None
+    act: Event | None = None
     for event in turn.events:
         if not turn.ended and event.role not in (None, player):
             yield from notes
@@ -32,10 +33,9 @@ def screenplay(story: Story, player: str, turn: Turn) -> Iterator[Shown]:
             yield _line(story, event, turn)
         elif event.kind == "act":
             yield Shown("aside", f"  * {event}")
-        elif actor == WORLD and story.plays_world and event.value:
-            # What a learned world hands back, such as a search result, is for the player to read.
+        elif act and event.value and _is_for_the_player(story, player, act, event):
             yield Shown("aside", f"      {event.variable}: {event.value}")
-        actor = actor if event.kind == "state" else event.kind == "act" and event.role
+        act = act if event.kind == "state" else event if event.kind == "act" else None
     yield from notes
     for signal in (each for each in turn.signals if each.name != OFF_SCRIPT):  # which `why` tells
         args = f"({', '.join(map(str, signal.args))})" if signal.args else ""
@@ -46,6 +46,14 @@ def screenplay(story: Story, player: str, turn: Turn) -> Iterator[Shown]:
         yield Shown("aside" if item.bin == "repeated" else "choice", f"  {number}. {to}{item.text}")
     if turn.ended:
         yield Shown("aside", THE_END)
+
+
+def _is_for_the_player(story: Story, player: str, act: Event, effect: Event) -> bool:
+    """A learned world has no narration, so what others' records hold is shown: a result, a deal."""
+    world = story.built.world
+    if not isinstance(world, LearnedWorld) or act.role == player or effect.id != act.id:
+        return False
+    return act.role == WORLD or (not story.plays_world and world.is_record(act))
 
 
 def _line(story: Story, event: Event, turn: Turn) -> Shown:

@@ -103,6 +103,11 @@ class LearnedWorld(Struct, frozen=True, dict=True, tag="learned"):
             facts.observe(row)
         return Outcome(rows, ends=operator.ends)
 
+    def is_record(self, act: Event) -> bool:
+        """Whether an act always fills in the same one thing, such as an offer."""
+        operator = self._operator(act)
+        return bool(operator and operator.fixed_id)
+
     def _operator(self, act: Event) -> Operator | None:
         """Return the command's operator; if the target is left out, that of its usual one."""
         found: Operator | None = self.__dict__["_by_command"].get(act.command)

@@ -5,9 +5,11 @@ Privacy judges those.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from offbook.facts.store import TYPE, Atom, FactStore
+from offbook.memory.thread.moves import Move
 from offbook.memory.thread.reading import terms_of
 from offbook.memory.thread.state import Mention, Thread
 
@@ -63,8 +65,8 @@ def scene_cues(thread: Thread, facts: FactStore, states: States) -> list[str]:
 
 
 def _move_cues(thread: Thread) -> list[str]:
-    names = [move.name for move in thread.recent[:-5:-1]]
-    generals = [move.general for move in thread.recent[:-5:-1]]
+    recent = thread.recent[:-5:-1]
+    names, generals = [move.name for move in recent], [move.general for move in recent]
     cues = [
         f"age {age(thread.moves)}",
         "mm " + " < ".join(names[:2]),
@@ -72,15 +74,26 @@ def _move_cues(thread: Thread) -> list[str]:
         "mmm " + " < ".join(generals[:3]),
     ]
     cues += [f"m{back} {name}" for each in (names, generals) for back, name in enumerate(each)]
-    for back, move in enumerate(thread.acts[::-1]):
-        cues += [f"a{back} {each}" for each in (move.general, move.name, f"> {move.target}")]
+    cues += _act_cues(*thread.acts)
     for moves in thread.by_role.values():
-        cues += [f"r {moves[-1].general}", *(f"r{n} {move}" for n, move in enumerate(moves[::-1]))]
+        cues += _role_cues(*moves)
     cues += [f"done {name}" for name in thread.counts]
     cues += [f"twice {name}" for name, count in thread.counts.items() if count > 1]
     if generals and generals[0] in thread.then:
         cues.append(f"then {thread.then[generals[0]][1]}")
     return cues + [f"segment {name}" for name in thread.segment]
+
+
+# These two are cached because most moves leave them as they were.
+@lru_cache(256)
+def _act_cues(*acts: Move) -> tuple[str, ...]:
+    forms = ((move.general, move.name, f"> {move.target}") for move in reversed(acts))
+    return tuple(f"a{back} {form}" for back, each in enumerate(forms) for form in each)
+
+
+@lru_cache(256)
+def _role_cues(*moves: Move) -> tuple[str, ...]:
+    return f"r {moves[-1].general}", *(f"r{n} {move}" for n, move in enumerate(reversed(moves)))
 
 
 def _word_cues(thread: Thread) -> list[str]:

@@ -37,6 +37,7 @@ class Named(NamedTuple):
     is_refused: bool = False
 
 
+@lru_cache(4096)
 def own_name(thing: str) -> str:
     """Return a type's name as words: `SinkBasin` and `sink_basin` give `sink basin`."""
     return " ".join(tokenize(regex.sub(r"(?<=\p{Ll})(?=\p{Lu})", " ", thing)))

@@ -1,7 +1,7 @@
 """A fitted network of one hidden layer, played from arrays."""
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, repeat
 
 import numpy as np
 from msgspec import Struct
@@ -45,4 +45,5 @@ class Net:
         return scores
 
     def _rows(self, cues: Iterable[str]) -> list[int]:
-        return [-1, *sorted({row for row in map(self._cues.get, cues) if row is not None})]
+        # A cue that was not learned falls on the bias, which counts once like any other row.
+        return [*dict.fromkeys(chain([-1], map(self._cues.get, cues, repeat(-1))))]

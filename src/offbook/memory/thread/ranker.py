@@ -19,7 +19,7 @@ _SALIENT = 5
 _SLIM = 0.01  # of the likeliest's probability: below it, a move gets no second look
 MEASURES = 4
 BLEND = 0.15  # the forecast's share in the last word
-_SETTLED = 0.93  # a forecast this sure gets no second look
+_SETTLED = 0.9  # a forecast this sure gets no second look
 _FLOOR = 1e-6
 
 
@@ -90,34 +90,29 @@ class Outcomes:
 
     def candidates(self, forecast: Floats, role: str, thread: Thread) -> list[Candidate]:
         """Return a role's likeliest acts and lines, and the same for the things in play."""
-        choices, generals = (
-            np.bincount(self._choice, forecast),
-            np.bincount(self._general, forecast),
-        )
+        choices = np.bincount(self._choice, forecast)
+        generals = np.bincount(self._general, forecast)
         turns = {acts: self._in_turn.get(Turn(role, acts)) for acts in (True, False)}
         own = {acts: choices[within] for acts, within in turns.items() if within is not None}
         sums = {acts: float(each.sum()) for acts, each in own.items()}
         total, things, found = sum(sums.values()) + 1e-300, _in_play(thread), []
         for acts, chances in own.items():
             is_likely = sums[acts] > _SLIM * total
-            best = np.argsort(-chances, kind="stable")[
-                : (_ACTS if acts else _KINDS) if is_likely else 2
-            ]
+            most = (_ACTS if acts else _KINDS) if is_likely else 1
+            best = np.argsort(-chances, kind="stable")[:most]
             best = self._in_turn[Turn(role, acts)][best[chances[best] >= _SLIM * chances[best[0]]]]
             moves = [self._choice_list[each] for each in best.tolist()]
-            for move, share in (
-                self._acts(moves, things) if acts else self._lines(moves, things, is_likely)
-            ):
-                likelihood = choices.item(self._choices[move.outcome]) * share
-                general = generals.item(self._generals[move.general])
-                found.append(
-                    Candidate(move, likelihood / total, general / total, sums[acts] / total)
-                )
+            options = self._acts(moves, things) if acts else self._lines(moves, things, is_likely)
+            turn = sums[acts] / total
+            for move, share in options:
+                likelihood = choices.item(self._choices[move.outcome]) * share / total
+                general = generals.item(self._generals[move.general]) / total
+                found.append(Candidate(move, likelihood, general, turn))
         return found
 
     def _acts(self, moves: list[Move], things: list[str]) -> list[tuple[Move, float]]:
-        verbs = list(dict.fromkeys(move._replace(thing="") for move in moves))[:2]
-        others = [verb._replace(thing=thing) for verb in verbs for thing in things]
+        verbs = list(dict.fromkeys(move[:2] for move in moves))[:2]
+        others = [Move(role, verb, "", thing) for role, verb in verbs for thing in things]
         return [(move, 1) for move in dict.fromkeys([*moves, *others]) if move in self._choices]
 
     def _lines(
@@ -129,7 +124,7 @@ class Outcomes:
             named = [each for each in things if each in about][: 2 if rank else _SALIENT]
             for thing in dict.fromkeys([*named, *usual]):
                 if thing in named or about[thing] > 2 * _SLIM:
-                    yield move._replace(thing=thing), max(about[thing], _SLIM)
+                    yield Move(move.role, "", move.kind, thing), max(about[thing], _SLIM)
 
     def targeted(self, move: Move, forecast: Floats) -> list[Move]:
         """Return an act with each target that it has had, the likeliest first."""

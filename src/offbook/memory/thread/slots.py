@@ -1,6 +1,7 @@
 """Slots: the places in a line that hold a value or a thing, and filling them from a scene."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import regex
 
@@ -31,8 +32,9 @@ def current_values(
     return {name: value for name, value in current.items() if name != TYPE and value != WITHHELD}
 
 
-def slots_of(template: str) -> list[str]:
-    return [found[2] for found in _SLOT.finditer(template) if found[2]]
+@lru_cache(4096)
+def slots_of(template: str) -> tuple[str, ...]:
+    return tuple(found[2] for found in _SLOT.finditer(template) if found[2])
 
 
 def literal_parts(template: str) -> list[str]:

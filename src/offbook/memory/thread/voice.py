@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ _GENERIC = 3  # things that a line was said about, before it is trusted with any
 _CHOICES = 8
 _SET_PHRASES = 0.8  # of a kind's uses: if its top few lines have this share, context is not asked
 _NEAR = 0.4  # the least likeness of a stand-in
+_REPEAT = 0.3  # the weight of a line that has lately been said
 _ALIKE = 4
 _FEW_VALUES = 4
 
@@ -79,7 +81,7 @@ class Voice:
         values[THING] = own_name(move.thing)
         # A line may name another thing that comes on request only if that is wanted too.
         unwanted = self._wares - {each.thing for each in setting.thread.open_requests()}
-        found: dict[int, tuple[float, int]] = {}
+        found: dict[int, tuple[float, Iterable[int]]] = {}
         lack = f'no line of the kind "{move.kind}" may be said'
         for number, weight, steps in self._lines(move, setting):
             template = self._model.templates[number]
@@ -92,17 +94,15 @@ class Voice:
             if missing := [slot for slot in slots_of(template.text) if not values.get(slot)]:
                 lack = f'nothing in the scene fills {{{missing[0]}}} in "{template.text}"'
                 continue
-            step = next((each for each in steps if not setting.is_reserved(each)), None)
-            if step is not None:
-                is_repeat = template.id in setting.thread.lines
-                found[number] = weight * (0.3 if is_repeat and setting.luck else 1), step
+            is_repeat = template.id in setting.thread.lines
+            found[number] = weight * (_REPEAT if is_repeat and setting.luck else 1), steps
             if len(found) == (_CHOICES if setting.luck else 1):
                 break
-        if not found:
-            return lack
         shares = swayed({number: each[0] for number, each in found.items()}, setting.luck, 2)
-        number = max(shares, key=shares.__getitem__)
-        return self._said(self._model.templates[number], found[number][1], move, values)
+        for number in sorted(shares, key=shares.__getitem__, reverse=True):
+            for step in filterfalse(setting.is_reserved, found[number][1]):
+                return self._said(self._model.templates[number], step, move, values)
+        return "every recorded game with such a line is reserved" if found else lack
 
     def act(self, move: Move, setting: Setting) -> Voiced | str:
         """Return an act for the move, with the effects that it should have here."""
@@ -139,7 +139,7 @@ class Voice:
         weights = np.bincount(numbers, votes) * (1 if self._is_set.get(kind, True) else 1e-9)
         used = np.flatnonzero(weights)
         for number in used[np.argsort(-weights[used], kind="stable")][: 25 * _CHOICES].tolist():
-            yield number, weights.item(number), _by_votes(steps, votes * (numbers == number))
+            yield number, weights.item(number), _by_votes(steps, votes, numbers, number)
 
     def _said(self, template: Template, step: int, move: Move, values: Mapping[str, str]) -> Voiced:
         worded = {THING: template.things[move.thing]} if template.things.get(move.thing) else {}
@@ -176,7 +176,9 @@ def _suits(template: Template, thing: str) -> bool:
     return thing in template.things or len(template.things) >= _GENERIC
 
 
-def _by_votes(steps: Ints, votes: Floats) -> Iterator[int]:
+def _by_votes(steps: Ints, votes: Floats, numbers: Ints, template: int) -> Iterator[int]:
+    """Yield the steps that said a template, the one with the most votes first."""
+    votes = votes * (numbers == template)
     while votes.item(best := int(votes.argmax())):
         yield steps.item(best)
         votes[best] = 0
