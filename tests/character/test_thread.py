@@ -90,6 +90,25 @@ def test_a_no_is_not_taken_for_a_yes(learn_games):
     assert turn.why[0].vetoes[0].reason == "players do this after a yes, and the answer was no"
 
 
+def test_a_failed_act_is_not_announced_as_done(restaurant):
+    scene = restaurant.start(engine=True)
+    scene.say("a beer, please")
+    assert "bartender" not in {row.role for row in scene.report(ok=False).events}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_bill_comes_on_request_once_something_has_been_served(restaurant, seed):
+    scene = restaurant.start(seed=seed)
+    assert served(scene, "can I have the bill") == []
+    scene.say("a beer, please")
+    assert served(scene, "can I have the bill") == ["Bill"]
+
+
+def test_several_of_one_thing_come_before_anything_else(store):
+    events = store.start("buyer").say("three ropes").events
+    assert [row.object for row in events if row.verb == "give"] == ["Rope"] * 3
+
+
 def test_predict_is_the_decision_that_play_makes(restaurant):
     scene = restaurant.start()
     for line in ["just me", "what do you recommend?", "the fish then", "thanks"]:

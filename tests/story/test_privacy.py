@@ -76,3 +76,8 @@ def test_generated_rows_are_not_learned_from(write_games, tmp_path):
     story = offbook.learn(tmp_path / "mixed.jsonl", trust_logs=True)
     assert story.roles == ["a"]
     assert b"5550199" not in stored(story, tmp_path)
+
+
+def test_a_session_in_three_exports_is_one_player(write_games, tmp_path):
+    logs = [write_games([SECRET, *[COMMON] * size], f"{size}.csv") for size in (1, 2, 3)]
+    assert b"zanzibar" not in stored(offbook.learn(logs), tmp_path)

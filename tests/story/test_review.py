@@ -142,3 +142,23 @@ def test_forgetting_keeps_columns_that_offbook_does_not_read(tmp_path):
 )
 def test_abuse(line, expected):
     assert is_abusive(line) is expected
+
+
+def test_a_growing_log_adds_only_its_new_sessions(write_games, tmp_path):
+    for size in (10, 12, 14):
+        command("add", tmp_path / "story", write_games([*GAMES[-1:], *GAMES[:1] * (size - 1)]))
+    assert offbook.load(tmp_path / "story").built.learned.sessions == 14
+
+
+def test_a_forgotten_player_stays_out_of_the_logs_and_the_lock(write_games, tmp_path):
+    sessions = read_sessions([write_games([*GAMES[-1:], *GAMES[:3]])])
+    write_log(
+        tmp_path / "log.csv",
+        [replace(row, player=each.id) for each in sessions for row in each.events],
+    )
+    folder = tmp_path / "story"
+    command("add", folder, tmp_path / "log.csv")
+    command("review", folder, "--approve", listed(folder, "--withheld")["it is Zanzibar"]["id"])
+    command("forget", folder, "--player", "g0")
+    command("add", folder, tmp_path / "log.csv")
+    assert not any("Zanzibar" in each.read_text() for each in folder.rglob("*.*"))

@@ -34,6 +34,9 @@ def wrong_thing(proposal: Proposal, board: Blackboard) -> str | None:
         is_news = any(at == thread.moves for _, at in thread.told.values())
         if needs_yes and not is_news and verdict_of(tokenize(board.heard.text or "")) is False:
             return "players do this after a yes, and the answer was no"
+    handled = thread.acts[-1].thing if thread.acts else "nothing"
+    if move.thing not in ("", handled) and move.general in customs.handovers:
+        return f"it names what was just handled, which is {handled}"
     if not move.thing and move.general in customs.promises and not asked:
         return "it answers a request, and none is open"
     if not _stage(move, board) or thread.request_for(move):
@@ -82,6 +85,12 @@ def too_early(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     customs, stage = board.keeper.customs, _stage(move, board)
     if stage and (mention := _errand(move, board)) and mention.acts < stage[0]:
         return f"{move.thing} is not that far along"
+    # Once things are under way, a player who plainly asks for the next step gets it.
+    last = board.scene.thread.recent[-1:]
+    is_asked = board.heard and board.scene.thread.acts and _is_wanted(move, proposal, board)
+    is_begun = move.verb and move.thing in board.scene.thread.touched
+    if is_asked or is_begun or (last and customs.announces.get(last[0].name) == move.name):
+        return None
     # A line that announces an act is as early as the act.
     needs = customs.needs.get(customs.announces.get(move.name, move.name), ())
     own = f"{board.scene.player} "  # a player may skip their own steps
@@ -110,8 +119,11 @@ def non_sequitur(move: Move, proposal: Proposal, board: Blackboard) -> str | Non
     if move.verb or not thread.recent:
         return None
     just_asked = [each for each in thread.open_requests() if each.at == thread.moves]
-    asked = [each.thing for each in just_asked if each.thing in customs.served]
-    if asked and board.heard and not move.thing and move.general not in customs.meanwhile:
+    asked = [
+        each.thing for each in just_asked if each.thing in (*customs.served, *customs.acknowledged)
+    ]
+    is_apt = move.thing in asked if move.thing else move.general in customs.meanwhile
+    if asked and board.heard and not is_apt:
         return f"{asked[0]} has just been asked for, and this passes it by"
     if proposal.confidence >= _SURE:
         return None
@@ -176,6 +188,11 @@ def _is_owed(move: Move, board: Blackboard) -> bool:
 def _is_answer(proposal: Proposal, board: Blackboard) -> bool:
     """A player who asks twice gets an answer twice."""
     return bool(board.heard) and proposal.confidence >= _SURE
+
+
+def _is_wanted(move: Move, proposal: Proposal, board: Blackboard) -> bool:
+    asked = (each.thing for each in board.scene.thread.open_requests())
+    return proposal.confidence >= _SURE or move.thing in asked
 
 
 def _is_alone(board: Blackboard) -> bool:

@@ -12,10 +12,13 @@ from offbook.events import Event
 from offbook.memory.chance import swayed
 from offbook.memory.thread.keeper import Forecast
 from offbook.memory.thread.moves import Move
+from offbook.memory.thread.state import Mention
 from offbook.memory.thread.voice import Setting
 
 _PATIENCE = 40  # moves after which a request that nobody served is let go
 _RESPONSIBLE = 0.25
+_HABIT = 0.7  # below this, a repeat that is merely likeliest would go on for ever
+_TO_THE_POINT = 3  # for a line about what has just been asked for
 _CANDIDATES = 10
 TURN_FIRST = 0.2  # how far many middling lines count against one likely act
 
@@ -34,7 +37,8 @@ def serve_open_request(board: Blackboard) -> Pools:
             recalled = thread.recalling(request)
             forecast = keeper.forecast(recalled, board.facts)
             if forecast.roles.get(board.role, 0) > _RESPONSIBLE:
-                yield from _own_moves(board, forecast, f"{request.thing} was asked for")
+                for where, pool in _own_moves(board, forecast, f"{request.thing} was asked for"):
+                    yield where, [each for each in pool if _serves(each.move, request, board)]
             return
 
 
@@ -57,15 +61,18 @@ def begin_interaction(board: Blackboard) -> Pools:
 
 
 def say_something(board: Blackboard) -> Pools:
-    """When a move is due and every one breaks with custom, make the least odd that is possible."""
-    if board.need.role:
+    """When a move is due and every one breaks with custom, make the least odd that is possible.
+
+    After a failed act, silence is better than a line that takes it for done.
+    """
+    if board.need.role and not board.mind.failed:
         for where, proposals in _continue(board):
             yield where, [replace(each, is_last_resort=True) for each in proposals]
 
 
 def start_over(board: Blackboard) -> Pools:
     """When all else fails, open a dialogue as the paper's characters do."""
-    if board.need.role and board.need.kind != "act":
+    if board.need.role and board.need.kind != "act" and not board.mind.failed:
         yield from goals.begin_interaction(board)
 
 
@@ -126,24 +133,45 @@ def _own_moves(board: Blackboard, forecast: Forecast, where: str) -> Pools:
     """Rank the character's moves. Chance settles the turn, then the move, then a line's thing."""
     keeper, kind, luck = board.keeper, board.need.kind, board.whim
     turns: dict[bool, float] = {}
+    lots: dict[Move, float] = {}
     # Lines of one kind stand together, or ordering any of ten dishes would never win.
     tree: dict[bool, dict[Move, dict[Move, float]]] = defaultdict(lambda: defaultdict(dict))
-    for candidate, chance in keeper.rank(forecast, board.role).items():
+    thread = forecast.thread
+    asked = {
+        each.thing
+        for each in thread.open_requests()
+        if each.last == thread.moves and each.role != board.role and board.heard
+    }
+    for candidate, chance in keeper.rank(forecast, board.role, luck).items():
         move = candidate.move
+        if move.kind and move.thing in asked:
+            chance *= _TO_THE_POINT
+        if (
+            luck
+            and chance < _HABIT
+            and [move] == [each._replace(target="") for each in thread.recent[-1:]]
+        ):
+            chance /= 3
         if kind in (None, "act" if move.verb else "say"):
             tree[bool(move.verb)][move.outcome][move] = chance
             turns[bool(move.verb)] = candidate.turn
+            lots[move.outcome] = candidate.lot
     totals = {
         acts: {group: sum(moves.values()) for group, moves in groups.items()}
         for acts, groups in tree.items()
     }
+    # The first choice is the likeliest move. Chance goes by how often people speak at all, which
+    # is far more often than they say any one thing.
+    weight = 1 if luck else TURN_FIRST
     leads = {
-        acts: max(each.values()) ** (1 - TURN_FIRST) * turns[acts] ** TURN_FIRST
+        acts: max(each.values()) ** (1 - weight) * turns[acts] ** weight
         for acts, each in totals.items()
     }
     pool = []
-    for acts, lead in swayed(leads, luck and luck + 1).items():
-        for group, standing in swayed(totals[acts], luck and luck + 2).items():
+    for acts, lead in swayed(leads, luck and luck + 1, whim=5).items():
+        # Kinds of line have drawn their lots already, among all kinds and not the likeliest few.
+        drawn = {group: total * lots[group] for group, total in totals[acts].items()}
+        for group, standing in swayed(drawn, luck and luck + 2, whim=acts).items():
             for move, within in swayed(tree[acts][group], luck and luck + 3).items():
                 pool.append((lead * standing * within, totals[acts][group], move))
     pool.sort(reverse=True)
@@ -156,6 +184,11 @@ def _own_moves(board: Blackboard, forecast: Forecast, where: str) -> Pools:
     ]
     if proposals:
         yield where, sorted(proposals, key=lambda each: -each.score)
+
+
+def _serves(move: Move | None, request: Mention, board: Blackboard) -> bool:
+    is_promise = move and not move.thing and move.general in board.keeper.customs.promises
+    return bool(is_promise or (move and move.thing == request.thing))
 
 
 def _outline(move: Move) -> Event:

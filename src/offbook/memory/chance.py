@@ -4,10 +4,15 @@ from collections.abc import Mapping
 from random import Random
 from typing import TypeVar
 
+import numpy as np
+
+from offbook.arrays import Floats
+
 K = TypeVar("K")
 
 # Seeding a generator for each decision would cost more than the decision's arithmetic.
 _DRAWS = list(map(Random(0).expovariate, [1] * 4096))
+_DRAWN = np.array(_DRAWS)
 
 
 def swayed(votes: Mapping[K, float], luck: int, whim: float = 1) -> dict[K, float]:
@@ -18,9 +23,22 @@ def swayed(votes: Mapping[K, float], luck: int, whim: float = 1) -> dict[K, floa
     """
     if len(votes) < 2 or not (total := sum(votes.values())):
         return dict.fromkeys(votes, 1)
-    power = min(whim * (1 - max(votes.values()) / total) ** 2, 1) if luck else 0
+    power = _power(max(votes.values()) / total, whim) if luck else 0
     shares = [
         vote / _DRAWS[at % len(_DRAWS)] ** power for at, vote in enumerate(votes.values(), luck)
     ]
     top = max(shares)
     return {key: share / top for key, share in zip(votes, shares, strict=True)}
+
+
+def drawn_lots(votes: Floats, luck: int, whim: float) -> Floats:
+    """Return what `swayed` would multiply each of many votes by."""
+    if not luck:
+        return np.ones(len(votes))
+    power = _power(float(votes.max() / (votes.sum() + 1e-300)), whim)
+    lots: Floats = _DRAWN.take(np.arange(luck, luck + len(votes)) % len(_DRAWN)) ** -power
+    return lots
+
+
+def _power(leading_share: float, whim: float) -> float:
+    return min(whim * (1 - leading_share) ** 2, 1)

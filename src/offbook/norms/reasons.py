@@ -20,7 +20,7 @@ def explain(finding: Finding, label: Label = str) -> str:
         case "rare":
             return f"{this} {at}, which {percent(finding.norm)} of sessions do"
         case "missing" | "scenario":
-            least = "at least " if len(others) > 1 else ""
+            least = "at least " if len(others) > 1 and finding.norm < 0.995 else ""
             share = f"{least}{percent(finding.norm)} of sessions" + " like it" * (
                 finding.check == "scenario"
             )

@@ -91,6 +91,9 @@ def _attributed(session: Session) -> Iterator[tuple[str, Event]]:
     # Rows that name nobody go to whoever last played, so that one person's
     # name in the state of three sessions is still one person's.
     player = next(iter(players.values()), None)
+    # A session in two exports has the second file's name before its id, and is still one player.
+    first = next((event.text for event in session.events if event.text), "")
+    anonymous = f"session {session.id.rpartition(':')[2]} {first}"
     for event in session.events:
         player = event.player or (event.role and players.get(event.role)) or player
-        yield (f"player {player}" if player else f"session {session.id}"), event
+        yield (f"player {player}" if player else anonymous), event

@@ -61,16 +61,25 @@ class Keeper:
         reading = self._reader.read(event.role or "", event.text or "", values, prompt, acts)
         thread.add_line(reading, event.line_id)
         thread.add_state(changes)
+        if not reading.move.thing and reading.move.general in self.customs.promises:
+            self._take_up(thread, reading.move.role)
+
+    def _take_up(self, thread: Thread, role: str) -> None:
+        """A promise that names nothing is for the oldest request, which is now as if just made."""
+        for request in thread.open_requests():
+            if request.role != role and request.thing in self.customs.served:
+                request.at = request.last = thread.moves - 1
+                return
 
     def forecast(self, thread: Thread, facts: FactStore) -> Forecast:
         states = states_of(facts)
         odds = self._forecaster.probabilities(scene_cues(thread, facts, states))
         return Forecast(thread, facts, states, odds, self.outcomes.roles(odds))
 
-    def rank(self, forecast: Forecast, role: str) -> dict[Candidate, float]:
+    def rank(self, forecast: Forecast, role: str, luck: int) -> dict[Candidate, float]:
         """Return a role's candidates, each with its probability after a second look."""
         thread, facts, states, odds, _ = forecast
-        candidates = self.outcomes.candidates(odds, role, thread)
+        candidates = self.outcomes.candidates(odds, role, thread, luck)
         standing = Standing(thread, facts, states, self.outcomes.wants)
         chances = rerank(self._reranker, candidates, standing) if candidates else []
         return dict(zip(candidates, chances, strict=True))

@@ -59,6 +59,8 @@ class Customs(Struct, frozen=True):
     promises: list[str]  # the kinds of line that answer a request without naming its thing
     meanwhile: list[str]  # all kinds that are said while a request waits
     announces: dict[str, str]  # a line: the act that its speaker does next
+    acknowledged: list[str]  # other things that the answer to a request mostly names
+    handovers: list[str]  # the kinds of line that name the thing that was just acted on
     consents: dict[str, list[str]]  # a question: the acts that follow a yes, and seldom a no
     most: dict[str, int]  # times in a session
     densest: dict[str, int]  # times in a dozen moves

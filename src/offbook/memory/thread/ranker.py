@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from offbook.arrays import Floats, Numbering, ints
+from offbook.memory.chance import drawn_lots
 from offbook.memory.thread.moves import Move
 from offbook.memory.thread.network import Net
 from offbook.memory.thread.standing import Standing
@@ -20,6 +21,7 @@ _SLIM = 0.01  # of the likeliest's probability: below it, a move gets no second 
 MEASURES = 4
 BLEND = 0.15  # the forecast's share in the last word
 _SETTLED = 0.9  # a forecast this sure gets no second look
+_WHIM = 2
 _FLOOR = 1e-6
 
 
@@ -41,10 +43,11 @@ class Candidate(NamedTuple):
     likelihood: float
     general: float  # of its verb or its kind, with any thing
     turn: float  # of any act, or of any line
+    lot: float  # what chance multiplies a line's probability by
 
     @property
     def measures(self) -> list[float]:
-        logs = [math.log(each + _FLOOR) / 3 for each in self[1:]]
+        logs = [math.log(each + _FLOOR) / 3 for each in self[1:4]]
         return [*logs, self.likelihood]
 
 
@@ -88,9 +91,11 @@ class Outcomes:
             roles[turn.role] += each
         return roles
 
-    def candidates(self, forecast: Floats, role: str, thread: Thread) -> list[Candidate]:
+    def candidates(
+        self, forecast: Floats, role: str, thread: Thread, luck: int = 0
+    ) -> list[Candidate]:
         """Return a role's likeliest acts and lines, and the same for the things in play."""
-        choices = np.bincount(self._choice, forecast)
+        choices = np.bincount(self._choice, forecast).astype(np.float64, copy=False)
         generals = np.bincount(self._general, forecast)
         turns = {acts: self._in_turn.get(Turn(role, acts)) for acts in (True, False)}
         own = {acts: choices[within] for acts, within in turns.items() if within is not None}
@@ -99,15 +104,19 @@ class Outcomes:
         for acts, chances in own.items():
             is_likely = sums[acts] > _SLIM * total
             most = (_ACTS if acts else _KINDS) if is_likely else 1
-            best = np.argsort(-chances, kind="stable")[:most]
-            best = self._in_turn[Turn(role, acts)][best[chances[best] >= _SLIM * chances[best[0]]]]
-            moves = [self._choice_list[each] for each in best.tolist()]
+            lots = drawn_lots(chances, 0 if acts else luck, _WHIM)
+            best = np.argsort(-chances * lots, kind="stable")[:most]
+            best = best[(chances * lots)[best] >= _SLIM * chances[best[0]] * lots[best[0]]]
+            moves = [
+                self._choice_list[each] for each in self._in_turn[Turn(role, acts)][best].tolist()
+            ]
+            lot = dict(zip(moves, lots[best].tolist(), strict=True))
             options = self._acts(moves, things) if acts else self._lines(moves, things, is_likely)
             turn = sums[acts] / total
             for move, share in options:
                 likelihood = choices.item(self._choices[move.outcome]) * share / total
                 general = generals.item(self._generals[move.general]) / total
-                found.append(Candidate(move, likelihood, general, turn))
+                found.append(Candidate(move, likelihood, general, turn, lot.get(move.outcome, 1)))
         return found
 
     def _acts(self, moves: list[Move], things: list[str]) -> list[tuple[Move, float]]:

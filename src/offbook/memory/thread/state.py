@@ -141,7 +141,9 @@ class Thread(Struct):
         move = reading.move._replace(thing=thing)
         mention = self.mention_for(move)
         waiting = next((each for each in self.open_requests() if each.thing == thing), None)
-        if thing in reading.asked and waiting:
+        if thing in reading.asked and waiting and waiting.role == move.role:
+            waiting.at = waiting.last = self.moves  # asked again, it is as if newly asked
+        elif thing in reading.asked and waiting:
             self._follow_up(waiting, move)
         elif thing in reading.asked:
             for _ in range(number):

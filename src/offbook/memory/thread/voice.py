@@ -95,8 +95,8 @@ class Voice:
                 lack = f'nothing in the scene fills {{{missing[0]}}} in "{template.text}"'
                 continue
             is_repeat = template.id in setting.thread.lines
-            found[number] = weight * (_REPEAT if is_repeat and setting.luck else 1), steps
-            if len(found) == (_CHOICES if setting.luck else 1):
+            found[number] = weight * (_REPEAT if is_repeat else 1), steps
+            if len(found) == _CHOICES or not (setting.luck or is_repeat):
                 break
         shares = swayed({number: each[0] for number, each in found.items()}, setting.luck, 2)
         for number in sorted(shares, key=shares.__getitem__, reverse=True):

@@ -34,11 +34,14 @@ def fit_customs(games: Sequence[Played], norms: Norms) -> Customs:
     }
     acts = {move for game in games for move in game.moves if move.verb}
     served = {move.thing for move in acts if stages.get(move.name, stages.get(move.general))}
+    acknowledged = {
+        thing for thing, seen in tally.named.items() if sum(seen) >= max(len(seen) / 2, _COMMON)
+    } - served
     return Customs(
         stages=stages,
         served=sorted(served),
         promises=sorted(tally.promises(served)),
-        meanwhile=sorted(tally.meanwhile(served)),
+        meanwhile=sorted(tally.meanwhile(served | acknowledged)),
         addressees=_addressees(games),
         most={name: _nearly_all(tally.totals[name]) for name in common},
         densest={name: _nearly_all(tally.densities[name]) for name in common},
@@ -46,8 +49,10 @@ def fit_customs(games: Sequence[Played], norms: Norms) -> Customs:
         follows={
             name: sorted(seen)
             for name, seen in sorted(tally.follows.items())
-            if seen.total() >= _COMMON
+            if _is_exhausted(seen)
         },
+        acknowledged=sorted(acknowledged),
+        handovers=_handovers(games),
         consents=_consents(games),
         announces=_announcements(games),
         copies=fit_copies([game.recording for game in games]),
@@ -59,6 +64,7 @@ class _Tally:
         self.uses: Counter[str] = Counter()
         self.stages: dict[str, list[int]] = defaultdict(list)
         self.open: dict[str, Counter[frozenset[str]]] = defaultdict(Counter)
+        self.named: dict[str, list[bool]] = defaultdict(list)
         self.totals: dict[str, list[int]] = defaultdict(list)
         self.densities: dict[str, list[int]] = defaultdict(list)
         self.follows: dict[str, Counter[str]] = defaultdict(Counter)
@@ -94,6 +100,11 @@ class _Tally:
         }
 
     def _count_request(self, move: Move, thread: Thread) -> None:
+        for asked_for in thread.open_requests():
+            if asked_for.at == thread.moves and asked_for.role != move.role:
+                self.named[asked_for.thing].append(
+                    bool(move.kind) and move.thing == asked_for.thing
+                )
         if move.thing:
             self.uses.update((move.general, move.name))
             if request := thread.request_for(move):
@@ -121,6 +132,16 @@ def _milestones_before(norms: Norms) -> dict[str, list[list[str]]]:
             needs[name].append([sorted(names[rule.step]) for rule in rules if rule.step in names])
     # An act is early only if it would be so with each of its targets.
     return {name: fewest for name, ways in needs.items() if (fewest := min(ways, key=len))}
+
+
+def _handovers(games: Sequence[Played]) -> list[str]:
+    same: dict[str, list[bool]] = defaultdict(list)
+    for before, line in (pair for game in games for pair in pairwise(game.moves)):
+        if line.kind and line.thing:
+            same[line.general].append(bool(before.verb) and before.thing == line.thing)
+    return sorted(
+        kind for kind, seen in same.items() if sum(seen) >= max(_DRIVEN * len(seen), _SUPPORT)
+    )
 
 
 def _consents(games: Sequence[Played]) -> dict[str, list[str]]:
@@ -161,6 +182,12 @@ def _announcements(games: Sequence[Played]) -> dict[str, str]:
 def _nearly_all(counts: list[int]) -> int:
     """Return the count that nearly all sessions stay within."""
     return sorted(counts)[int(_NEARLY_ALL * len(counts))]
+
+
+def _is_exhausted(seen: Counter[str]) -> bool:
+    """Whether more logs would seldom show anything new: by Good-Turing, few came only once."""
+    once = sum(times == 1 for times in seen.values())
+    return seen.total() >= _COMMON and once <= (1 - _NEARLY_ALL) * seen.total()
 
 
 def _span(counts: list[int]) -> tuple[int, int]:
