@@ -17,6 +17,7 @@ TESTED = "template "  # with its text after it, the variable for a template unde
 SENTENCE, NUM_WORDS, QUESTION, ANAPHORA = "SENTENCE", "_NUM_WORDS", "QUESTION", "anaphora"
 GIVEN_FACTS = {SENTENCE: 1, NUM_WORDS: 1, QUESTION: 0, ANAPHORA: 2}  # with their arity
 
+STANDARD_FILE = "<standard>"  # where the standard library's rules say that they are from
 REFER_TO = ("DAReferTo", "ReferTo")  # the facts that pronouns follow
 
 Fact = tuple[str, Arguments]
@@ -78,6 +79,7 @@ class RuleBook(Struct, frozen=True):
     rules: tuple[Rule, ...] = ()  # in the order that they fire
     beats: tuple[str, ...] = ()
     acts: dict[str, int] = {}  # every discourse act, with its priority
+    parameters: dict[str, list[str]] = {}  # of the acts that declare any
     lasting: tuple[str, ...] = ()
     spans: dict[str, int] = {}  # for facts that templates match, where the span's arguments start
     lists: dict[str, WordList] = {}

@@ -7,10 +7,18 @@ from offbook.errors import Diagnostic, OffbookError, suggest
 from offbook.facts.evaluate import equal
 from offbook.facts.language import ALWAYS, And, Condition, Not, Or, Pattern, patterns
 from offbook.facts.store import Atom, FactStore
-from offbook.rules.book import GIVEN_FACTS, REFER_TO, Example, Rule, RuleBook, show, spanned
+from offbook.rules.book import (
+    GIVEN_FACTS,
+    REFER_TO,
+    STANDARD_FILE,
+    Example,
+    Rule,
+    RuleBook,
+    show,
+    spanned,
+)
 from offbook.rules.compiler.network import asserted
 from offbook.rules.compiler.parse_template import OPERATORS
-from offbook.rules.compiler.sources import STANDARD_FILE
 from offbook.rules.line import is_fact
 from offbook.rules.samples import Sampler
 from offbook.rules.state import State

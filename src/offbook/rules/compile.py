@@ -1,21 +1,30 @@
 """From .rules files to a rule book."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from offbook.errors import unknown
 from offbook.facts.language import Variable
-from offbook.rules.book import END, QUESTION, START, Character, Rule, RuleBook, spanned
+from offbook.rules.book import (
+    END,
+    QUESTION,
+    STANDARD_FILE,
+    START,
+    Character,
+    Rule,
+    RuleBook,
+    spanned,
+)
 from offbook.rules.compiler.declarations import Declarations
 from offbook.rules.compiler.network import Needs, asserted, in_firing_order, share
 from offbook.rules.compiler.parse_rule import RuleParser
 from offbook.rules.compiler.parse_template import TemplateParser
 from offbook.rules.compiler.reader import Form
-from offbook.rules.compiler.sources import STANDARD_FILE, Sources
-from offbook.rules.line import NUMBER, fact_symbol
+from offbook.rules.compiler.sources import Sources
+from offbook.rules.line import NUMBER, fact_symbol, listed_words
 from offbook.words.numbers import NUMBER_WORDS
 
 
@@ -24,15 +33,16 @@ def compile_rules(
     cast: Iterable[Character] = (),
     names: Iterable[str] = (),
     root: Path | None = None,
+    texts: Mapping[Path, str] | None = None,
 ) -> RuleBook:
     """Compile a story's rules, or raise `OffbookError` for the first mistake in them.
 
     The cast fills the list `@character`, and the story's other `names` fill `@thing`; neither is
     ever respelled. Files are named relative to `root`: by default the folder that holds them all,
-    or the one above if that is called `rules`.
+    or the one above if that is called `rules`. A file that is in `texts` is not read from disk.
     """
     paths = list(paths)
-    sources = Sources(paths, root or _story_folder(paths))
+    sources = Sources(paths, root or _story_folder(paths), texts or {})
     declared = Declarations(sources, cast, names)
     rules = in_firing_order(_parse_rules(sources, declared))
     facts = dict.fromkeys(fact.name for rule in rules for fact in asserted(rule))
@@ -52,9 +62,15 @@ def compile_rules(
         ),
         beats=tuple(sources.beats),
         acts=acts,
+        parameters=declared.parameters,
         lasting=tuple(declared.lasting),
         spans=_spans(rules, [name for name in facts if fact_symbol(name) in used]),
-        lists={name: entries for name, entries in declared.lists.items() if name in used},
+        # Taught acts take their arguments from lists that no rule need mention.
+        lists={
+            name: entries
+            for name, entries in declared.lists.items()
+            if name in used or (entries and name.startswith("@"))
+        },
         vocabulary=_vocabulary(declared, NUMBER in used),
         cast=declared.cast,
         warnings=tuple(declared.warnings),
@@ -106,7 +122,4 @@ def _spans(rules: Sequence[Rule], names: Sequence[str]) -> dict[str, int]:
 def _vocabulary(declared: Declarations, has_numbers: bool) -> tuple[str, ...]:
     words = [word for word, _ in declared.written_words.most_common()]
     words += NUMBER_WORDS if has_numbers else ()
-    for entries in declared.lists.values():
-        words += entries
-        words += [word for phrases in entries.values() for rest, _ in phrases for word in rest]
-    return tuple(dict.fromkeys(words))
+    return tuple(dict.fromkeys([*words, *listed_words(declared.lists)]))

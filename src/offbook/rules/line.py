@@ -125,6 +125,13 @@ def lay_out(chunks: Sequence[Chunk], lists: Mapping[str, WordList]) -> Line:
     return Line(chunks, lists, where, likeliest, bit, joined, {}, {})
 
 
+def listed_words(lists: Mapping[str, WordList]) -> Iterator[str]:
+    """Yield every word of every entry."""
+    for entries in lists.values():
+        yield from entries
+        yield from (word for phrases in entries.values() for rest, _ in phrases for word in rest)
+
+
 def fact_symbol(name: str) -> str:
     """Return what a fact is called among words and lists."""
     return f"{{{name}}}"

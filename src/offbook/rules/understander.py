@@ -1,6 +1,6 @@
 """Typed text to discourse acts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from offbook.errors import OffbookError
 from offbook.facts.language import ALWAYS, Assert
@@ -11,8 +11,9 @@ from offbook.rules.chaining import Chaining
 from offbook.rules.index import Chunks, Index, as_set
 from offbook.rules.line import Chunk, Line, fact_symbol, lay_out, lowest
 from offbook.rules.memory import Firing, WorkingMemory
+from offbook.rules.settling import is_settled
 from offbook.rules.state import Beats, State
-from offbook.rules.understanding import Act, Understanding
+from offbook.rules.understanding import Act, Guess, Understanding
 from offbook.words.spelling import Speller
 
 MAX_LENGTH = 1000  # characters
@@ -20,11 +21,23 @@ MAX_LENGTH = 1000  # characters
 _QUESTION_MARKS = frozenset("?？¿؟")
 
 
-class Understander:
-    """A rule book, ready to run. It holds nothing of any scene, so all scenes can share one."""
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        cause = f"the line is over {MAX_LENGTH} characters long"
+        raise OffbookError("too-long", cause, "Say it in fewer words.")
 
-    def __init__(self, book: RuleBook) -> None:
+
+class Understander:
+    """A rule book, ready to run. It holds nothing of any scene, so all scenes can share one.
+
+    `guess` is given each line that the rules do not settle, and the beat.
+    """
+
+    def __init__(
+        self, book: RuleBook, guess: Callable[[str, str | None], Guess] | None = None
+    ) -> None:
         self.book = book
+        self._guess = guess
         self._index = Index(book)
         self._chunk = Chunks(self._index, Speller(book.vocabulary)).__getitem__
         self._beats = Beats(book)
@@ -46,9 +59,12 @@ class Understander:
         In `facts`, the line's discourse acts replace those of the line before. A line with no
         words has no acts and is not counted. If this raises, the scene is as it was.
         """
-        if len(text) > MAX_LENGTH:
-            cause = f"the line is over {MAX_LENGTH} characters long"
-            raise OffbookError("too-long", cause, "Say it in fewer words.")
+        return self._understand(text, state, facts, guessing=True)
+
+    def _understand(
+        self, text: str, state: State | None, facts: FactStore | None, guessing: bool
+    ) -> Understanding:
+        check_length(text)
         index = self._index
         chunks = [*map(self._chunk, text.split())]
         triggers = self._always
@@ -70,18 +86,23 @@ class Understander:
                 firings, acts = chaining.firings, self._acts_in(memory)
             else:
                 firings, acts = self._fire_directly(candidates, line)
-            if self._has_priorities and len(acts) > 1:
-                acts.sort(key=lambda act: -self.book.acts[act.act])
+        guess = None
+        if self._guess and guessing and not is_settled(chunks, acts, firings):
+            guess = self._guess(text, state.beat if state else None)
+            written = {act.act for act in acts}
+            acts += [act for act in guess.acts if act.act not in written]
+        if self._has_priorities and len(acts) > 1:
+            acts.sort(key=lambda act: -self.book.acts[act.act])
         if facts is not None:
             self._record(facts, acts, memory)
         if state is not None:
             self._move_on(state, chunks, firings)
-        return Understanding(text, acts, chunks, firings)
+        return Understanding(text, acts, chunks, firings, guess)
 
     def evidence(self, text: str) -> tuple[str, ...]:
-        """Return the names of a recorded line's acts, for learning. A refused line has none."""
+        """Return the names of a recorded line's written acts. A refused line has none."""
         try:
-            acts = self.understand(text).acts if self.book.rules else ()
+            acts = self._understand(text, None, None, False).acts if self.book.rules else ()
         except OffbookError:
             return ()
         return tuple(dict.fromkeys(f"{{{each.act}}}" for each in acts))

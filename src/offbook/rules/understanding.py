@@ -10,7 +10,7 @@ from offbook.facts.store import Arguments
 from offbook.rules.book import show
 from offbook.rules.line import Chunk, lay_out
 from offbook.rules.memory import Firing
-from offbook.rules.why import Why, explain
+from offbook.rules.why import Likeness, Why, explain
 
 
 class Act(Struct, frozen=True, gc=False):
@@ -23,17 +23,26 @@ class Act(Struct, frozen=True, gc=False):
         return show((self.act, self.args))
 
 
+class Guess(Struct, frozen=True):
+    """What the examples make of a line."""
+
+    acts: list[Act]
+    explain: Callable[[], tuple[Likeness, ...]]  # put off, since few lines are ever explained
+
+
 class Understanding(Struct, frozen=True, gc=False):
     text: str
     acts: list[Act]  # highest priority first, and then in the order asserted
     chunks: Sequence[Chunk] = ()
     firings: Sequence[Firing] = ()
+    guess: Guess | None = None  # None if the examples were not consulted
 
     @property
     def why(self) -> Why:
         """The explanation, built on each use. Later changes to the scene do not alter it."""
         acts = [(act.act, act.args) for act in self.acts]
-        return explain(lay_out(self.chunks, {}), self.firings, acts)
+        taught = self.guess.explain() if self.guess else ()
+        return explain(lay_out(self.chunks, {}), self.firings, acts, taught)
 
     def row(self) -> dict[str, Any]:
         """Return the text and the acts, as `understand --json` gives them."""

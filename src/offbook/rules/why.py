@@ -30,6 +30,38 @@ class Step(Struct, frozen=True, omit_defaults=True):
     undefined: tuple[str, ...] = ()
 
 
+class Neighbour(Struct, frozen=True):
+    """An example that is like the line."""
+
+    text: str
+    act: str
+    line: int
+    likeness: float  # 1 for the same words
+
+
+class Likeness(Struct, frozen=True):
+    """The taught act that fits a line best, and whether it fits well enough."""
+
+    act: str
+    accepted: bool
+    score: float
+    threshold: float
+    nearest: tuple[Neighbour, ...]
+    templates: tuple[str, ...] = ()  # the learned ones that matched
+    note: str = ""
+
+    def __str__(self) -> str:
+        head = f"{self.act}\n  taught" if self.accepted else f"declined {self.act}"
+        lines = [f"{head}: it scores {self.score}, and needs {self.threshold}"]
+        lines += [self.note] if self.note else []
+        lines += [f"matched {template}" for template in self.templates]
+        lines += [
+            f'like "{each.text}" ({each.act or "off topic"}, line {each.line}): {each.likeness}'
+            for each in self.nearest
+        ]
+        return "\n    ".join(lines)
+
+
 class Why(Struct, frozen=True):
     """As text, a tree for each act, and then the rules that fired and led to none."""
 
@@ -37,20 +69,23 @@ class Why(Struct, frozen=True):
     repairs: dict[str, str] = {}
     acts: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
+    taught: tuple[Likeness, ...] = ()
 
     def __str__(self) -> str:
         lines = [f"words: {self.words}"]
         lines += [f'spelling: "{typed}" read as "{word}"' for typed, word in self.repairs.items()]
         told: set[int] = set()
+        taught = [each.act for each in self.taught if each.accepted]
         for act in self.acts:
-            lines += self._tree(act, 0, told)
+            lines += () if act in taught else self._tree(act, 0, told)
+        lines += map(str, self.taught)
         if rest := [step for number, step in enumerate(self.steps) if number not in told]:
             lines.append("also fired:")
         for step in rest:
             effects = [*step.asserted, *(f"retracts {fact}" for fact in step.retracted)]
             effects += [f"undefines {name}" for name in step.undefined]
             lines += _describe(step, "  ", " => " + ", ".join(effects) if effects else "")
-        return "\n".join(lines if self.steps else [*lines, "no rule fired"])
+        return "\n".join(lines if self.steps or taught else [*lines, "no rule fired"])
 
     def _tree(self, fact: str, depth: int, told: set[int]) -> Iterator[str]:
         indent = "    " * depth
@@ -66,7 +101,9 @@ class Why(Struct, frozen=True):
                 yield from self._tree(premise, depth + 1, told)
 
 
-def explain(line: Line, firings: Sequence[Firing], acts: Sequence[Fact]) -> Why:
+def explain(
+    line: Line, firings: Sequence[Firing], acts: Sequence[Fact], taught: tuple[Likeness, ...] = ()
+) -> Why:
     slots = line.slots
     repairs = {typed: slot for typed, slot in zip(line.typed, slots, strict=True) if typed != slot}
     steps = tuple(
@@ -85,7 +122,7 @@ def explain(line: Line, firings: Sequence[Firing], acts: Sequence[Fact]) -> Why:
         )
         for at, firing in enumerate(firings)
     )
-    return Why(spell_out(slots), repairs, tuple(map(show, acts)), steps)
+    return Why(spell_out(slots), repairs, tuple(map(show, acts)), steps, taught)
 
 
 def _tests_passed(firing: Firing) -> list[str]:

@@ -210,7 +210,10 @@ class RuleParser:
             yield Assert(self._pattern(form))
 
     def _pattern(self, form: Form, binds: bool = False) -> Pattern:
-        if not form.head or form.head.startswith("?"):
+        # A name in quotes may hold anything, as that of a taught act may.
+        quoted = form.text == "(" and form.items and form.items[0].kind == "string"
+        name = form.items[0].text if quoted else form.head
+        if not name or form.head.startswith("?"):
             raise form.error(
                 "bad-fact", "expected a fact here", "Write it like: (likes Grace ?what)"
             )
@@ -219,13 +222,11 @@ class RuleParser:
             known = ["template", "declare", "test", "not", "or", "and", "exists", "assert"]
             cause = f'"{form.head}" is read as a fact, which cannot hold another'
             raise form.items[0].error("bad-fact", cause, suggest(form.head, known))
-        parameters = self._declared.parameters.get(form.head)
+        parameters = self._declared.parameters.get(name)
         if parameters and len(parameters) != len(items):
-            cause = f"{form.head} takes {len(parameters)} arguments, not {len(items)}"
-            raise form.error(
-                "wrong-arguments", cause, f"Write ({form.head} {' '.join(parameters)})."
-            )
-        return Pattern(form.head, tuple([self._term(item, binds) for item in items]))
+            cause = f"{name} takes {len(parameters)} arguments, not {len(items)}"
+            raise form.error("wrong-arguments", cause, f"Write ({name} {' '.join(parameters)}).")
+        return Pattern(name, tuple([self._term(item, binds) for item in items]))
 
     def _term(self, form: Form, binds: bool = False) -> Term:
         if form.head:

@@ -1,7 +1,7 @@
 """Files, includes and beats: every definition of a story, with the beats that it belongs to."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from offbook.errors import suggest, unknown
 from offbook.files import read_text
+from offbook.rules.book import STANDARD_FILE
 from offbook.rules.compiler.reader import MAX_NESTING, Form, Source, read_forms
 
 STANDARD = "standard"
-STANDARD_FILE = "<standard>"
 
 _DEFINITIONS = ("defrule", "defact", "defconstant", "deflist", "deflasting", "defcharacter")
 _KEYWORDS = (*_DEFINITIONS, "defbeat", "include")
@@ -30,7 +30,8 @@ class Sources:
     A file that another includes belongs only where it is included, even if it is also in `paths`.
     """
 
-    def __init__(self, paths: Sequence[Path], root: Path) -> None:
+    def __init__(self, paths: Sequence[Path], root: Path, texts: Mapping[Path, str]) -> None:
+        self._texts = {path.resolve(): text for path, text in texts.items()}
         self.beats: dict[str, None] = {}
         self._root = root.resolve()
         self._library = Path(str(files("offbook.rules") / "standard.rules")).resolve()
@@ -56,7 +57,8 @@ class Sources:
     def _read(self, path: Path, including: tuple[Path, ...]) -> None:
         if path in self._forms:
             return
-        forms = self._forms[path] = read_forms(Source(self._name(path), read_text(path)))
+        text = self._texts[path] if path in self._texts else read_text(path)
+        forms = self._forms[path] = read_forms(Source(self._name(path), text))
         chain = (*including, path)
         inner = [item for form in forms if form.head == "defbeat" for item in form.items]
         for form in forms + inner:

@@ -1,0 +1,1 @@
+"""Typed questions: finding what answers one, among what a character may tell now."""

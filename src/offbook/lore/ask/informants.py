@@ -1,0 +1,272 @@
+"""Characters who answer typed questions, under the same gates as their menus."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from offbook.arrays import Floats
+from offbook.facts.store import FactStore
+from offbook.lore.ask.model import LoreIndex, Voice
+from offbook.lore.ask.search import Shelf
+from offbook.lore.ask.spans import kind_of, short_answer
+from offbook.lore.ask.wording import Cast, bare, is_topical, turned
+from offbook.lore.deixis import asked
+from offbook.lore.model import NARRATOR, Line, Lore
+from offbook.lore.play import Answer, MenuItem, Talk, Village
+from offbook.words.encoder import Encoder
+from offbook.words.tokens import plain_words, tokenize
+
+UNKNOWN = "I don't know."
+UNKNOWN_ID = "unknown"
+QUOTED = "-said"  # after a sentence's id, the id of that sentence spoken whole
+
+# The score needed to answer, and to offer a question instead: by words alone, and with meaning.
+_SURE = {False: 0.32, True: 0.425}
+_NEAR = {False: 0.12, True: 0.27}
+_SAME = 0.5  # the share of words at which a typed question is taken for a line's
+_OFFERS = 3
+_READINGS = 6  # of a pronoun
+
+
+class Reply(Struct, frozen=True):
+    """What a character makes of a typed question."""
+
+    speaker: str
+    question: str  # with any pronoun replaced
+    text: str  # the answer, or their way of saying that they have none
+    answer: Answer | None = None
+    score: float = 0
+    offers: tuple[MenuItem, ...] = ()  # the nearest questions of the menu, if there is no answer
+
+    @property
+    def spoken(self) -> Answer:
+        """The answer, or else "I don't know" as an answer that tells nothing."""
+        said = self.text, self.text, self.text
+        return self.answer or Answer(UNKNOWN_ID, self.speaker, self.question, *said, (), "", 0)
+
+
+def surest(replies: Iterable[Reply]) -> Reply:
+    """Return the best of several characters' replies; of equals, the first."""
+    return max(replies, key=lambda reply: (bool(reply.answer), reply.score))
+
+
+class _Asking(NamedTuple):
+    facts: FactStore
+    talk: Talk
+    to: str
+    question: str
+
+
+class _Open(NamedTuple):
+    """What one character may tell now."""
+
+    shelf: Shelf
+    lines: dict[int, list[Line]]  # those that the menu would answer, by sentence
+
+
+class Informants(Village):
+    """A village that also takes typed questions."""
+
+    def __init__(self, lore: Lore, index: LoreIndex, encoder: Encoder | None) -> None:
+        super().__init__(lore)
+        self._index = index
+        self._encoder = encoder if index.vectors is not None else None
+        if index.vectors is not None and encoder is None:
+            raise ValueError("the lore was indexed with an encoder that is not there")
+        self._cast = Cast(lore.cast, index.voices)
+        self._quoted = {each.id + QUOTED: number for number, each in enumerate(lore.sentences)}
+        self._shelve = lru_cache(maxsize=64)(self._open)
+
+    def ask(
+        self,
+        facts: FactStore,
+        talk: Talk,
+        to: str,
+        question: str,
+        earlier: Sequence[str] = (),
+        hushed: frozenset[str] = frozenset(),
+    ) -> Reply:
+        """Return someone's reply to a question, changing nothing: `commit` its answer for that.
+
+        `earlier` holds the last lines spoken, the latest first, and `hushed` the ids of answers
+        that the rest of the story forbids. The answer is just what it would be if all that may
+        not be told now had never been written.
+        """
+        asking = _Asking(facts, talk, to, bare(question))
+        found = self._tellable(asking, hushed)
+        if found is None:
+            return self._unknown(asking)
+        shelf = found.shelf
+        asking = asking._replace(question=self._resolved(shelf, asking.question, earlier, to))
+        words = self._stems(shelf, asking.question, to)
+        if exact := self._on_menu(asking, found, words):
+            answer = self.answer(facts, talk, to, exact.id)
+            return Reply(to, asking.question, answer.text, answer, 1)
+        if {word for word in words if is_topical(word)} <= {f"@{to}"}:  # "what do you do?"
+            scores = shelf.scores([f"@{to}"])
+            return self._unknown(asking, self._offers(asking, found, scores) if words else ())
+        spoken = " ".join(map(shelf.repair, tokenize(asking.question))) + "?"
+        spoken = spoken if to == NARRATOR else turned(spoken)
+        scores = shelf.scores(words, self._encoder.encode(spoken) if self._encoder else None)
+        best = int(scores.argmax())
+        score = round(float(scores[best]), 3)
+        if score < _SURE[bool(self._encoder)]:
+            return self._unknown(asking, self._offers(asking, found, scores), score)
+        answer = self._told(asking, found, best, words)
+        return Reply(to, asking.question, answer.text, answer, score)
+
+    def commit(self, facts: FactStore, talk: Talk, answer: Answer) -> None:
+        """Record an answer. A quoted sentence counts as each line of it that is on offer."""
+        if (number := self._quoted.get(answer.id)) is None:
+            if answer.id != UNKNOWN_ID:
+                super().commit(facts, talk, answer)
+            return
+        enabled = self._bins(facts, talk, answer.speaker)
+        for at, line in enumerate(self._ranker.lines):
+            if line.sentence == number and enabled[at]:
+                super().commit(facts, talk, replace(answer, id=line.id))
+        topic = self.lore.topics[self.lore.sentences[number].topic]
+        if facts.add("told", topic.id):
+            self._fire(topic.rule, facts, talk, answer.speaker)
+
+    def _tellable(self, asking: _Asking, hushed: frozenset[str]) -> _Open | None:
+        facts, talk, to, _ = asking
+        if to not in self.present(facts, talk) or self.ending(facts, talk):
+            return None
+        held = self.held(facts)
+        topics = frozenset(
+            number
+            for number in self._known(facts, to)
+            if self._can(self.lore.topics[number].rule, facts, talk, held, to)
+        )
+        enabled = (self._bins(facts, talk, to) > 0).tobytes()
+        return self._shelve(to, topics, frozenset(held), enabled, hushed)
+
+    def _open(
+        self,
+        to: str,
+        topics: frozenset[int],
+        held: frozenset[str],
+        enabled: bytes,
+        hushed: frozenset[str],
+    ) -> _Open | None:
+        """Shelve each sentence that may be said whole, and of the rest, the menu's lines.
+
+        A sentence with a token that the player lacks is never said whole, so that tokens are won
+        only as the menu would give them.
+        """
+        lines: dict[int, list[Line]] = defaultdict(list)
+        for line, is_enabled in zip(self._ranker.lines, enabled, strict=True):
+            if is_enabled and line.id not in hushed:
+                lines[line.sentence].append(line)
+        ids = {line.id for own in lines.values() for line in own}
+        numbers, whole = [], set()
+        for number, telling in enumerate(self._index.tellings):
+            sentence = self.lore.sentences[telling.sentence]
+            if telling.line:
+                if telling.line in ids and telling.sentence not in whole:
+                    numbers.append(number)
+            elif (
+                telling.quotable
+                and telling.me in ("", to)
+                and sentence.topic in topics
+                and held.issuperset(telling.tokens)
+                and sentence.id + QUOTED not in hushed
+            ):
+                whole.add(telling.sentence)
+                numbers.append(number)
+        return _Open(Shelf(self._index, np.array(numbers)), dict(lines)) if numbers else None
+
+    def _stems(self, shelf: Shelf, question: str, to: str) -> list[str]:
+        return self._cast.stems(" ".join(map(shelf.repair, plain_words(question))), you=to)
+
+    def _resolved(self, shelf: Shelf, question: str, earlier: Sequence[str], to: str) -> str:
+        """Return the reading of a pronoun that fits what is known best; of equals, the latest."""
+        readings = list(self._cast.readings(question, earlier, to))[:_READINGS]
+        rest = [word for word in self._stems(shelf, question, to) if is_topical(word)]
+
+        def fit(rank: int) -> float:
+            scores = shelf.scores(self._stems(shelf, readings[rank], to))
+            # A reading must fit a telling that bears on the rest of the question too.
+            bearing = shelf.scores(rest) > 0 if rest else True
+            return float((scores * bearing).max()) - 0.05 * rank
+
+        return readings[max(range(len(readings)), key=fit)] if readings else question
+
+    def _on_menu(self, asking: _Asking, found: _Open, words: list[str]) -> Line | None:
+        """Return the line whose question is the one typed, if the menu has one."""
+        scores = found.shelf.scores(words)
+        for at in np.argsort(-scores, kind="stable")[:_OFFERS]:
+            for line in found.lines.get(found.shelf.tellings[at].sentence, ()):
+                if self._question(line, asking) == words:
+                    return line
+        return None
+
+    def _question(self, line: Line, asking: _Asking) -> list[str]:
+        return self._cast.stems(asked(line.question, asking.to, asking.talk.player), you=asking.to)
+
+    def _told(self, asking: _Asking, found: _Open, best: int, words: list[str]) -> Answer:
+        """Answer from a telling: by the menu's line that asks the same, or else by quoting it."""
+        facts, talk, to, question = asking
+        tellings = found.shelf.tellings
+        telling = tellings[best]
+        fits = [self._fit(line, words, asking) for line in found.lines.get(telling.sentence, ())]
+        same, _, share, line_id = max(fits, default=(False, False, 0, ""))
+        # Only a line can turn "Mara keeps bees" into "I keep bees".
+        about_self = line_id and f"@{to}" in telling.words and not telling.me
+        if same or telling.line or about_self:
+            answer = self.answer(facts, talk, to, line_id if same else telling.line or line_id)
+            if same and share == 1:
+                return answer
+            # A short answer to a question that was not quite the one asked could mislead.
+            text = self._worded(asking, answer.id, answer.full)
+            return replace(answer, text=text, short=answer.short if same else answer.full)
+        following = [t for t in tellings[best + 1 : best + 2] if t.paragraph == telling.paragraph]
+        sources = [self.lore.sentences[each.sentence] for each in (telling, *following)]
+        stems = partial(self._cast.stems, me=to)
+        number, short = short_answer(words, [source.text for source in sources], stems)
+        source, full = sources[number], " ".join(each.text for each in sources[: number + 1])
+        id_, text = source.id + QUOTED, self._worded(asking, source.id, full)
+        return Answer(id_, to, question, text, short, full, (), source.file, source.line)
+
+    def _fit(self, line: Line, words: list[str], asking: _Asking) -> tuple[bool, bool, float, str]:
+        """Return whether a line asks the same and gives a token, its share of words, and its id."""
+        own, kind = self._question(line, asking), kind_of(words)
+        typed, theirs = set(filter(is_topical, words)), set(filter(is_topical, own))
+        share = len(typed & theirs) / len(typed | theirs)
+        same = bool(kind) and kind_of(own) == kind and share >= _SAME
+        same &= typed.isdisjoint(line.tells) and ("not" in own) == ("not" in words)
+        return same, bool(line.gives), share, line.id
+
+    def _offers(self, asking: _Asking, found: _Open, scores: Floats) -> list[MenuItem]:
+        """Return the menu's best question on each of the sentences that nearly fit."""
+        ranked = np.argsort(-scores, kind="stable")
+        near = ranked[scores[ranked] >= _NEAR[bool(self._encoder)]]
+        sentences = (found.shelf.tellings[at].sentence for at in near)
+        wanted = [each for each in dict.fromkeys(sentences) if each in found.lines][:_OFFERS]
+        sentence_of = {line.id: each for each in wanted for line in found.lines[each]}
+        items: dict[int, MenuItem] = {}
+        for item in self._items(asking.facts, asking.talk, asking.to) if wanted else ():
+            if item.id in sentence_of:
+                items.setdefault(sentence_of[item.id], item)
+                if len(items) == len(wanted):
+                    break
+        return [items[each] for each in wanted if each in items]
+
+    def _unknown(self, asking: _Asking, offers: Sequence[MenuItem] = (), score: float = 0) -> Reply:
+        own = self._index.voices.get(asking.to, Voice()).unknown
+        key = " ".join(tokenize(asking.question))
+        text = own[crc32(key.encode()) % len(own)] if own else self._worded(asking, key, UNKNOWN)
+        return Reply(asking.to, asking.question, text, None, score, tuple(offers))
+
+    def _worded(self, asking: _Asking, key: str, text: str) -> str:
+        """Return a statement in someone's present manner, the same each time for one `key`."""
+        line = Line(key, 0, "", "", "", text, text, (), (), (), (), 0, 0)
+        manner = self._manner(asking.facts, asking.talk, asking.to, line)
+        return manner.replace("{full}", "{short}").replace("{short}", text)

@@ -1,0 +1,40 @@
+"""Lore indexed for typed questions: plain data, which a built story holds."""
+
+from msgspec import Struct
+
+from offbook.arrays import Ints
+
+
+class Telling(Struct, frozen=True, array_like=True, gc=False):
+    """Something that could answer a question: a whole sentence, or one line made from it."""
+
+    sentence: int
+    line: str  # the line's id; empty for the whole sentence
+    words: tuple[str, ...]  # stems in order, with `@role` for each way of naming the cast
+    implied: tuple[str, ...]  # what its pronouns stand for
+    run: int  # tellings of one stretch of running prose share this
+    paragraph: int
+    tokens: tuple[str, ...] = ()  # all that the whole sentence holds
+    me: str = ""  # the role that says "I" in it, and so the only one who can say it whole
+    quotable: bool = True  # false if the author has banned or reworded a line of it
+
+
+class Vectors(Struct, frozen=True):
+    """What the encoder makes of each telling, packed."""
+
+    whole: Ints
+    starts: Ints  # where each telling's pieces begin, and last their count
+    pieces: Ints
+    states: Ints
+
+
+class Voice(Struct, frozen=True):
+    pronoun: str = ""
+    unknown: tuple[str, ...] = ()  # their ways of saying "I don't know"
+
+
+class LoreIndex(Struct, frozen=True):
+    tellings: tuple[Telling, ...]
+    voices: dict[str, Voice]
+    synonyms: dict[str, tuple[str, ...]]  # for a stem, those of the lore that can mean the same
+    vectors: Vectors | None = None

@@ -1,0 +1,119 @@
+"""Scoring tellings against a question.
+
+A `Shelf` is made from the tellings that are open, and sees no others: not even to count how rare
+a word is. So no score, and no reply, can depend on a secret.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from offbook.arrays import Floats, Ints
+from offbook.lore.ask.model import LoreIndex, Vectors
+from offbook.lore.ask.wording import is_topical
+from offbook.words.encoder import Meaning, unit, unpack
+from offbook.words.spelling import Speller
+
+_REACH = 6  # sentences either side that lend a sentence their words
+_FADING = 0.8  # of a word, with each sentence between
+_FADING_PAIRS = 0.5
+_FADING_MEANING = 0.9
+_FRAMING = ("happen", "feel", "name", "call")  # these say what kind of answer is wanted
+_SYNONYM = 0.6
+_SHORTLIST = 12  # tellings whose meaning is compared piece by piece
+_LEAST = 30  # a shelf with fewer tellings than this says too little of how rare a word is
+
+# The weight of each kind of evidence. They sum to 1 either way, so a perfect match scores about 1.
+_WORDS_ALONE = {"own": 0.08, "near": 0.47, "paragraph": 0.1, "pairs": 0.35}
+_WITH_MEANING = {"own": 0.03, "near": 0.18, "paragraph": 0.02, "pairs": 0.15, "gist": 0.12}
+_PIECES = 0.5
+
+
+class Shelf:
+    def __init__(self, index: LoreIndex, numbers: Ints) -> None:
+        self.numbers = numbers
+        self.tellings = tellings = [index.tellings[number] for number in numbers]
+        self._synonyms = index.synonyms
+        where: dict[Hashable, list[int]] = defaultdict(list)
+        for at, telling in enumerate(tellings):
+            for term in {*telling.words, *telling.implied, *pairwise(telling.words)}:
+                where[term].append(at)
+        self._where = dict(where)
+        self.repair = Speller(sorted(word for word in where if isinstance(word, str))).repair
+        self._runs = np.array([telling.run for telling in tellings])
+        self._paragraphs = paragraphs = np.array([telling.paragraph for telling in tellings])
+        self._openings = np.flatnonzero(np.diff(paragraphs, prepend=paragraphs[:1] - 1))
+        self._sizes = np.diff(self._openings, append=len(tellings))
+        self._vectors = vectors = index.vectors
+        if vectors is not None:
+            self._gists = unit(np.add.reduceat(unpack(vectors.whole[numbers]), self._openings))
+            spans = (vectors.pieces[vectors.starts[n] : vectors.starts[n + 1]] for n in numbers)
+            self._piece_counts = Counter(piece for span in spans for piece in set(span.tolist()))
+
+    def scores(self, words: Sequence[str], meaning: Meaning | None = None) -> Floats:
+        """Return how well each telling fits a question's stems, and its meaning if given."""
+        terms = [word for word in dict.fromkeys(words) if is_topical(word) and word not in _FRAMING]
+        found, weights = self._found(terms)
+        for row, term in zip(found, terms, strict=True):
+            for synonym in self._synonyms.get(term, ()):
+                at = self._where.get(synonym, [])
+                row[at] = np.maximum(row[at], _SYNONYM)
+        pairs, pair_weights = self._found(list(dict.fromkeys(pairwise(words))))
+        by_paragraph = weights @ np.maximum.reduceat(found, self._openings, axis=1)
+        evidence = {
+            "own": weights @ found,
+            "near": weights @ _spread(found, self._runs, _FADING),
+            "paragraph": by_paragraph.repeat(self._sizes),
+            "pairs": pair_weights @ _spread(pairs, self._paragraphs, _FADING_PAIRS),
+        }
+        if len(terms) == 1:  # "the bell?" has no pair of words that could match
+            evidence["pairs"] = np.maximum(evidence["pairs"], evidence["own"] / 3)
+        if meaning is None or self._vectors is None or not len(meaning.pieces):
+            return _weighed(evidence, _WORDS_ALONE)
+        evidence["gist"] = (self._gists @ meaning.vector).repeat(self._sizes)
+        scores = _weighed(evidence, _WITH_MEANING)
+        return scores + _PIECES * self._piecewise(meaning, self._vectors, scores)
+
+    def _found(self, terms: Sequence[Hashable]) -> tuple[Floats, Floats]:
+        """Return which tellings have each term, and each term's share of the question."""
+        found = np.zeros((len(terms), len(self.tellings)), np.float32)
+        for row, term in zip(found, terms, strict=True):
+            row[self._where.get(term, [])] = 1
+        weights = self._rarity(found.sum(1))
+        return found, weights / max(weights.sum(), 1e-9)
+
+    def _rarity(self, counts: Floats) -> Floats:
+        rarity: Floats = np.log((max(len(self.tellings), _LEAST) + 1) / (counts + 0.5))
+        return rarity
+
+    def _piecewise(self, meaning: Meaning, vectors: Vectors, rough: Floats) -> Floats:
+        """Return how nearly each piece of the question has its like in or near each telling."""
+        best = np.argsort(-rough, kind="stable")[:_SHORTLIST]
+        nearby = np.unique((best[:, None] + np.arange(-2, 3)).clip(0, len(rough) - 1))
+        asked = unit(meaning.states)
+        likeness = np.zeros((len(asked), len(rough)), np.float32)
+        for at, number in zip(nearby, self.numbers[nearby], strict=True):
+            states = vectors.states[vectors.starts[number] : vectors.starts[number + 1]]
+            likeness[:, at] = (asked @ unpack(states).T).max(1, initial=0)
+        counts = np.array([self._piece_counts[piece] for piece in meaning.pieces.tolist()])
+        weights = self._rarity(counts) * np.linalg.norm(meaning.states, axis=1)
+        spread = _spread(likeness, self._paragraphs, _FADING_MEANING)
+        scores: Floats = weights @ spread / weights.sum()
+        return scores
+
+
+def _spread(found: Floats, groups: Ints, fading: float) -> Floats:
+    """Let each column take from its neighbours in the same group, the less the farther."""
+    spread = found.copy()
+    for step in range(1, min(_REACH + 1, len(groups))):
+        share = (groups[step:] == groups[:-step]) * np.float32(fading**step)
+        np.maximum(spread[:, step:], found[:, :-step] * share, out=spread[:, step:])
+        np.maximum(spread[:, :-step], found[:, step:] * share, out=spread[:, :-step])
+    return spread
+
+
+def _weighed(evidence: dict[str, Floats], weights: dict[str, float]) -> Floats:
+    total: Floats = np.sum([evidence[name] * weight for name, weight in weights.items()], axis=0)
+    return total

@@ -1,0 +1,1 @@
+"""Playing what examples taught. `offbook.rules.teach` builds it."""

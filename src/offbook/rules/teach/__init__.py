@@ -1,0 +1,1 @@
+"""Learning discourse acts from examples. `offbook.rules.taught` plays the result."""

@@ -1,0 +1,104 @@
+"""The meaning of a line as vectors, from all-MiniLM-L6-v2 on onnxruntime."""
+
+from functools import lru_cache
+from hashlib import sha256
+from importlib.util import find_spec
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from offbook.arrays import Floats, Ints
+from offbook.errors import OffbookError
+
+INSTALL = 'pip install ".[encoder]"'
+MAX_PIECES = 64  # of a line; this bounds the cost of a turn
+WIDTH = 384
+
+# A network is a program, and a built story may come from a stranger, so only this one is run.
+# The thresholds of those who use it hold for no other, either.
+_DIGESTS = (
+    "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+)
+_SCALE = 127 / 0.4  # no part of one of its unit vectors comes near 0.4
+
+
+class EncoderFiles(Struct, frozen=True):
+    """The bytes of the model, as a built story holds them."""
+
+    network: Ints
+    tokenizer: Ints
+
+    @property
+    def genuine(self) -> bool:
+        files = (self.network, self.tokenizer)
+        return tuple(sha256(file.tobytes()).hexdigest() for file in files) == _DIGESTS
+
+
+class Meaning(NamedTuple):
+    vector: Floats  # of the whole line, of length 1
+    pieces: Ints  # the ids of its word pieces
+    states: Floats  # a vector for each piece, longer for those that matter more
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, ("onnxruntime", "tokenizers")))
+
+
+def require_extra() -> None:
+    if not is_installed():
+        cause = "this story uses the encoder, which is not installed"
+        repair = f"Install it with: {INSTALL}, or build with `encoder = false` in offbook.toml."
+        raise OffbookError("missing-extra", cause, repair)
+
+
+class Encoder:
+    """Runs on one thread, and may be shared by many."""
+
+    def __init__(self, files: EncoderFiles) -> None:
+        require_extra()
+        if not files.genuine:
+            cause = "the story's encoder is not the model that Offbook runs"
+            raise OffbookError("damaged-story", cause, "Build the story again.")
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(
+            files.network.tobytes(), options, providers=["CPUExecutionProvider"]
+        )
+        self._tokenizer = Tokenizer.from_buffer(files.tokenizer.tobytes())
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        # One line may be put to several characters in a turn.
+        self.encode = lru_cache(maxsize=32)(self._encode)
+        self.encode("")  # the first run is slow, and must not fall in a turn
+
+    def _encode(self, text: str, limit: int = MAX_PIECES) -> Meaning:
+        # Never in batches: the model is quantised afresh for each input, so a line's vector would
+        # depend on its neighbours.
+        *head, end = self._tokenizer.encode(text).ids
+        ids = np.array([[*head[: limit + 1], end]], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        states = self._session.run(None, inputs)[0][0]
+        return Meaning(unit(states.mean(0)), ids[0, 1:-1], states[1:-1])
+
+
+def unit(vectors: Floats) -> Floats:
+    """Return each vector scaled to length 1. A zero stays zero."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+def pack(vectors: Floats) -> Ints:
+    """Return unit vectors in a byte a number, to store."""
+    packed: Ints = np.clip(np.round(vectors * _SCALE), -127, 127).astype(np.int8)
+    return packed
+
+
+def unpack(packed: Ints) -> Floats:
+    return np.multiply(packed, 1 / _SCALE, dtype=np.float32)
