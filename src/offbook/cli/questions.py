@@ -1,7 +1,5 @@
 """`offbook questions`: every question and answer that a story's lore gives."""
 
-
-
 from offbook.cli.common import (
     JsonOption,
     StoryArgument,

@@ -43,3 +43,9 @@ class Taught(Struct, frozen=True):
     samples: tuple[Sample, ...]
     stand_ins: dict[str, str] = {}  # for each word list, its commonest entry in the examples
     vectors: Ints | None = None  # of the samples, packed
+
+
+def bearing(book: RuleBook) -> RuleBook:
+    """Return all of a book that learning depends on: its word lists and its acts' parameters."""
+    lists = {name: entries for name, entries in book.lists.items() if name.startswith("@")}
+    return RuleBook(parameters=book.parameters, lists=lists)

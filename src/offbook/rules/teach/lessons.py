@@ -13,7 +13,7 @@ from offbook.arrays import Floats, floats
 from offbook.rules.book import RuleBook
 from offbook.rules.line import NUMBER, listed_words
 from offbook.rules.taught.features import Mention, Vocabulary, mentions, replaced, terms_of
-from offbook.rules.taught.model import Sample, TaughtAct
+from offbook.rules.taught.model import Sample, TaughtAct, bearing
 from offbook.rules.teach.mining import Miner, phrases_of
 from offbook.rules.understander import Understander
 from offbook.words.encoder import Encoder
@@ -23,12 +23,6 @@ from offbook.words.readings import slots, spell_out
 _ARGUMENT = 0.4  # a word list is an argument of an act if this share of its examples use it
 _MAX_TERMS = 30_000
 _TOO_LIKE = 0.5  # a stray line this near an example may well be on topic in this story
-
-
-def bearing(book: RuleBook) -> RuleBook:
-    """Return all of a book that learning depends on: its word lists and its acts' parameters."""
-    lists = {name: entries for name, entries in book.lists.items() if name.startswith("@")}
-    return RuleBook(parameters=book.parameters, lists=lists)
 
 
 class Lessons:

@@ -1,0 +1,138 @@
+"""`teach` and `misses`: from sample lines to a story, and from recorded play back to samples."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from offbook.errors import OffbookError, Place, unknown
+from offbook.events import Event
+from offbook.files import read_text, replacing
+from offbook.logs.formats import unpacked_bytes
+from offbook.logs.read import read_sessions
+from offbook.lore.ask.informants import QUOTED
+from offbook.lore.ask.wording import is_question
+from offbook.rules.book import REFER_TO
+from offbook.rules.state import State
+from offbook.rules.taught.model import Sample
+from offbook.rules.teach.examples import EXAMPLES, add_examples, read_examples
+from offbook.rules.teach.learn import learn
+from offbook.rules.teach.misses import Miss, group_misses
+from offbook.rules.teach.report import Report
+from offbook.rules.teach.template_file import TEMPLATES, rewritten
+from offbook.story.build import read_settings, rules_compiler
+from offbook.story.learning import Progress
+from offbook.story.story import Story
+from offbook.story.taught import kept, written_rules
+from offbook.words.encoder import Encoder, is_installed
+from offbook.words.hub import fetch_encoder
+from offbook.words.tokens import plain_words
+
+_FORMS = ("DAAsk", "DARequest")  # the standard acts that tell a line's form, and not what it wants
+_SETTING = re.compile(r"""(?m)^([ \t]*["']?encoder["']?[ \t]*=[ \t]*)(?:true|false)""")
+
+
+def teach_folder(examples: Path, folder: Path, encoder: bool | None, progress: Progress) -> Report:
+    """See `offbook.teach`. Nothing is written until all has been learned."""
+    if folder.exists() and not folder.is_dir():
+        repair = "Name a story's folder, or a new one."
+        raise OffbookError("not-a-story", "this is not a folder", repair, Place(str(folder)))
+    samples, own = read_examples(examples), folder / EXAMPLES
+    if own.exists() and not own.samefile(examples):
+        _check_nothing_is_lost(own, samples)
+    settings = read_settings(folder)
+    if encoder is None:
+        encoder = is_installed() if settings.encoder is None else settings.encoder
+    book, _ = written_rules(folder, rules_compiler(folder, settings))
+    course = learn(samples, book, Encoder(fetch_encoder()) if encoder else None, progress)
+
+    templates, toml = folder / TEMPLATES, folder / "offbook.toml"
+    written = {templates: rewritten(_text(templates), course.offers).encode()}
+    if not (own.exists() and own.samefile(examples)):
+        written[own] = unpacked_bytes(examples)
+    if encoder != bool(settings.encoder):
+        text, value = _text(toml), str(encoder).lower()
+        changed, found = _SETTING.subn(rf"\g<1>{value}", text, 1)
+        written[toml] = (changed if found else f"encoder = {value}\n{text}").encode()
+    for path, content in written.items():
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+    kept(folder, samples, book, encoder, lambda: course.taught)
+    return course.report
+
+
+def find_misses(story: Story, logs: Iterable[str | Path], role: str | None = None) -> list[Miss]:
+    """Return what players typed that no rule, example or lore understands, the commonest first.
+
+    `role` is whose lines to read: by default the player's, in sessions that have that role.
+    """
+    verdicts: dict[str, bool] = {}
+    missed, roles = [], set()
+    for session in read_sessions(logs):
+        said = [event for event in session.events if event.kind == "say"]
+        present = {event.role or "" for event in said}
+        roles |= present
+        wanted = {role.casefold()} if role else present & {story.default_role} or present
+        for text in _unanswered(story, said, wanted):
+            if text not in verdicts:
+                verdicts[text] = _is_understood(story, text)
+            missed += [] if verdicts[text] else [text]
+    if role and role.casefold() not in roles:
+        raise unknown("role", role, roles)
+    return group_misses(missed, story.listener, story.encoder)
+
+
+def accept_misses(folder: Path, misses: Sequence[Miss], chosen: Mapping[str, str | None]) -> int:
+    """Add groups' lines to a folder's examples, and return how many were new.
+
+    `chosen` gives each group's act: None for the suggested one, and "" for off topic.
+    """
+    if not folder.is_dir():
+        cause = "examples can be added only to a story's folder"
+        raise OffbookError("not-a-story", cause, "Name the folder.", Place(str(folder)))
+    groups = {miss.id: miss for miss in misses}
+    samples = []
+    for id_, act in chosen.items():
+        if id_ not in groups:
+            raise unknown("group", id_, groups)
+        samples += [Sample(x, groups[id_].act if act is None else act) for x in groups[id_].lines]
+    if not (folder / EXAMPLES).exists() and not any(sample.act for sample in samples):
+        cause = "the story has no examples yet, so nothing can be off topic"
+        raise OffbookError("no-examples", cause, "Accept a group with an act first.")
+    return add_examples(folder / EXAMPLES, samples)
+
+
+def _text(path: Path) -> str:
+    return read_text(path) if path.exists() else ""
+
+
+def _check_nothing_is_lost(own: Path, samples: Sequence[Sample]) -> None:
+    new = {(each.text, each.act, each.beats) for each in samples}
+    for old in read_examples(own):
+        if (old.text, old.act, old.beats) not in new:
+            cause = f'the story has an example that the new file lacks: "{old.text}"'
+            repair = f"Edit {own} and teach from that, or delete it to start again."
+            raise OffbookError("would-overwrite", cause, repair, Place(str(own), old.line))
+
+
+def _unanswered(story: Story, said: Sequence[Event], roles: set[str]) -> Iterator[str]:
+    """Yield what people typed, less what they chose from a menu or lore answered at the time."""
+    lore = story.built.lore
+    told = {each.id for each in (*lore.lines, *lore.sentences)} if lore else set()
+    for event, reply in zip(said, [*said[1:], None], strict=False):
+        answered = reply and reply.generated and (reply.line_id or "").removesuffix(QUOTED) in told
+        typed = event.role in roles and not (event.generated or event.line_id)
+        if typed and not answered and plain_words(event.text or ""):
+            yield event.text or ""
+
+
+def _is_understood(story: Story, text: str) -> bool:
+    with suppress(OffbookError):  # a line that is refused would be no use as an example
+        for beat in (None, *story.built.rules.beats):
+            heard = story.understander.understand(text, State(beat))
+            if any(act.act not in (*REFER_TO, *_FORMS) for act in heard.acts):
+                return True
+        if story.listener and story.listener.is_marked_off_topic(text):
+            return True
+        return bool(story.village and is_question(text) and story.ask(text).answer)
+    return True
