@@ -43,7 +43,7 @@ def lone_question(stage: Stage, text: str, to: str | None, has: Iterable[str]) -
         state.facts.add("has", token)
     view = village.look(state.facts, state.talk)
     for role in village.lore.cast:
-        if state.facts.get(role, "place") in (way.id for way in view.ways):
+        if state.facts.get(role, "place") in [way.id for way in view.ways]:
             state.facts.set(role, "place", state.facts.get(STORY, "place"))
     tellers = [role for role in village.lore.cast if role != state.player]
     to = to or stage.book.cast.addressee(text, tellers)

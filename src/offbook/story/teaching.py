@@ -118,7 +118,7 @@ def _check_nothing_is_lost(own: Path, samples: Sequence[Sample]) -> None:
 def _unanswered(story: Story, said: Sequence[Event], roles: set[str]) -> Iterator[str]:
     """Yield what people typed, less what they chose from a menu or lore answered at the time."""
     lore = story.built.lore
-    told = {each.id for each in (*lore.lines, *lore.sentences)} if lore else set()
+    told = {x.id for x in lore.lines} | {x.id for x in lore.sentences} if lore else set()
     for event, reply in zip(said, [*said[1:], None], strict=False):
         answered = reply and reply.generated and (reply.line_id or "").removesuffix(QUOTED) in told
         typed = event.role in roles and not (event.generated or event.line_id)

@@ -44,33 +44,38 @@ def _tellings(lore: Lore, root: Path, cast: Cast) -> Iterator[tuple[Telling, str
         lines[line.sentence].append(line)
     files = dict.fromkeys(sentence.file for sentence in lore.sentences)
     passages = [
-        (passage, at == 0)
+        (passage, at == 0, tuple(cast.stems(section.heading)))
         for file in files
         for section in sections(read_text(root / file), file)
         for at, (_, passage) in enumerate(section.passages)
     ]
     run = paragraph = 0
     apart = count(-1, -1)  # a run and a paragraph for each line
-    for number, (sentence, (passage, first)) in enumerate(
+    for number, (sentence, (passage, first, heading)) in enumerate(
         zip(lore.sentences, passages, strict=True)
     ):
         run += first or passage.alone
         paragraph += first or passage.alone or passage.opens
         own, owner = lines[number], _owner(lore, sentence)
         words = tuple(cast.stems(sentence.text, me=owner))
-        implied = {word for line in own if line.shown for word in cast.stems(_named(line.full))}
+        shown = [line for line in own if line.shown]
+        implied = {word for line in shown for word in cast.stems(_named(line.full))}
         implied.update(mark.label.lower() for mark in passage.marks if mark.label[0] == "@")
         tokens = _tokens(lore, passage, own)
         quotable = not any(line.decision in ("banned", "reworded") for line in own)
         extra = tuple(sorted(filter(is_topical, implied.difference(words))))
         me = "" if FIRST_PERSON.isdisjoint(tokenize(sentence.text)) else owner
-        yield Telling(number, "", words, extra, run, paragraph, tokens, me, quotable), sentence.text
+        whole = Telling(number, "", words, extra, heading, run, paragraph, tokens, me, quotable)
+        yield whole, sentence.text
         # One line can be open to ask while its sentence is not: by its tokens, or if overheard.
-        for line in own if tokens or len(lore.cast) > 1 or not quotable else ():
-            if line.shown:
-                alone = next(apart)
-                said = tuple(cast.stems(_named(line.full)))
-                yield Telling(number, line.id, said, (), alone, alone), answered(line.full, owner)
+        for line in shown if tokens or len(lore.cast) > 1 or not quotable else ():
+            said, asks = (tuple(cast.stems(_named(text))) for text in (line.full, line.question))
+            alone = next(apart)
+            # A reworded answer may no longer say what its question does.
+            asks_too = line.decision == "reworded"
+            text = answered(f"{line.question} {line.full}" if asks_too else line.full, owner)
+            words = (*asks, *said) if asks_too else said
+            yield Telling(number, line.id, words, asks, heading, alone, alone), text
 
 
 def _owner(lore: Lore, sentence: Sentence) -> str:

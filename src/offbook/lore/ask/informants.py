@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 from zlib import crc32
 
@@ -30,6 +30,7 @@ QUOTED = "-said"  # after a sentence's id, the id of that sentence spoken whole
 _SURE = {False: 0.32, True: 0.425}
 _NEAR = {False: 0.12, True: 0.27}
 _SAME = 0.5  # the share of words at which a typed question is taken for a line's
+_CLEARLY = 0.05
 _OFFERS = 3
 _READINGS = 6  # of a pronoun
 
@@ -52,8 +53,11 @@ class Reply(Struct, frozen=True):
 
 
 def surest(replies: Iterable[Reply]) -> Reply:
-    """Return the best of several characters' replies; of equals, the first."""
-    return max(replies, key=lambda reply: (bool(reply.answer), reply.score))
+    """Return the best of several characters' replies. The first has it unless clearly outdone."""
+    first, *others = replies
+    best = max([first, *others], key=lambda reply: (bool(reply.answer), reply.score))
+    is_better = bool(best.answer or best.offers) and best.score > first.score + _CLEARLY
+    return best if is_better or (best.answer and not first.answer) else first
 
 
 class _Asking(NamedTuple):
@@ -81,6 +85,7 @@ class Informants(Village):
             raise ValueError("the lore was indexed with an encoder that is not there")
         self._cast = Cast(lore.cast, index.voices)
         self._quoted = {each.id + QUOTED: number for number, each in enumerate(lore.sentences)}
+        self._wordings = cache(self._word_all)
         self._shelve = lru_cache(maxsize=64)(self._open)
 
     def ask(
@@ -105,7 +110,7 @@ class Informants(Village):
         shelf = found.shelf
         asking = asking._replace(question=self._resolved(shelf, asking.question, earlier, to))
         words = self._stems(shelf, asking.question, to)
-        if exact := self._on_menu(asking, found, words):
+        if exact := self._on_menu(asking, found):
             answer = self.answer(facts, talk, to, exact.id)
             return Reply(to, asking.question, answer.text, answer, 1)
         if {word for word in words if is_topical(word)} <= {f"@{to}"}:  # "what do you do?"
@@ -199,17 +204,17 @@ class Informants(Village):
 
         return readings[max(range(len(readings)), key=fit)] if readings else question
 
-    def _on_menu(self, asking: _Asking, found: _Open, words: list[str]) -> Line | None:
-        """Return the line whose question is the one typed, if the menu has one."""
-        scores = found.shelf.scores(words)
-        for at in np.argsort(-scores, kind="stable")[:_OFFERS]:
-            for line in found.lines.get(found.shelf.tellings[at].sentence, ()):
-                if self._question(line, asking) == words:
-                    return line
-        return None
+    def _on_menu(self, asking: _Asking, found: _Open) -> Line | None:
+        """Return the open line whose question is the very one typed; first, any with a token."""
+        same = self._wordings(asking.to, asking.talk.player).get(_key(asking.question), ())
+        lines = [line for line in same if line in found.lines.get(line.sentence, ())]
+        return max(lines, key=lambda line: bool(line.gives), default=None)
 
-    def _question(self, line: Line, asking: _Asking) -> list[str]:
-        return self._cast.stems(asked(line.question, asking.to, asking.talk.player), you=asking.to)
+    def _word_all(self, to: str, player: str) -> dict[str, list[Line]]:
+        wordings = defaultdict(list)
+        for line in self._ranker.lines:
+            wordings[_key(bare(asked(line.question, to, player)))].append(line)
+        return wordings
 
     def _told(self, asking: _Asking, found: _Open, best: int, words: list[str]) -> Answer:
         """Answer from a telling: by the menu's line that asks the same, or else by quoting it."""
@@ -237,7 +242,8 @@ class Informants(Village):
 
     def _fit(self, line: Line, words: list[str], asking: _Asking) -> tuple[bool, bool, float, str]:
         """Return whether a line asks the same and gives a token, its share of words, and its id."""
-        own, kind = self._question(line, asking), kind_of(words)
+        kind, to = kind_of(words), asking.to
+        own = self._cast.stems(asked(line.question, to, asking.talk.player), you=to)
         typed, theirs = set(filter(is_topical, words)), set(filter(is_topical, own))
         share = len(typed & theirs) / len(typed | theirs)
         same = bool(kind) and kind_of(own) == kind and share >= _SAME
@@ -261,7 +267,7 @@ class Informants(Village):
 
     def _unknown(self, asking: _Asking, offers: Sequence[MenuItem] = (), score: float = 0) -> Reply:
         own = self._index.voices.get(asking.to, Voice()).unknown
-        key = " ".join(tokenize(asking.question))
+        key = _key(asking.question)
         text = own[crc32(key.encode()) % len(own)] if own else self._worded(asking, key, UNKNOWN)
         return Reply(asking.to, asking.question, text, None, score, tuple(offers))
 
@@ -270,3 +276,7 @@ class Informants(Village):
         line = Line(key, 0, "", "", "", text, text, (), (), (), (), 0, 0)
         manner = self._manner(asking.facts, asking.talk, asking.to, line)
         return manner.replace("{full}", "{short}").replace("{short}", text)
+
+
+def _key(question: str) -> str:
+    return " ".join(tokenize(question))

@@ -11,7 +11,8 @@ class Telling(Struct, frozen=True, array_like=True, gc=False):
     sentence: int
     line: str  # the line's id; empty for the whole sentence
     words: tuple[str, ...]  # stems in order, with `@role` for each way of naming the cast
-    implied: tuple[str, ...]  # what its pronouns stand for
+    implied: tuple[str, ...]  # what its pronouns stand for, and what its questions add
+    heading: tuple[str, ...]
     run: int  # tellings of one stretch of running prose share this
     paragraph: int
     tokens: tuple[str, ...] = ()  # all that the whole sentence holds

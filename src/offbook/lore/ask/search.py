@@ -20,8 +20,8 @@ _REACH = 6  # sentences either side that lend a sentence their words
 _FADING = 0.8  # of a word, with each sentence between
 _FADING_PAIRS = 0.5
 _FADING_MEANING = 0.9
-_FRAMING = ("happen", "feel", "name", "call")  # these say what kind of answer is wanted
-_SYNONYM = 0.6
+_FRAMING = ("happen", "feel")  # these say what kind of answer is wanted
+_HINTED = 0.6  # the worth of a word that a telling has only as a synonym, or in its heading
 _SHORTLIST = 12  # tellings whose meaning is compared piece by piece
 _LEAST = 30  # a shelf with fewer tellings than this says too little of how rare a word is
 
@@ -41,6 +41,10 @@ class Shelf:
             for term in {*telling.words, *telling.implied, *pairwise(telling.words)}:
                 where[term].append(at)
         self._where = dict(where)
+        self._under: dict[str, list[int]] = {}
+        for at, telling in enumerate(tellings):
+            for word in telling.heading:
+                self._under.setdefault(word, []).append(at)
         self.repair = Speller(sorted(word for word in where if isinstance(word, str))).repair
         self._runs = np.array([telling.run for telling in tellings])
         self._paragraphs = paragraphs = np.array([telling.paragraph for telling in tellings])
@@ -57,9 +61,9 @@ class Shelf:
         terms = [word for word in dict.fromkeys(words) if is_topical(word) and word not in _FRAMING]
         found, weights = self._found(terms)
         for row, term in zip(found, terms, strict=True):
-            for synonym in self._synonyms.get(term, ()):
-                at = self._where.get(synonym, [])
-                row[at] = np.maximum(row[at], _SYNONYM)
+            hinted = [at for w in self._synonyms.get(term, ()) for at in self._where.get(w, ())]
+            hinted += self._under.get(term, ())
+            row[hinted] = np.maximum(row[hinted], _HINTED)
         pairs, pair_weights = self._found(list(dict.fromkeys(pairwise(words))))
         by_paragraph = weights @ np.maximum.reduceat(found, self._openings, axis=1)
         evidence = {

@@ -1,0 +1,59 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import offbook
+from offbook.story.load import EXAMPLES
+
+TAVERN = Path(__file__).with_name("tavern.csv")
+LISTS = '(deflist drink beer ale wine cider (Peculier "old peculier"))\n'
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture
+def make(tmp_path):
+    """Write a story's files, and return its folder."""
+    return lambda files, name="story": write(tmp_path / name, files)
+
+
+@pytest.fixture
+def inn(make):
+    """A folder with the tavern's examples and drinks, not yet taught."""
+    return make({"examples.csv": TAVERN.read_text(), "rules/drinks.rules": LISTS})
+
+
+@pytest.fixture(scope="session")
+def taverns(tmp_path_factory):
+    """The taught tavern, without the encoder and with it."""
+    stories = {}
+    for encoder in (False, True):
+        folder = write(tmp_path_factory.mktemp("tavern"), {"rules/drinks.rules": LISTS})
+        offbook.teach(TAVERN, folder, encoder=encoder)
+        stories[encoder] = offbook.load(folder)
+    return stories
+
+
+@pytest.fixture(params=[False, True], ids=["base", "encoder"])
+def tavern(request, taverns):
+    return taverns[request.param]
+
+
+@pytest.fixture(scope="session")
+def villages(tmp_path_factory):
+    folder = shutil.copytree(EXAMPLES / "village", tmp_path_factory.mktemp("village") / "village")
+    base = offbook.load(folder)
+    settings = folder / "offbook.toml"
+    settings.write_text("encoder = true\n" + settings.read_text())
+    return {False: base, True: offbook.load(folder)}
+
+
+@pytest.fixture(params=[False, True], ids=["base", "encoder"])
+def village(request, villages):
+    return villages[request.param]
