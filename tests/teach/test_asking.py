@@ -160,7 +160,7 @@ def test_a_script_s_secret_is_kept_as_quietly(make):
     files = {
         "offbook.toml": "[cast.ann]",
         "lore/ann.md": "I keep bees.\nMy brother sleeps in the cellar.\n",
-        "beats/ann.beats": 'secret hiding: "cellar"\n',
+        "beats/ann.beats": 'secret hiding: cellar\n',
     }
     turn = offbook.load(make(files)).start().say("Where does your brother sleep?")
     assert said(turn) == ["I don't know."]

@@ -118,7 +118,7 @@ def test_the_cast_are_arguments(make):
 
 
 def test_a_script_reacts_to_a_taught_act(inn, make):
-    beats = "on Order ?drink\n  mara: One {drink}, coming up.\n"
+    beats = "on Order(?drink)\n    Mara: One {?drink}, coming up.\n"
     story = offbook.load(make({"beats/inn.beats": beats, "offbook.toml": "[cast.mara]"}))
     scene = story.resume(story.start().save())
     assert [event.text for event in scene.say("pour me some cider").events] == [
