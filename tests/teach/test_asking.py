@@ -160,7 +160,7 @@ def test_a_script_s_secret_is_kept_as_quietly(make):
     files = {
         "offbook.toml": "[cast.ann]",
         "lore/ann.md": "I keep bees.\nMy brother sleeps in the cellar.\n",
-        "beats/ann.beats": 'secret hiding: cellar\n',
+        "beats/ann.beats": "secret hiding: cellar\n",
     }
     turn = offbook.load(make(files)).start().say("Where does your brother sleep?")
     assert said(turn) == ["I don't know."]
@@ -171,7 +171,8 @@ def test_a_banned_line_s_sentence_is_not_quoted(make):
     folder = make({"lore/ann.md": "I keep bees.\nI hid the spoons in the well.\n"})
     lines = offbook.load(folder).built.lore.lines
     bans = "".join(f"[lines.{x.id}]\nban = true\n" for x in lines if x.sentence == 1)
-    (folder / "lines.lock").write_text(bans + (folder / "lines.lock").read_text())
+    lock = folder / "lines.lock"
+    lock.write_text(lock.read_text().replace("format = 1\n", "format = 1\n" + bans))
     assert offbook.load(folder).ask("Where did you hide the spoons?").answer is None
 
 

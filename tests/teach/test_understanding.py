@@ -88,7 +88,7 @@ def test_a_written_rule_wins_and_the_encoder_is_not_run(inn, make):
 def test_taught_acts_join_the_standard_ones_by_priority(inn, make):
     rules = "(include standard) (defact Order ?count ?drink (priority 99))"
     story = offbook.load(make({"rules/own.rules": rules}))
-    assert acts(story, "hi, I want 2 ale") == "(Order 2 ale) (DAGreet)"
+    assert acts(story, "hi, I want 2 ale") == "(Order 2 ale) (DARequest) (DAGreet)"
     assert acts(story, "hi, I need a bed") == "(DAGreet) (Room)"
     assert story.understand("hello").guess is None
 

@@ -16,7 +16,7 @@ from offbook.lore.deixis import SLOT, answered
 from offbook.lore.model import Line, Lore, Sentence
 from offbook.words.encoder import Encoder, pack, unit
 from offbook.words.morphology import PARTS_OF_SPEECH
-from offbook.words.stems import content
+from offbook.words.stems import content, stem
 from offbook.words.tokens import tokenize
 from offbook.words.wordnet import wordnet
 
@@ -65,8 +65,8 @@ def _tellings(lore: Lore, root: Path, cast: Cast) -> Iterator[tuple[Telling, str
         quotable = not any(line.decision in ("banned", "reworded") for line in own)
         extra = tuple(sorted(filter(is_topical, implied.difference(words))))
         me = "" if FIRST_PERSON.isdisjoint(tokenize(sentence.text)) else owner
-        whole = Telling(number, "", words, extra, heading, run, paragraph, tokens, me, quotable)
-        yield whole, sentence.text
+        known = words, extra, heading, _inflected(sentence.text)
+        yield Telling(number, "", *known, run, paragraph, tokens, me, quotable), sentence.text
         # One line can be open to ask while its sentence is not: by its tokens, or if overheard.
         for line in shown if tokens or len(lore.cast) > 1 or not quotable else ():
             said, asks = (tuple(cast.stems(_named(text))) for text in (line.full, line.question))
@@ -75,13 +75,20 @@ def _tellings(lore: Lore, root: Path, cast: Cast) -> Iterator[tuple[Telling, str
             asks_too = line.decision == "reworded"
             text = answered(f"{line.question} {line.full}" if asks_too else line.full, owner)
             words = (*asks, *said) if asks_too else said
-            yield Telling(number, line.id, words, asks, heading, alone, alone), text
+            yield (
+                Telling(number, line.id, words, asks, heading, _inflected(text), alone, alone),
+                text,
+            )
 
 
 def _owner(lore: Lore, sentence: Sentence) -> str:
     """Return who says "I" in a sentence."""
-    knowers, stem = lore.topics[sentence.topic].knowers, Path(sentence.file).stem.lower()
-    return stem if stem in lore.cast else knowers[0] if len(knowers) == 1 else ""
+    knowers, name = lore.topics[sentence.topic].knowers, Path(sentence.file).stem.lower()
+    return name if name in lore.cast else knowers[0] if len(knowers) == 1 else ""
+
+
+def _inflected(text: str) -> tuple[str, ...]:
+    return tuple(word for word in dict.fromkeys(tokenize(text)) if stem(word) != word)
 
 
 def _named(wording: str) -> str:

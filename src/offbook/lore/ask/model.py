@@ -13,6 +13,7 @@ class Telling(Struct, frozen=True, array_like=True, gc=False):
     words: tuple[str, ...]  # stems in order, with `@role` for each way of naming the cast
     implied: tuple[str, ...]  # what its pronouns stand for, and what its questions add
     heading: tuple[str, ...]
+    inflected: tuple[str, ...]  # its words that are not stems, to repair spelling toward
     run: int  # tellings of one stretch of running prose share this
     paragraph: int
     tokens: tuple[str, ...] = ()  # all that the whole sentence holds

@@ -45,7 +45,8 @@ class Shelf:
         for at, telling in enumerate(tellings):
             for word in telling.heading:
                 self._under.setdefault(word, []).append(at)
-        self.repair = Speller(sorted(word for word in where if isinstance(word, str))).repair
+        words = {word for each in tellings for word in (*each.words, *each.inflected)}
+        self.repair = Speller(sorted(word.removeprefix("@") for word in words)).repair
         self._runs = np.array([telling.run for telling in tellings])
         self._paragraphs = paragraphs = np.array([telling.paragraph for telling in tellings])
         self._openings = np.flatnonzero(np.diff(paragraphs, prepend=paragraphs[:1] - 1))

@@ -21,6 +21,7 @@ from offbook.words.negation import denial
 from offbook.words.readings import slots, spell_out
 
 _ARGUMENT = 0.4  # a word list is an argument of an act if this share of its examples use it
+_COUNTS = ("?n", "?count", "?amount", "?quantity")  # parameters that take a number
 _MAX_TERMS = 30_000
 _TOO_LIKE = 0.5  # a stray line this near an example may well be on topic in this story
 
@@ -108,6 +109,7 @@ def _arguments(
     if declared is None:
         usual = [name for name, count in counts.items() if count >= _ARGUMENT * len(found)]
         return tuple(sorted(usual, key=lambda name: (name == NUMBER, name)))
-    named = [get_close_matches(f"@{each.lstrip('?')}", lists, 1, 0.85) for each in declared]
+    wanted = [NUMBER if each in _COUNTS else f"@{each.lstrip('?')}" for each in declared]
+    named = [get_close_matches(name, lists, 1, 0.85) for name in wanted]
     spare = (name for name, _ in counts.most_common() if [name] not in named)
     return tuple(match[0] if match else next(spare, "") for match in named)

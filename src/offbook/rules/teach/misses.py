@@ -75,6 +75,10 @@ def _suggest(lines: Sequence[str], listener: Listener | None) -> tuple[str, bool
         scores = np.mean([listener.read(line).scores for line in lines], axis=0)
         best = acts[int(scores.argmax())]
         fitting = best.negative > 0 if denied else best.negative < 1
+        if listener.taught.vectors is None:  # words alone: "my" and "the" are no grounds
+            samples = (each.text for each in listener.taught.samples if each.act == best.name)
+            said = {word for line in lines for word in _gist(line)}
+            fitting &= any(said.intersection(_gist(text)) for text in samples)
         if fitting and scores.max() >= listener.taught.threshold - _NEAR_MISS:
             return best.name, False
     counts = Counter(word for line in lines for word in dict.fromkeys(_gist(line)))
