@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -85,6 +86,7 @@ class Informants(Village):
             raise ValueError("the lore was indexed with an encoder that is not there")
         self._cast = Cast(lore.cast, index.voices)
         self._quoted = {each.id + QUOTED: number for number, each in enumerate(lore.sentences)}
+        self._word_stems = lru_cache(maxsize=10_000)(self._cast.stems)
         self._wordings = cache(self._word_all)
         self._shelve = lru_cache(maxsize=64)(self._open)
 
@@ -193,16 +195,16 @@ class Informants(Village):
 
     def _resolved(self, shelf: Shelf, question: str, earlier: Sequence[str], to: str) -> str:
         """Return the reading of a pronoun that fits what is known best; of equals, the latest."""
-        readings = list(self._cast.readings(question, earlier, to))[:_READINGS]
-        rest = [word for word in self._stems(shelf, question, to) if is_topical(word)]
-
-        def fit(rank: int) -> float:
-            scores = shelf.scores(self._stems(shelf, readings[rank], to))
-            # A reading must fit a telling that bears on the rest of the question too.
-            bearing = shelf.scores(rest) > 0 if rest else True
-            return float((scores * bearing).max()) - 0.05 * rank
-
-        return readings[max(range(len(readings)), key=fit)] if readings else question
+        readings = list(islice(self._cast.readings(question, earlier, to), _READINGS))
+        if not readings:
+            return question
+        rest = shelf.overlap(self._stems(shelf, question, to))
+        # What the pronoun means must be in a telling that bears on the rest of the question too.
+        fits = [
+            (shelf.overlap(self._stems(shelf, reading, to)) * (rest > 0)).max() - 0.05 * age
+            for age, reading in enumerate(readings)
+        ]
+        return readings[fits.index(max(fits))]
 
     def _on_menu(self, asking: _Asking, found: _Open) -> Line | None:
         """Return the open line whose question is the very one typed; first, any with a token."""
@@ -234,7 +236,7 @@ class Informants(Village):
             return replace(answer, text=text, short=answer.short if same else answer.full)
         following = [t for t in tellings[best + 1 : best + 2] if t.paragraph == telling.paragraph]
         sources = [self.lore.sentences[each.sentence] for each in (telling, *following)]
-        stems = partial(self._cast.stems, me=to)
+        stems = partial(self._word_stems, me=to)
         number, short = short_answer(words, [source.text for source in sources], stems)
         source, full = sources[number], " ".join(each.text for each in sources[: number + 1])
         id_, text = source.id + QUOTED, self._worded(asking, source.id, full)

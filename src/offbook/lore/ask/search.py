@@ -5,7 +5,7 @@ a word is. So no score, and no reply, can depend on a secret.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -47,8 +47,10 @@ class Shelf:
                 self._under.setdefault(word, []).append(at)
         words = {word for each in tellings for word in (*each.words, *each.inflected)}
         self.repair = Speller(sorted(word.removeprefix("@") for word in words)).repair
-        self._runs = np.array([telling.run for telling in tellings])
-        self._paragraphs = paragraphs = np.array([telling.paragraph for telling in tellings])
+        paragraphs = np.array([telling.paragraph for telling in tellings])
+        self._words_near = _Spread(np.array([telling.run for telling in tellings]), _FADING)
+        self._pairs_near = _Spread(paragraphs, _FADING_PAIRS)
+        self._meaning_near = _Spread(paragraphs, _FADING_MEANING)
         self._openings = np.flatnonzero(np.diff(paragraphs, prepend=paragraphs[:1] - 1))
         self._sizes = np.diff(self._openings, append=len(tellings))
         self._vectors = vectors = index.vectors
@@ -56,6 +58,11 @@ class Shelf:
             self._gists = unit(np.add.reduceat(unpack(vectors.whole[numbers]), self._openings))
             spans = (vectors.pieces[vectors.starts[n] : vectors.starts[n + 1]] for n in numbers)
             self._piece_counts = Counter(piece for span in spans for piece in set(span.tolist()))
+
+    def overlap(self, words: Iterable[str]) -> Floats:
+        """Return the share of some stems that each telling has: a rough score, and a quick one."""
+        found, weights = self._found(list(dict.fromkeys(filter(is_topical, words))))
+        return weights @ found
 
     def scores(self, words: Sequence[str], meaning: Meaning | None = None) -> Floats:
         """Return how well each telling fits a question's stems, and its meaning if given."""
@@ -69,9 +76,9 @@ class Shelf:
         by_paragraph = weights @ np.maximum.reduceat(found, self._openings, axis=1)
         evidence = {
             "own": weights @ found,
-            "near": weights @ _spread(found, self._runs, _FADING),
+            "near": weights @ self._words_near(found),
             "paragraph": by_paragraph.repeat(self._sizes),
-            "pairs": pair_weights @ _spread(pairs, self._paragraphs, _FADING_PAIRS),
+            "pairs": pair_weights @ self._pairs_near(pairs),
         }
         if len(terms) == 1:  # "the bell?" has no pair of words that could match
             evidence["pairs"] = np.maximum(evidence["pairs"], evidence["own"] / 3)
@@ -104,19 +111,23 @@ class Shelf:
             likeness[:, at] = (asked @ unpack(states).T).max(1, initial=0)
         counts = np.array([self._piece_counts[piece] for piece in meaning.pieces.tolist()])
         weights = self._rarity(counts) * np.linalg.norm(meaning.states, axis=1)
-        spread = _spread(likeness, self._paragraphs, _FADING_MEANING)
-        scores: Floats = weights @ spread / weights.sum()
+        scores: Floats = weights @ self._meaning_near(likeness) / weights.sum()
         return scores
 
 
-def _spread(found: Floats, groups: Ints, fading: float) -> Floats:
-    """Let each column take from its neighbours in the same group, the less the farther."""
-    spread = found.copy()
-    for step in range(1, min(_REACH + 1, len(groups))):
-        share = (groups[step:] == groups[:-step]) * np.float32(fading**step)
-        np.maximum(spread[:, step:], found[:, :-step] * share, out=spread[:, step:])
-        np.maximum(spread[:, :-step], found[:, step:] * share, out=spread[:, :-step])
-    return spread
+class _Spread:
+    """Lets each column take from its neighbours in the same group, the less the farther."""
+
+    def __init__(self, groups: Ints, fading: float) -> None:
+        steps = np.arange(-_REACH, _REACH + 1)[:, None]
+        places = np.arange(len(groups)) + steps
+        self._sources = places.clip(0, len(groups) - 1)
+        joined = (self._sources == places) & (groups[self._sources] == groups)
+        self._shares = (joined * fading ** np.abs(steps)).astype(np.float32)
+
+    def __call__(self, found: Floats) -> Floats:
+        spread: Floats = (found.take(self._sources, axis=1) * self._shares).max(1)
+        return spread
 
 
 def _weighed(evidence: dict[str, Floats], weights: dict[str, float]) -> Floats:

@@ -89,8 +89,7 @@ class Cast:
         `earlier` holds the last lines spoken, the latest first, and the likeliest comes first.
         """
         found = next((w for w in _WORD.finditer(question) if w[0].lower() in _PRONOUNS), None)
-        # In "why did Tom sell his boat", the pronoun is Tom's own.
-        if not found or any(word[0] == "@" for word in self.stems(question[: found.start()])):
+        if not found or self._is_bound(question, found):
             return
         kind = _PRONOUNS[found[0].lower()]
         roles = [word[1:] for line in earlier for word in self.stems(line) if word[0] == "@"]
@@ -98,6 +97,14 @@ class Cast:
         meant = [self._names[role] for role in people if kind != "it"]
         for name in dict.fromkeys([*meant, *(thing for x in earlier for thing in self._things(x))]):
             yield question[: found.start()] + name + question[found.end() :]
+
+    def _is_bound(self, question: str, pronoun: re.Match[str]) -> bool:
+        """Whether a pronoun means something in its own question, as in "did Tom sell his boat"."""
+        before, after = question[: pronoun.start()], tokenize(question[pronoun.end() :])
+        word = pronoun[0].lower()
+        is_object = word in ("him", "her", "it", "them") and not any(map(is_topical, after[:1]))
+        names = any(each[0] == "@" for each in self.stems(before)) or any(self._things(before))
+        return names and not is_object
 
     def _things(self, line: str) -> Iterator[str]:
         """Yield the noun phrases of a line that name none of the cast."""
