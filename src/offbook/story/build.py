@@ -1,14 +1,17 @@
 """Building a story from its folder, from one file, or from logs alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from offbook.drama.compiler.compile import Compiler
+from offbook.drama.compiler.reader import read_rows
+from offbook.drama.compiler.statements import speakers
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import find, read_text, read_toml
 from offbook.logs.read import log_files, read_sessions
-from offbook.lore.model import Lore, Member
+from offbook.lore import model
 from offbook.rules.book import Character, RuleBook
 from offbook.rules.compile import compile_rules
 from offbook.story.built import BuiltStory
@@ -16,10 +19,13 @@ from offbook.story.cache import remembered
 from offbook.story.counts import Counts, count
 from offbook.story.learning import Progress, fit
 from offbook.story.review import read_decisions
-from offbook.story.settings import Settings
+from offbook.story.settings import Member, Settings
+from offbook.story.story import Story
 from offbook.world.load import load_world
 
-_PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore")
+STANDARD_RULES = Path(__file__).parents[1] / "rules" / "standard.rules"
+
+_PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore", "beats")
 
 
 def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltStory:
@@ -29,7 +35,11 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
         raise OffbookError("not-a-story", cause, repair, Place(str(folder)))
     settings = read_settings(folder, trust_logs)
     world = load_world(path) if (path := folder / "world.toml").exists() else None
-    rules = _rules(sorted(folder.glob("rules/*.rules")), settings, world.types if world else ())
+    beats = beats_of(folder)
+    if beats and not world and not logs_of(folder):
+        settings = _cast_from(beats, settings, [path.stem for path in folder.glob("lore/*.md")])
+    paths = sorted(folder.glob("rules/*.rules")) or [STANDARD_RULES] * bool(beats)
+    rules = _rules(paths, settings, world.types if world else ())
     story = _learned(folder, settings, rules, progress)
     story = replace(
         story,
@@ -38,21 +48,27 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
         rules=rules,
         lore=_lore(folder, settings),
     )
-    if settings.player and story.roles and settings.player not in story.roles:
+    # A player who is in no log or world need not be in the cast either.
+    if settings.player and story.parts and settings.player not in story.roles:
         path = folder / "offbook.toml"
         raise unknown("role", settings.player, story.roles, find(path, read_text(path), "player"))
-    return story
+    return _with_script(story, beats)
 
 
 def build_file(path: Path, progress: Progress) -> BuiltStory:
-    """Build the story that is one .rules or lore file. Nothing is written beside it."""
+    """Build the story that is one .rules, .beats or lore file. Nothing is written beside it."""
     settings = Settings(title=path.stem)
     if path.suffix.lower() == ".rules":
         return fit(Counts(), settings, progress, _rules([path], settings, ()))
+    if path.suffix.lower() == ".beats":
+        settings = _cast_from(beats := {path.name: read_text(path)}, settings, ())
+        rules = _rules([STANDARD_RULES], settings, ())
+        return _with_script(fit(Counts(), settings, progress, rules), beats)
     from offbook.lore.build import build_lore
 
     progress("Reading lore")
-    return replace(fit(Counts(), settings, progress), lore=build_lore(path.parent, [path]))
+    story = replace(fit(Counts(), settings, progress), lore=build_lore(path.parent, [path]))
+    return _with_script(story, {})
 
 
 def build_from_logs(
@@ -74,7 +90,10 @@ def read_settings(folder: Path, trust_logs: bool = False) -> Settings:
         title=settings.title or folder.resolve().name,
         player=settings.player.casefold(),
         trust_logs=settings.trust_logs or trust_logs,
-        cast={role.casefold(): member for role, member in settings.cast.items()},
+        cast={
+            role.casefold(): replace(member, role=member.role.casefold())
+            for role, member in settings.cast.items()
+        },
     )
 
 
@@ -85,12 +104,53 @@ def logs_of(folder: Path) -> list[Path]:
     return list(log_files([logs])) if has_any else []
 
 
+def beats_of(folder: Path) -> dict[str, str]:
+    """Return the text of each of a story folder's .beats files, by its name within the folder."""
+    paths = sorted(path for path in folder.glob("beats/**/*.beats") if path.name[0] != ".")
+    if not paths and (stray := next(folder.glob("beats/[!.]*.*"), None)):
+        cause, repair = "beats/ holds no .beats file", "End the script's name in .beats."
+        raise OffbookError("no-beats", cause, repair, Place(str(stray)))
+    return {path.relative_to(folder).as_posix(): read_text(path) for path in paths}
+
+
+def compile_beats(story: BuiltStory, files: Mapping[str, str]) -> Compiler:
+    player = Story(story).default_role
+    return Compiler(files, story.cast(player), player, story.rules.acts)
+
+
+def _cast_from(files: Mapping[str, str], settings: Settings, knowers: Iterable[str]) -> Settings:
+    """Fill in what the settings leave out: the cast is whoever speaks, and the player does not."""
+    names = [name for file, text in files.items() for name in speakers(read_rows(file, text))]
+    found: dict[str, Member] = {}
+    for name in (*names, *knowers):
+        found.setdefault(_role(name), Member(name if name in names else ""))
+    silent = [
+        role
+        for role, member in settings.cast.items()
+        if found.keys().isdisjoint((role, member.role, _role(member.name)))
+    ]
+    return replace(
+        settings, cast=settings.cast or found, player=settings.player or [*silent, "player"][0]
+    )
+
+
+def _role(name: str) -> str:
+    return name.casefold().replace(" ", "_")
+
+
+def _with_script(story: BuiltStory, files: Mapping[str, str]) -> BuiltStory:
+    """With no beats, characters who have no recorded play to fall back on still deflect."""
+    if not files and story.learned.sessions:
+        return story
+    return replace(story, script=compile_beats(story, files).script)
+
+
 def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progress) -> BuiltStory:
     if not (logs := logs_of(folder)):
         return fit(Counts(), settings, progress)
     decisions = read_decisions(folder)
     # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
-    bearing = replace(settings, title="", description="", player="", patience=1)
+    bearing = replace(settings, title="", description="", player="", patience=1, cast={})
     meaning = [replace(rule, file="", line=0, examples=()) for rule in rules.rules]
 
     def learn() -> BuiltStory:
@@ -107,13 +167,13 @@ def _rules(paths: list[Path], settings: Settings, things: Iterable[str]) -> Rule
     return compile_rules(paths, cast, things) if paths else RuleBook()
 
 
-def _lore(folder: Path, settings: Settings) -> Lore | None:
+def _lore(folder: Path, settings: Settings) -> model.Lore | None:
     files, quests = list(folder.glob("lore/*.md")), folder / "quests.toml"
     if not files:
         return None
     from offbook.lore.build import build_lore
 
-    cast = {role: Member(each.name, each.gender) for role, each in settings.cast.items()}
+    cast = {role: model.Member(each.name, each.gender) for role, each in settings.cast.items()}
     return build_lore(
         folder, files, quests if quests.exists() else None, folder / "lines.lock", cast or None
     )

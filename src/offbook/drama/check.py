@@ -1,0 +1,79 @@
+"""Mistakes that show in a script without playing it."""
+
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+
+from offbook.drama import memory
+from offbook.drama.script import OFF_SCRIPT, Block, Node, Order, Script, stimulus
+from offbook.errors import Diagnostic, Place, suggest
+from offbook.facts.language import ALWAYS
+from offbook.facts.names import names_read, names_set, parts_of
+from offbook.facts.store import TYPE
+from offbook.rules.book import RuleBook
+from offbook.world.base import ENDED, PLACE
+
+_GIVEN = {
+    *memory.STATES,
+    *(memory.KNOWS, memory.FEELING, memory.AWAY, memory.TURN, memory.ENDING, memory.CAME_UP),
+    *(ENDED, OFF_SCRIPT, PLACE, TYPE),
+}
+
+
+def check_script(script: Script, elsewhere: Collection[str]) -> list[Diagnostic]:
+    """`elsewhere` are the facts and variables that the rest of the story can set."""
+    return [*_unset(script, elsewhere), *_unreachable(script)]
+
+
+def unanswered(
+    script: Script, rules: RuleBook, library: Collection[str], excused: Collection[str]
+) -> list[Diagnostic]:
+    """Report the acts that no reaction names: the story's own each, and the library's together."""
+    read = names_read(script) | {name for rule in rules.rules for name in rule.reads}
+    missed = [act for act in rules.acts if not {act, stimulus(act)} & read and act not in excused]
+    found = []
+    for act in (act for act in missed if act not in library):
+        place = next((rule.place for rule in rules.rules if act in names_set(rule)), None)
+        repair = f"Write one in a .beats file: on {act.removeprefix('DA')}"
+        found.append(warning("no-reaction", f"no reaction answers {act}", repair, place))
+    if standard := [act.removeprefix("DA") for act in missed if act in library]:
+        cause = f"no reaction answers these standard acts: {', '.join(standard)}"
+        repair = (
+            f"They will be deflected. One reaction can take several: on {' or '.join(standard[:2])}"
+        )
+        found.append(warning("no-reaction", cause, repair, None))
+    return found
+
+
+def _unset(script: Script, elsewhere: Collection[str]) -> Iterator[Diagnostic]:
+    known = {*names_set(script), *_GIVEN, *elsewhere}
+    # The innermost node that mentions a name comes last, and has the line to show.
+    places = {
+        name: node.place
+        for node in parts_of(script)
+        if isinstance(node, Node)
+        for name in sorted(names_read(node) - known)
+        if not name.startswith(stimulus(""))
+    }
+    for name, place in places.items():
+        repair = f"{suggest(name, known)} If the game sets it, give it a first value: ~ {name} = 0"
+        yield warning("never-set", f'nothing sets "{name}"', repair, place)
+
+
+def _unreachable(script: Script) -> Iterator[Diagnostic]:
+    for block in script.nodes():
+        if not isinstance(block, Block):
+            continue
+        for before, after in pairwise(block.body):
+            leaves = isinstance(before, Order) and before.verb in ("go", "next", "end")
+            if (
+                leaves
+                and before.when == ALWAYS
+                and not before.once
+                and not isinstance(after, Block)
+            ):
+                cause = "this can never play, since the line before it always leaves"
+                yield warning("unreachable", cause, "Move it up, or remove it.", after.place)
+
+
+def warning(code: str, cause: str, repair: str, place: Place | None) -> Diagnostic:
+    return Diagnostic(code, cause, repair, place, "warning")
