@@ -4,7 +4,7 @@ from offbook.character.blackboard import Blackboard
 from offbook.character.decisions import Decision, Proposal, Veto
 from offbook.errors import OffbookError
 from offbook.events import Event, Session, Signal
-from offbook.story.load import learn, load
+from offbook.story.load import learn, load, misses, teach
 from offbook.story.predict import predict
 from offbook.story.scene import Scene
 from offbook.story.selfplay import selfplay
@@ -25,6 +25,8 @@ __all__ = [
     "Veto",
     "learn",
     "load",
+    "misses",
     "predict",
     "selfplay",
+    "teach",
 ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from offbook.character.character import Character
 from offbook.character.lore import Questions
 from offbook.character.written import Discretion
-from offbook.lore.play import Village
+from offbook.lore.ask.informants import Informants
 from offbook.memory.recall import Recall
 from offbook.norms.typicality import Judge
 from offbook.rules.understander import Understander
@@ -18,7 +18,7 @@ class Company(NamedTuple):
     recall: Recall
     understander: Understander
     judge: Judge | None
-    village: Village | None
+    village: Informants | None
     questions: Questions | None
     discretion: Discretion
     world: World

@@ -1,30 +1,19 @@
 """Lore in the loop: the menu that characters offer, and their answers as proposals."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import cached_property
-from itertools import chain, product, zip_longest
-from operator import itemgetter
+from itertools import chain, zip_longest
 
 from offbook.character.blackboard import Blackboard, SceneState
 from offbook.character.decisions import Proposal
 from offbook.errors import OffbookError
 from offbook.events import Event
 from offbook.facts.names import names_read
-from offbook.lore.deixis import SLOT, asked
 from offbook.lore.play import MENU_SIZE, Answer, MenuItem, Village
-from offbook.words.function_words import FUNCTION_WORDS
-from offbook.words.tokens import tokenize
 from offbook.world.base import PLACE
 
 EVENT = "event:"  # starts the id of a menu item that is something to do, not to ask
 FACTS = ("has", "knows", "told", "visited", "happened", "overheard", "topic")  # that lore keeps
-
-_AUXILIARIES = frozenset(["is", "are", "was", "were", "do", "does", "did", "has", "have", "will"])
-# Leaving one of these out asks another question.
-_FRAME = frozenset("? what who whom where when why how which whose not i you my your".split())  # noqa: SIM905
-_MAX_TRIED = 30
 
 
 def answer_from_lore(board: Blackboard) -> Iterator[Proposal]:
@@ -35,44 +24,12 @@ def answer_from_lore(board: Blackboard) -> Iterator[Proposal]:
 
 
 class Questions:
-    """Finds the questions of the lore that a typed line asks, in their own words or fewer."""
+    """What scenes need to know of a story's lore, worked out once."""
 
     def __init__(self, village: Village) -> None:
-        self._village = village
-        self._lines = {line.id: line for line in village.lore.lines}
         lore = village.lore
         self.reads = names_read((lore.topics, lore.tokens, lore.places, lore.events, lore.endings))
-        self.ids = self._lines.keys()
-
-    @cached_property
-    def _by_word(self) -> dict[str, set[str]]:
-        index = defaultdict(set)
-        for line in self._lines.values():
-            for word in _gist(SLOT.sub(r"\2 \3 \4", line.question)) if line.shown else ():
-                index[word].add(line.id)
-        return index
-
-    def answers(self, text: str, hearers: Sequence[str], state: SceneState) -> Iterator[Answer]:
-        """Yield what the hearers can answer now, the nearest first. A locked question has none."""
-        typed = _gist(text)
-        if typed <= _FRAME:
-            return
-        found = set.intersection(*(self._by_word.get(word, set()) for word in typed))
-        fits = []
-        for id_, who in product(sorted(found)[:_MAX_TRIED], hearers):
-            gist = _gist(asked(self._lines[id_].question, who, state.talk.player))
-            if typed <= gist and gist & _FRAME <= typed and len(gist - typed) <= len(typed) / 2:
-                fits.append((len(gist), id_, who))
-        for _, id_, who in sorted(fits, key=itemgetter(0)):
-            with suppress(OffbookError):
-                yield self._village.answer(state.facts, state.talk, who, id_)
-
-
-def _gist(text: str) -> set[str]:
-    """Return the words that say what is asked. A question for yes or no has `?` among them."""
-    words = tokenize(text)
-    gist = {w.removesuffix("s") for w in words if w in _FRAME or w not in FUNCTION_WORDS}
-    return gist | {"?"} if words and words[0] in _AUXILIARIES else gist - {"please"}
+        self.ids = frozenset(line.id for line in lore.lines)
 
 
 def menu(village: Village, state: SceneState) -> list[MenuItem]:

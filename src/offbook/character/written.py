@@ -10,6 +10,7 @@ from offbook.drama.prompter import Cue
 from offbook.drama.secrets import Phrases, Secrets
 from offbook.events import WORLD
 from offbook.facts.store import FactStore
+from offbook.lore.ask.informants import QUOTED
 from offbook.lore.play import Talk, Village
 
 
@@ -36,6 +37,8 @@ class Discretion:
             line.id: f"{line.question} {line.answer} {line.full}"
             for line in (village.lore.lines if village and secrets.names else ())
         }
+        sentences = village.lore.sentences if village and secrets.names else ()
+        texts |= {sentence.id + QUOTED: sentence.text for sentence in sentences}
         self._telling = {id_: text for id_, text in texts.items() if any(secrets.named_in(text))}
 
     def keeps_secret(self, proposal: Proposal, board: Blackboard) -> str | None:
@@ -67,6 +70,11 @@ class Discretion:
     def objection_to_lore(self, id_: str, speaker: str, facts: FactStore, talk: Talk) -> str | None:
         text = self._telling.get(id_)
         return text and self.secrets.objection(text, speaker, talk.player, facts)
+
+    def hushed(self, speaker: str, facts: FactStore, talk: Talk) -> frozenset[str]:
+        """Return the ids of the lore's answers that would give away one of the script's secrets."""
+        told = self._telling
+        return frozenset(id_ for id_ in told if self.objection_to_lore(id_, speaker, facts, talk))
 
     def nearby(self, people: Sequence[str], facts: FactStore, talk: Talk) -> list[str]:
         """Return those who are in the player's place."""

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from offbook.cli import (
+    ask,
     calibrate,
     check,
     evaluate,
@@ -18,6 +19,7 @@ from offbook.cli import (
     report,
     review,
     score,
+    teach,
     templates,
     test,
     understand,
@@ -50,7 +52,10 @@ for command in (
     report.report,
     calibrate.calibrate,
     questions.questions,
+    ask.ask,
     understand.understand,
+    teach.teach,
+    teach.misses,
     templates.sample,
     templates.expand,
 ):

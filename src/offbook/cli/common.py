@@ -46,6 +46,12 @@ def printable(text: object) -> str:
     return str(text).replace("\r\n", "\n").translate(_CONTROLS)
 
 
+def input_lines() -> Iterator[str]:
+    """Read UTF-8 whatever the locale, and end lines only where a newline does."""
+    for line in sys.stdin.buffer:
+        yield line.decode("utf-8-sig", errors="replace").removesuffix("\n").removesuffix("\r")
+
+
 def emit(value: Any) -> None:
     """Print one line of JSON at once, in UTF-8 whatever the locale."""
     sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")

@@ -1,7 +1,5 @@
 """`offbook understand`: each line of standard input, as discourse acts."""
 
-import sys
-from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -12,6 +10,7 @@ from offbook.cli.common import (
     console,
     emit,
     errors,
+    input_lines,
     open_story,
     printable,
 )
@@ -32,7 +31,7 @@ def understand(
     understander = open_story(story).understander
     understander.switch(State(), beat)  # so that a wrong name is reported before any line is read
     failed = False
-    for number, text in enumerate(_lines(), 1):
+    for number, text in enumerate(input_lines(), 1):
         extra: dict[str, object] = {}
         try:
             heard = understander.understand(text, State(beat))
@@ -52,9 +51,3 @@ def understand(
             console.print(printable(" ".join(map(str, heard.acts)) or "no act"))
     if failed:
         raise typer.Exit(1)
-
-
-def _lines() -> Iterator[str]:
-    """Read UTF-8 whatever the locale, and end lines only where a newline does."""
-    for line in sys.stdin.buffer:
-        yield line.decode("utf-8-sig", errors="replace").removesuffix("\n").removesuffix("\r")

@@ -3,13 +3,21 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from msgspec.structs import replace
+
+from offbook.character.round import Round
 from offbook.character.stage import Stage
+from offbook.drama.reactions import Offer
 from offbook.errors import OffbookError, unknown
 from offbook.facts.store import STORY
 from offbook.lore.ask.informants import Informants, Reply, surest
 from offbook.lore.ask.wording import is_question
+from offbook.lore.play import Answer, MenuItem
+from offbook.rules.book import STANDARD_FILE
 from offbook.rules.understander import check_length
+from offbook.story.menus import WRITTEN
 
+NEAR = "near"  # the bin of a menu item that is offered in place of an answer
 _EARLIER = 4  # lines that a pronoun can reach back over
 
 
@@ -20,7 +28,7 @@ def typed_question(stage: Stage, text: str, to: str | None) -> Reply | None:
     """
     village, state = stage.company.village, stage.state
     asked = stage.book.cast.unaddressed(text, to) if to else text
-    if not village or not is_question(asked):
+    if not village or not is_question(asked + "?" * ("?" in text)):
         return None
     talking = (state.addressed, state.progress.floor)
     here = sorted(stage.present(), key=lambda who: [who != each for each in talking])
@@ -30,6 +38,29 @@ def typed_question(stage: Stage, text: str, to: str | None) -> Reply | None:
     return _reply(stage, village, hearers, asked, earlier) if hearers else None
 
 
+def lore_answer(stage: Stage, reply: Reply | None, offers: Iterable[Offer]) -> Answer | None:
+    """Return what lore proposes. "I don't know" gives way to anything better that the story has.
+
+    That is recorded play, or a deflection of the author's for one with no such words of their own.
+    """
+    village = stage.company.village
+    if not reply or not village or reply.answer:
+        return reply.answer if reply else None
+    if stage.part(reply.speaker) in stage.recall.traces.roles:
+        return None
+    deflections = (offer.reaction for offer in offers if offer.reaction.fallback)
+    is_deflected = any(each.place.file != STANDARD_FILE for each in deflections)
+    return None if is_deflected and not village.voice(reply.speaker).unknown else reply.spoken
+
+
+def with_offers(menu: Sequence[MenuItem], reply: Reply | None) -> list[MenuItem]:
+    """Put the questions nearest to an unanswered one first, unless a script waits for a choice."""
+    if not reply or any(item.bin == WRITTEN for item in menu):
+        return list(menu)
+    near = {offer.id: replace(offer, bin=NEAR) for offer in reply.offers}
+    return [*near.values(), *(item for item in menu if item.id not in near)]
+
+
 def lone_question(stage: Stage, text: str, to: str | None, has: Iterable[str]) -> Reply:
     """Put a question to anyone whom the player of a new scene, with these tokens, could walk to."""
     village, state = stage.company.village, stage.state
@@ -37,6 +68,9 @@ def lone_question(stage: Stage, text: str, to: str | None, has: Iterable[str]) -
     if not village:
         repair = "Write what its characters know in lore/*.md."
         raise OffbookError("no-lore", "the story has no lore to ask about", repair)
+    state.talk.player = state.player or ""
+    village.open(state.facts, state.talk)
+    Round(stage).director.set_up()
     for token in has:
         if token not in village.lore.tokens:
             raise unknown("token", token, village.lore.tokens)

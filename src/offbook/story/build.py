@@ -1,6 +1,7 @@
 """Building a story from its folder, from one file, or from logs alone."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -8,12 +9,15 @@ from msgspec.structs import replace
 from offbook.drama.compiler.compile import Compiler
 from offbook.drama.compiler.reader import read_rows
 from offbook.drama.compiler.statements import speakers
-from offbook.errors import OffbookError, Place, unknown
+from offbook.errors import Diagnostic, OffbookError, Place, unknown
 from offbook.files import find, read_text, read_toml
 from offbook.logs.read import log_files, read_sessions
 from offbook.lore import model
+from offbook.lore.ask.model import Voice
 from offbook.rules.book import Character, RuleBook
 from offbook.rules.compile import compile_rules
+from offbook.rules.teach.examples import EXAMPLES
+from offbook.rules.teach.template_file import TEMPLATES
 from offbook.story.built import BuiltStory
 from offbook.story.cache import remembered
 from offbook.story.counts import Counts, count
@@ -21,11 +25,14 @@ from offbook.story.learning import Progress, fit
 from offbook.story.review import read_decisions
 from offbook.story.settings import Member, Settings
 from offbook.story.story import Story
+from offbook.story.taught import Compile, check_beats, rules_and_examples
+from offbook.words.encoder import INSTALL, Encoder, is_installed
+from offbook.words.hub import fetch_encoder
 from offbook.world.load import load_world
 
 STANDARD_RULES = Path(__file__).parents[1] / "rules" / "standard.rules"
 
-_PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore", "beats")
+_PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore", "beats", EXAMPLES)
 
 
 def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltStory:
@@ -33,26 +40,28 @@ def build_folder(folder: Path, trust_logs: bool, progress: Progress) -> BuiltSto
         cause = f"the folder holds none of {', '.join(_PARTS)}"
         repair = "Name a story's folder. For a folder of logs, use `offbook learn`."
         raise OffbookError("not-a-story", cause, repair, Place(str(folder)))
-    settings = read_settings(folder, trust_logs)
+    settings = settings_with_cast(folder, trust_logs)
     world = load_world(path) if (path := folder / "world.toml").exists() else None
-    beats = beats_of(folder)
-    if beats and not world and not logs_of(folder):
-        settings = _cast_from(beats, settings, [path.stem for path in folder.glob("lore/*.md")])
-    paths = sorted(folder.glob("rules/*.rules")) or [STANDARD_RULES] * bool(beats)
-    rules = _rules(paths, settings, world.types if world else ())
-    story = _learned(folder, settings, rules, progress)
+    encoder = fetch_encoder() if settings.encoder else None
+    compile_ = rules_compiler(folder, settings)
+    written, rules, taught = rules_and_examples(folder, compile_, encoder, progress)
+    story = _learned(folder, settings, written, progress)
     story = replace(
         story,
         settings=settings,
         world=world or story.world,
         rules=rules,
-        lore=_lore(folder, settings),
+        taught=taught,
+        encoder=encoder,
     )
+    story = _with_lore(story, _lore(folder, settings), folder)
     # A player who is in no log or world need not be in the cast either.
     if settings.player and story.parts and settings.player not in story.roles:
         path = folder / "offbook.toml"
         raise unknown("role", settings.player, story.roles, find(path, read_text(path), "player"))
-    return _with_script(story, beats)
+    story = _with_script(story, beats_of(folder))
+    check_beats(folder, taught, [*written.beats, *(beat.id for beat in story.script.beats)])
+    return story
 
 
 def build_file(path: Path, progress: Progress) -> BuiltStory:
@@ -67,8 +76,15 @@ def build_file(path: Path, progress: Progress) -> BuiltStory:
     from offbook.lore.build import build_lore
 
     progress("Reading lore")
-    story = replace(fit(Counts(), settings, progress), lore=build_lore(path.parent, [path]))
-    return _with_script(story, {})
+    lore, story = build_lore(path.parent, [path]), fit(Counts(), settings, progress)
+    try:  # one file has no settings in which to ask for the encoder, so it gets it if it can
+        story = replace(story, encoder=fetch_encoder())
+    except OffbookError as error:
+        cause = "typed questions are matched by their words alone, without the encoder"
+        repair = error.diagnostic.repair if is_installed() else f"For paraphrases too: {INSTALL}"
+        warning = Diagnostic("no-encoder", cause, repair, severity="warning")
+        lore = replace(lore, warnings=(*lore.warnings, warning))
+    return _with_script(_with_lore(story, lore, path.parent), {})
 
 
 def build_from_logs(
@@ -95,6 +111,23 @@ def read_settings(folder: Path, trust_logs: bool = False) -> Settings:
             for role, member in settings.cast.items()
         },
     )
+
+
+def settings_with_cast(folder: Path, trust_logs: bool = False) -> Settings:
+    """Return a folder's settings, with what its script implies if nothing else names roles."""
+    settings, beats = read_settings(folder, trust_logs), beats_of(folder)
+    if not beats or (folder / "world.toml").exists() or logs_of(folder):
+        return settings
+    return _cast_from(beats, settings, [path.stem for path in folder.glob("lore/*.md")])
+
+
+def rules_compiler(folder: Path, settings: Settings) -> Compile:
+    """Return what compiles a folder's rules. One with beats and no rules has the standard ones."""
+    paths = sorted(folder.glob("rules/*.rules"))
+    if beats_of(folder) and {*paths} <= {folder / TEMPLATES}:
+        paths.append(STANDARD_RULES)
+    things = load_world(path).types if (path := folder / "world.toml").exists() else ()
+    return partial(_rules, paths, settings, things, folder)
 
 
 def logs_of(folder: Path) -> list[Path]:
@@ -150,7 +183,9 @@ def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progre
         return fit(Counts(), settings, progress)
     decisions = read_decisions(folder)
     # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
-    bearing = replace(settings, title="", description="", player="", patience=1, cast={})
+    bearing = replace(
+        settings, title="", description="", player="", patience=1, encoder=None, cast={}
+    )
     meaning = [replace(rule, file="", line=0, examples=()) for rule in rules.rules]
 
     def learn() -> BuiltStory:
@@ -159,12 +194,29 @@ def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progre
     return remembered(folder, logs, (bearing, meaning, rules.lists, decisions), learn)
 
 
-def _rules(paths: list[Path], settings: Settings, things: Iterable[str]) -> RuleBook:
+def _rules(
+    paths: list[Path],
+    settings: Settings,
+    things: Iterable[str],
+    root: Path | None = None,
+    texts: Mapping[Path, str] | None = None,
+) -> RuleBook:
     cast = [
         Character(role, member.pronoun, (member.name,) if member.name else ())
         for role, member in settings.cast.items()
     ]
-    return compile_rules(paths, cast, things) if paths else RuleBook()
+    return compile_rules(paths, cast, things, root, texts)
+
+
+def _with_lore(story: BuiltStory, lore: model.Lore | None, root: Path) -> BuiltStory:
+    if not lore:
+        return story
+    from offbook.lore.ask.index import index_lore
+
+    cast = story.settings.cast
+    voices = {role: Voice(each.pronoun, tuple(each.unknown)) for role, each in cast.items()}
+    encoder = Encoder(story.encoder) if story.encoder else None
+    return replace(story, lore=lore, lore_index=index_lore(lore, root, voices, encoder))
 
 
 def _lore(folder: Path, settings: Settings) -> model.Lore | None:

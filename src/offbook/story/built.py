@@ -5,11 +5,14 @@ from msgspec import Struct
 from offbook.drama.cast import Cast, Part
 from offbook.drama.script import Script
 from offbook.events import WORLD
+from offbook.lore.ask.model import LoreIndex
 from offbook.lore.model import Lore
 from offbook.memory.collective import CollectiveMemory
 from offbook.norms.model import Norms
 from offbook.rules.book import RuleBook
+from offbook.rules.taught.model import Taught
 from offbook.story.settings import Member, Settings
+from offbook.words.encoder import EncoderFiles
 from offbook.world.declared import DeclaredWorld
 from offbook.world.learned import LearnedWorld
 
@@ -46,6 +49,9 @@ class BuiltStory(Struct, frozen=True):
     norms: Norms | None = None
     lore: Lore | None = None
     script: Script = Script()
+    taught: Taught | None = None
+    lore_index: LoreIndex | None = None
+    encoder: EncoderFiles | None = None
 
     @property
     def parts(self) -> list[str]:

@@ -8,7 +8,7 @@ from offbook.drama.check import check_script, unanswered, warning
 from offbook.drama.script import Node, Order
 from offbook.errors import Diagnostic, suggest
 from offbook.facts.names import names_set
-from offbook.rules.compiler.sources import STANDARD_FILE
+from offbook.rules.book import STANDARD_FILE
 from offbook.story.playtest import RandomPlayer
 from offbook.story.scene import Scene
 from offbook.story.story import Story

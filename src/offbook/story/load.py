@@ -2,11 +2,16 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from offbook.errors import OffbookError, Place, suggest
 from offbook.story.archive import damaged, read_story
 from offbook.story.settings import Method, Settings
 from offbook.story.story import Story
+
+if TYPE_CHECKING:
+    from offbook.rules.teach.misses import Miss
+    from offbook.rules.teach.report import Report
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -54,6 +59,33 @@ def learn(
 
     paths = [logs] if isinstance(logs, str | Path) else logs
     return Story(build_from_logs(paths, Settings(trust_logs=trust_logs, method=method), progress))
+
+
+def teach(
+    examples: str | Path,
+    folder: str | Path,
+    *,
+    encoder: bool | None = None,
+    progress: Callable[[str], None] = _quietly,
+) -> "Report":
+    """Make a story's folder understand lines like those of a `text,act` table, and report how well.
+
+    The folder gets the examples, templates learned from them, and the `encoder` setting. With
+    none given or set, the encoder is used if it is installed. No edit of the author's is lost.
+    """
+    from offbook.story.teaching import teach_folder
+
+    return teach_folder(Path(examples), Path(folder), encoder, progress)
+
+
+def misses(story: Story, logs: Iterable[str | Path], role: str | None = None) -> "list[Miss]":
+    """Return what players typed that nothing understands, in groups, the commonest first.
+
+    `role` is whose lines to read: by default the player's, in sessions that have that role.
+    """
+    from offbook.story.teaching import find_misses
+
+    return find_misses(story, [logs] if isinstance(logs, str | Path) else logs, role)
 
 
 def locate(story: str | Path) -> Path:

@@ -50,16 +50,6 @@ def typed_choice(stage: Stage, director: Director, text: str) -> Offer | None:
     return next((each.offer for each in offered if words and tokenize(each.text) == words), None)
 
 
-def typed_question(stage: Stage, text: str, to: str | None) -> Answer | None:
-    """Return lore's answer to a typed line, from whoever was last talking if they have one."""
-    questions, state = stage.company.questions, stage.state
-    if not questions:
-        return None
-    hearers = [to] if to else sorted(stage.present(), key=lambda who: who != state.progress.floor)
-    asked = stage.book.cast.unaddressed(text, to) if to else text
-    return next(questions.answers(asked, hearers, state), None)
-
-
 def chosen_question(stage: Stage, id_: str, to: str | None) -> Answer:
     """Return the answer to a question of the menu. All that are not on offer get one refusal."""
     village = stage.company.village

@@ -17,7 +17,7 @@ from offbook.facts.store import STORY, TYPE, Atom, FactStore
 from offbook.lore.play import View
 from offbook.norms.typicality import Verdict
 from offbook.rules.understanding import Act, Listeners
-from offbook.story import menus, saves
+from offbook.story import asking, menus, saves
 from offbook.story.calls import character_here, checked_rows, named, value_rows, wanted_act
 from offbook.story.turn import Turn
 from offbook.world.base import PLACE, Refusal, state_row
@@ -128,15 +128,20 @@ class Scene:
         state.addressed = to or state.addressed
         line, round_ = Event(kind="say", role=self.player, text=text, to=to), Round(stage)
         choice = menus.typed_choice(stage, round_.director, text)
-        state.answer = None if choice else menus.typed_question(stage, text, to)
-        stage.happen([line], is_scripted=bool(choice or state.answer))
+        reply = None if choice else asking.typed_question(stage, text, to)
+        stage.happen([line], is_scripted=bool(choice or (reply and reply.answer)))
         self._listeners.notify(heard.acts)
         first = len(state.log)
         if choice:
             round_.director.choose(choice)
         else:
-            round_.answer(round_.director.hear(heard.acts, to), self._due(to))
-        return replace(self._play(first, round_), understanding=heard)
+            offers = round_.director.hear(heard.acts, to)
+            state.answer = asking.lore_answer(stage, reply, offers)
+            round_.answer(offers, self._due(to))
+        turn = self._play(first, round_)
+        reply = None if any(each.goal == "react" for each in turn.why) or turn.ended else reply
+        menu = asking.with_offers(turn.menu, reply)
+        return replace(turn, menu=menu, understanding=heard, reply=reply)
 
     def choose(self, id: str, to: str | None = None) -> Turn:
         """Take an item of the menu, by its id. One that is not on offer is refused."""

@@ -15,6 +15,7 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
     name: str = ""
     gender: Literal["female", "male", ""] = ""
     role: str = ""  # given to several, it is one part that they all play
+    unknown: list[str] = []  # their ways of saying "I don't know"
 
     @property
     def pronoun(self) -> Literal["he", "she", ""]:
@@ -28,6 +29,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     patience: Annotated[float, Meta(gt=0, le=1e9)] = 10  # seconds that a character waits
     trust_logs: bool = False
     approved_only: bool = False  # say no learned line that lines.lock does not approve
+    encoder: bool | None = None  # whether examples and lore are matched by meaning too
     method: Method = "thread"
     kinds: dict[str, list[str]] = {}  # a name for a speech act: lines of that kind
     norms: NormSettings = NormSettings()

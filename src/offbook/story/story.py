@@ -19,16 +19,19 @@ from offbook.drama.script import Script
 from offbook.drama.secrets import Secrets
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD
-from offbook.lore.play import Village
+from offbook.lore.ask.informants import Informants, Reply
 from offbook.memory.recall import Recall
 from offbook.norms.typicality import Judge
+from offbook.rules.taught.listener import Listener
 from offbook.rules.understander import Understander
 from offbook.rules.understanding import Understanding
 from offbook.story import saves
 from offbook.story.archive import write_story
+from offbook.story.asking import lone_question
 from offbook.story.built import BuiltStory
 from offbook.story.scene import Scene
 from offbook.story.settings import Method
+from offbook.words.encoder import Encoder
 from offbook.world.learned import LearnedWorld
 
 
@@ -40,9 +43,15 @@ class Story:
         self.settings = built.settings
         self.roles = built.roles
         self._recall = Recall(built.memory, (method or built.settings.method) == "thread")
-        self.understander = Understander(built.rules)
+        self.encoder = Encoder(built.encoder) if built.encoder else None
+        self.listener = Listener(built.taught, self.encoder) if built.taught else None
+        self.understander = Understander(built.rules, self.listener.hear if self.listener else None)
         self.judge = Judge(built.norms) if built.norms else None
-        self.village = Village(built.lore) if built.lore else None
+        self.village = None
+        if built.lore:
+            if not built.lore_index:
+                raise ValueError("its lore has no index")
+            self.village = Informants(built.lore, built.lore_index, self.encoder)
         self.cast = built.cast(self.default_role)
         self._book = PromptBook(built.script, self.cast)
         discretion = Discretion(Secrets(built.script.secrets), self.village, self.cast)
@@ -87,6 +96,14 @@ class Story:
     def understand(self, text: str) -> Understanding:
         """Return the discourse acts of one line, taken by itself."""
         return self.understander.understand(text)
+
+    def ask(self, question: str, to: str | None = None, has: Iterable[str] = ()) -> Reply:
+        """Return lore's reply to one question, put at the start by a player who `has` some tokens.
+
+        It goes to one character, or else to whoever can answer best.
+        """
+        stage = self.stage(SceneState(0, self.default_role, False))
+        return lone_question(stage, question, self.role(to) if to else None, has)
 
     def start(self, player: str | None = None, seed: int = 0, *, engine: bool = False) -> Scene:
         """Open a scene in which characters take every role but `player`.

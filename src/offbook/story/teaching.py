@@ -20,7 +20,7 @@ from offbook.rules.teach.learn import learn
 from offbook.rules.teach.misses import Miss, group_misses
 from offbook.rules.teach.report import Report
 from offbook.rules.teach.template_file import TEMPLATES, rewritten
-from offbook.story.build import read_settings, rules_compiler
+from offbook.story.build import rules_compiler, settings_with_cast
 from offbook.story.learning import Progress
 from offbook.story.story import Story
 from offbook.story.taught import kept, written_rules
@@ -40,7 +40,7 @@ def teach_folder(examples: Path, folder: Path, encoder: bool | None, progress: P
     samples, own = read_examples(examples), folder / EXAMPLES
     if own.exists() and not own.samefile(examples):
         _check_nothing_is_lost(own, samples)
-    settings = read_settings(folder)
+    settings = settings_with_cast(folder)
     if encoder is None:
         encoder = is_installed() if settings.encoder is None else settings.encoder
     book, _ = written_rules(folder, rules_compiler(folder, settings))
@@ -62,10 +62,7 @@ def teach_folder(examples: Path, folder: Path, encoder: bool | None, progress: P
 
 
 def find_misses(story: Story, logs: Iterable[str | Path], role: str | None = None) -> list[Miss]:
-    """Return what players typed that no rule, example or lore understands, the commonest first.
-
-    `role` is whose lines to read: by default the player's, in sessions that have that role.
-    """
+    """See `offbook.misses`."""
     verdicts: dict[str, bool] = {}
     missed, roles = [], set()
     for session in read_sessions(logs):

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from offbook.character.decisions import Why
 from offbook.events import Event, Signal
+from offbook.lore.ask.informants import Reply
 from offbook.lore.play import MenuItem
 from offbook.rules.understanding import Understanding
 
@@ -18,6 +19,7 @@ class Turn(Struct, frozen=True, kw_only=True):
     ended: bool = False
     ending: str = ""  # its name, if the script or the quests ended the scene
     understanding: Understanding | None = None  # of the line that the player said
+    reply: Reply | None = None  # what lore made of it, if it was a question that no reaction took
     note: str = ""  # narration: of the player's act, of a place, or of how the story opens or ends
     refused: str = ""  # why the player's act did not happen
     pending: Event | None = None  # an act for the engine to carry out and `report` on

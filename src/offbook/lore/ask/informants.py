@@ -128,6 +128,9 @@ class Informants(Village):
         answer = self._told(asking, found, best, words)
         return Reply(to, asking.question, answer.text, answer, score)
 
+    def voice(self, role: str) -> Voice:
+        return self._index.voices.get(role, Voice())
+
     def commit(self, facts: FactStore, talk: Talk, answer: Answer) -> None:
         """Record an answer. A quoted sentence counts as each line of it that is on offer."""
         if (number := self._quoted.get(answer.id)) is None:
@@ -268,7 +271,7 @@ class Informants(Village):
         return [items[each] for each in wanted if each in items]
 
     def _unknown(self, asking: _Asking, offers: Sequence[MenuItem] = (), score: float = 0) -> Reply:
-        own = self._index.voices.get(asking.to, Voice()).unknown
+        own = self.voice(asking.to).unknown
         key = _key(asking.question)
         text = own[crc32(key.encode()) % len(own)] if own else self._worded(asking, key, UNKNOWN)
         return Reply(asking.to, asking.question, text, None, score, tuple(offers))

@@ -61,7 +61,7 @@ class Shelf:
 
     def overlap(self, words: Iterable[str]) -> Floats:
         """Return the share of some stems that each telling has: a rough score, and a quick one."""
-        found, weights = self._found(list(dict.fromkeys(filter(is_topical, words))))
+        found, weights = self._found([word for word in dict.fromkeys(words) if is_topical(word)])
         return weights @ found
 
     def scores(self, words: Sequence[str], meaning: Meaning | None = None) -> Floats:
