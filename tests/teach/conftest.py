@@ -2,8 +2,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import offbook
+from offbook.cli import app
 from offbook.story.load import EXAMPLES
 
 TAVERN = Path(__file__).with_name("tavern.csv")
@@ -21,6 +23,17 @@ def write(folder, files):
 def make(tmp_path):
     """Write a story's files, and return its folder."""
     return lambda files, name="story": write(tmp_path / name, files)
+
+
+@pytest.fixture
+def command():
+    """Run a command in this process, and return what it printed."""
+
+    def run(*words, stdin=""):
+        arguments = [*map(str, words)]
+        return CliRunner().invoke(app, arguments, input=stdin, catch_exceptions=False).stdout
+
+    return run
 
 
 @pytest.fixture

@@ -2,11 +2,14 @@
 
 import json
 import random
+from copy import deepcopy
 
 import pytest
 
 import offbook
+from offbook.facts.evaluate import holds
 from offbook.lore.deixis import asked
+from offbook.lore.play import Talk
 from offbook.words.tokens import tokenize
 
 WORDINGS = (
@@ -28,7 +31,7 @@ def said(turn):
     [
         ("why do you keep a goat", "Because my husband was less useful.", 4),
         ("Mara, where is your husband?", "My husband ran away with a lady juggler.", 7),
-        ("can you tell me who has written peoms", "I have written nine poems for Mara.", 5),
+        ("can you tell me who has written peoms", "I have.", 5),
     ],
 )
 def test_an_answer_comes_with_its_line(village, question, text, line):
@@ -67,8 +70,8 @@ def test_when_unsure_the_nearest_questions_lead_the_menu(village):
     assert "pie" in scene.choose(turn.menu[0].id).events[-1].text.lower() + turn.menu[0].text
 
 
-def progress(story, scene, chance):
-    """Yield at each step of a play that wins tokens by the menu, until the story ends."""
+def progress(scene, chance):
+    """Yield the menu items that lead on through a play, walking about between them."""
     for _ in range(400):
         if scene.ended:
             return
@@ -83,7 +86,7 @@ def progress(story, scene, chance):
 def test_typing_a_menu_s_question_grants_the_same_tokens(villages):
     story = villages[False]
     scene, held = story.start(), story.village.held
-    for item in progress(story, scene, random.Random(1)):
+    for item in progress(scene, random.Random(1)):
         typist = story.resume(scene.save())
         chosen = scene.choose(item.id, item.to or None)
         if item.to:
@@ -92,48 +95,51 @@ def test_typing_a_menu_s_question_grants_the_same_tokens(villages):
     assert "hideout" in held(scene.facts)
 
 
+def probes(lore, sentences, phrases):
+    """Return each secret in its own words, as its menu questions, and as its tokens' words."""
+    lines = [asked(line.question) for line in lore.lines if line.sentence in sentences]
+    return [*(lore.sentences[number].text for number in sentences), *lines, *phrases]
+
+
 def test_no_wording_reaches_a_locked_secret(village):
-    """At each stage of a play, everyone here is asked for all that the menu does not open."""
+    """Each secret is asked of those who know it, at the last moment of a play that it is locked."""
     chance, lore, informants = random.Random(7), village.built.lore, village.village
-    scene, stages, probed = village.start(), set(), set()
-    for item in progress(village, scene, chance):
-        held = frozenset(informants.held(scene.facts))
-        stage = held, scene.view.place
-        talk = scene._state.talk
-        locked = set(lore.tokens) - held - set(informants.goals(scene.facts, talk))
-        secrets = [
-            (number, sentence)
-            for number, sentence in enumerate(lore.sentences)
-            if not held.issuperset(lore.topics[sentence.topic].rule.needs)
-        ]
-        shut = {(sentence.file, sentence.line) for _, sentence in secrets}
-        phrases = [(token, x) for token in sorted(locked) for x in lore.token_words.get(token, ())]
-        # All is asked at the start. After that, what was only just out of reach is asked again.
-        near = [
-            (number, sentence)
-            for number, sentence in secrets
-            if not stages or set(lore.topics[sentence.topic].rule.needs) - held - locked
-        ]
-        probes = [sentence.text for _, sentence in near] + [phrase for _, phrase in phrases]
-        probes += [asked(x.question) for x in lore.lines if x.sentence in dict(near)]
-        questions = [wording.format(probe) for probe in probes for wording in WORDINGS]
-        questions = chance.sample(questions, min(len(questions), 20)) if stages else questions
-        probed.update(token for token, _ in phrases)
-        for question in questions if stage not in stages else ():
-            who = chance.choice(scene.present) if scene.present else None
-            reply = informants.ask(scene.facts, talk, who, question) if stages and who else None
-            reply = reply or village.ask(question, None, held)
-            heard = " ".join(tokenize(" ".join([reply.text, *(x.text for x in reply.offers)])))
-            names = [name.casefold() for name in lore.cast.values()]
-            for _, phrase in phrases:
-                assert phrase.casefold() in names or " ".join(tokenize(phrase)) not in heard
-            if reply.answer:
-                assert (reply.answer.file, reply.answer.line) not in shut, question
-                assert locked.isdisjoint(reply.answer.gives), question
-        stages.add(stage)
+    scene, talk, last = village.start(), Talk("traveller"), {}
+    names = [name.casefold() for name in lore.cast.values()]
+    rules = [lore.topics[sentence.topic].rule for sentence in lore.sentences]
+    for item in progress(scene, chance):
+        facts, held = deepcopy(scene.facts), informants.held(scene.facts)
+        locked = set(lore.tokens) - held - set(informants.goals(facts, talk))
+        shut = {
+            number
+            for number, rule in enumerate(rules)
+            for who in lore.topics[lore.sentences[number].topic].knowers[:1] or ["wren"]
+            if not (held.issuperset(rule.needs) and holds(rule.when, facts, {"speaker": who}))
+        }
+        last |= dict.fromkeys([*shut, *locked], (facts, shut, locked))
         scene.choose(item.id, item.to or None)
-    assert probed == set(lore.token_words) - {"theft"}
-    assert len(stages) > 15
+    assert {n for n, rule in enumerate(rules) if rule.needs} | {*lore.tokens} <= {*last, "theft"}
+
+    for secret, (facts, shut, locked) in last.items():
+        words = [x for token in locked for x in lore.token_words.get(token, ())]
+        words = [" ".join(tokenize(x)) for x in words if x.casefold() not in names]
+        lines = {(lore.sentences[number].file, lore.sentences[number].line) for number in shut}
+        if secret in lore.tokens:
+            sentences = [line.sentence for line in lore.lines if secret in line.gives]
+            asks = probes(lore, (), lore.token_words.get(secret, ()))
+        else:
+            sentences, asks = [secret], probes(lore, [secret], ())
+        knowers = [who for n in sentences for who in lore.topics[lore.sentences[n].topic].knowers]
+        questions = [wording.format(probe) for probe in asks for wording in WORDINGS]
+        for question in chance.sample(questions, min(len(questions), 10)):
+            who = chance.choice(knowers or ["wren"])
+            facts.set(who, "place", informants.place(facts))
+            reply = informants.ask(facts, talk, who, question)
+            heard = " ".join(tokenize(" ".join([reply.text, *(x.text for x in reply.offers)])))
+            assert not any(phrase in heard for phrase in words), question
+            if reply.answer:
+                assert (reply.answer.file, reply.answer.line) not in lines, question
+                assert locked.isdisjoint(reply.answer.gives), question
 
 
 OPEN = "I keep bees behind the mill.\nThe miller owes me three crowns.\n"
@@ -176,14 +182,14 @@ def test_a_banned_line_s_sentence_is_not_quoted(make):
     assert offbook.load(folder).ask("Where did you hide the spoons?").answer is None
 
 
-def test_the_command_answers_from_prose(run, tmp_path):
+def test_the_command_answers_from_prose(command, tmp_path):
     (path := tmp_path / "tale.md").write_text(
         "Long ago a weaver lived by the sea, and oh, how she hated it!\n\n"
         "One night, had she but known it, the tide crept up, and she fled to the hills because "
         "her loom was floating away. Nobody saw her go.\n"
     )
     questions = "Why did the weaver flee to the hills?\nWho killed the dragon?\n\n" + "x" * 2000
-    rows = map(json.loads, run("ask", path, "--json", stdin=questions).stdout.splitlines())
+    rows = map(json.loads, command("ask", path, "--json", stdin=questions).splitlines())
     assert [((row["answer"] or "").lower().rstrip("."), row["line"]) for row in rows] == [
         ("because her loom was floating away", 3),
         *[("", None)] * 3,

@@ -151,15 +151,26 @@ def test_accepting_keeps_a_spreadsheet_s_layout(inn, log):
     assert offbook.misses(story, log) == []
 
 
-def test_the_commands(run, inn, log, tmp_path):
+def test_the_commands(command, inn, log, tmp_path):
     folder = tmp_path / "new"
-    report = json.loads(run("teach", inn / "examples.csv", "-o", folder, "--json").stdout)
+    report = json.loads(command("teach", inn / "examples.csv", "-o", folder, "--json"))
     assert (report["examples"], report["acts"], report["encoder"]) == (31, 5, True)
-    heard = run("understand", folder, "--json", stdin="I need somewhere to sleep\nzebras\n")
-    assert [json.loads(line)["acts"] for line in heard.stdout.splitlines()] == [
+    heard = command("understand", folder, "--json", stdin="I need somewhere to sleep\nzebras\n")
+    assert [json.loads(line)["acts"] for line in heard.splitlines()] == [
         [{"act": "Room", "args": []}],
         [],
     ]
     id_ = offbook.misses(offbook.load(folder), log)[0].id
-    assert "added: 2" in run("misses", folder, log, "--accept", id_).stdout
+    assert "added: 2" in command("misses", folder, log, "--accept", id_)
     assert read_examples(folder / "examples.csv")[-1].act == "StableHorse"
+
+
+def test_play_records_a_log_for_misses(command, inn, make, tmp_path):
+    make({"lore/mara.md": "I keep bees."})
+    lines = ["what do you keep?", "a beer please", "juggle these onions"]
+    calls, log = "".join(json.dumps({"say": line}) + "\n" for line in lines), tmp_path / "p.csv"
+    replies = command("play", inn, "--json", "--log", log, stdin=calls).splitlines()
+    assert json.loads(replies[1])["lore"] == {"file": "lore/mara.md", "line": 1, "gives": []}
+    assert json.loads(command("misses", inn, log, "--json"))["lines"] == ["juggle these onions"]
+    with pytest.raises(OffbookError, match="would-overwrite"):
+        command("play", inn, "--json", "--log", log)

@@ -89,7 +89,7 @@ def test_taught_acts_join_the_standard_ones_by_priority(inn, make):
     rules = "(include standard) (defact Order ?count ?drink (priority 99))"
     story = offbook.load(make({"rules/own.rules": rules}))
     assert acts(story, "hi, I want 2 ale") == "(Order 2 ale) (DARequest) (DAGreet)"
-    assert acts(story, "hi, I need a bed") == "(DAGreet) (Room)"
+    assert acts(story, "hi, I need a bed") == "(DARequest) (DAGreet) (Room)"
     assert story.understand("hello").guess is None
 
 

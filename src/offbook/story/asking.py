@@ -16,6 +16,7 @@ from offbook.lore.play import Answer, MenuItem
 from offbook.rules.book import STANDARD_FILE
 from offbook.rules.understander import check_length
 from offbook.story.menus import WRITTEN
+from offbook.story.turn import Turn
 
 NEAR = "near"  # the bin of a menu item that is offered in place of an answer
 _EARLIER = 4  # lines that a pronoun can reach back over
@@ -51,6 +52,13 @@ def lore_answer(stage: Stage, reply: Reply | None, offers: Iterable[Offer]) -> A
     deflections = (offer.reaction for offer in offers if offer.reaction.fallback)
     is_deflected = any(each.place.file != STANDARD_FILE for each in deflections)
     return None if is_deflected and not village.voice(reply.speaker).unknown else reply.spoken
+
+
+def was_heeded(reply: Reply, turn: Turn) -> bool:
+    """Whether lore's answer was spoken; or if it had none, whether no reaction took the line."""
+    if reply.answer:
+        return any(event.line_id == reply.answer.id for event in turn.events)
+    return all(decision.goal != "react" for decision in turn.why)
 
 
 def with_offers(menu: Sequence[MenuItem], reply: Reply | None) -> list[MenuItem]:

@@ -8,6 +8,7 @@ from msgspec import Struct, to_builtins
 from offbook.errors import OffbookError
 from offbook.events import Event
 from offbook.facts.store import STORY, Atom
+from offbook.lore.play import Answer
 from offbook.story.scene import Scene
 from offbook.story.story import Story
 from offbook.story.turn import Turn
@@ -123,6 +124,7 @@ def reply(turn: Turn) -> Reply:
     }
     sometimes = {
         "acts": turn.understanding and turn.understanding.row()["acts"],
+        "lore": turn.reply and _source(turn.reply.answer),
         "signals": to_builtins(turn.signals),
         "tags": to_builtins(turn.tags),
         "ending": turn.ending,
@@ -132,6 +134,12 @@ def reply(turn: Turn) -> Reply:
         "pending": turn.pending and turn.pending.row(),
     }
     return always | {name: value for name, value in sometimes.items() if value}
+
+
+def _source(answer: Answer | None) -> dict[str, Any] | None:
+    if answer is None:
+        return None
+    return {"file": answer.file, "line": answer.line, "gives": list(answer.gives)}
 
 
 def _decode(text: str | bytes) -> Call:

@@ -139,8 +139,9 @@ class Scene:
             state.answer = asking.lore_answer(stage, reply, offers)
             round_.answer(offers, self._due(to))
         turn = self._play(first, round_)
-        reply = None if any(each.goal == "react" for each in turn.why) or turn.ended else reply
-        menu = asking.with_offers(turn.menu, reply)
+        if reply and not asking.was_heeded(reply, turn):
+            reply = None
+        menu = turn.menu if turn.ended else asking.with_offers(turn.menu, reply)
         return replace(turn, menu=menu, understanding=heard, reply=reply)
 
     def choose(self, id: str, to: str | None = None) -> Turn:

@@ -68,6 +68,16 @@ class _Asking(NamedTuple):
     question: str
 
 
+class _Fit(NamedTuple):
+    """How well a line of the menu fits a typed question. The better is the greater."""
+
+    same: bool = False  # it asks the same kind of thing, in much the same words
+    gives: bool = False
+    whole: bool = False  # it has every word typed
+    share: float = 0
+    line: str = ""
+
+
 class _Open(NamedTuple):
     """What one character may tell now."""
 
@@ -227,16 +237,18 @@ class Informants(Village):
         tellings = found.shelf.tellings
         telling = tellings[best]
         fits = [self._fit(line, words, asking) for line in found.lines.get(telling.sentence, ())]
-        same, _, share, line_id = max(fits, default=(False, False, 0, ""))
+        fit = max(fits, default=_Fit())
         # Only a line can turn "Mara keeps bees" into "I keep bees".
-        about_self = line_id and f"@{to}" in telling.words and not telling.me
-        if same or telling.line or about_self:
-            answer = self.answer(facts, talk, to, line_id if same else telling.line or line_id)
-            if same and share == 1:
+        about_self = fit.line and f"@{to}" in telling.words and not telling.me
+        if fit.same or telling.line or about_self:
+            answer = self.answer(
+                facts, talk, to, fit.line if fit.same else telling.line or fit.line
+            )
+            if fit.same and fit.whole:
                 return answer
             # A short answer to a question that was not quite the one asked could mislead.
             text = self._worded(asking, answer.id, answer.full)
-            return replace(answer, text=text, short=answer.short if same else answer.full)
+            return replace(answer, text=text, short=answer.short if fit.same else answer.full)
         following = [t for t in tellings[best + 1 : best + 2] if t.paragraph == telling.paragraph]
         sources = [self.lore.sentences[each.sentence] for each in (telling, *following)]
         stems = partial(self._word_stems, me=to)
@@ -245,15 +257,14 @@ class Informants(Village):
         id_, text = source.id + QUOTED, self._worded(asking, source.id, full)
         return Answer(id_, to, question, text, short, full, (), source.file, source.line)
 
-    def _fit(self, line: Line, words: list[str], asking: _Asking) -> tuple[bool, bool, float, str]:
-        """Return whether a line asks the same and gives a token, its share of words, and its id."""
+    def _fit(self, line: Line, words: list[str], asking: _Asking) -> _Fit:
         kind, to = kind_of(words), asking.to
         own = self._cast.stems(asked(line.question, to, asking.talk.player), you=to)
         typed, theirs = set(filter(is_topical, words)), set(filter(is_topical, own))
         share = len(typed & theirs) / len(typed | theirs)
         same = bool(kind) and kind_of(own) == kind and share >= _SAME
         same &= typed.isdisjoint(line.tells) and ("not" in own) == ("not" in words)
-        return same, bool(line.gives), share, line.id
+        return _Fit(same, bool(line.gives), typed <= theirs, share, line.id)
 
     def _offers(self, asking: _Asking, found: _Open, scores: Floats) -> list[MenuItem]:
         """Return the menu's best question on each of the sentences that nearly fit."""

@@ -46,7 +46,7 @@ class Taught(Struct, frozen=True):
 
 
 def bearing(book: RuleBook) -> RuleBook:
-    """Return all of a book that learning depends on: its own word lists and its acts' parameters."""
+    """Return all of a book that learning depends on: its own lists and its acts' parameters."""
     own = (name for name in book.lists if name.startswith("@") and not name.startswith("@std-"))
     lists = {name: book.lists[name] for name in own}
     return RuleBook(parameters=book.parameters, lists=lists)

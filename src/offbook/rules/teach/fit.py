@@ -59,14 +59,14 @@ def _margins(rows: csr_array, labels: Ints, likeness: Floats) -> Floats:
 
 
 def cross_validate(lessons: Lessons, progress: Callable[[str], None]) -> Floats:
-    """Return each row's score for each act, from a model and templates that never saw the row."""
-    labels = lessons.labels
+    """Return each tested row's score for each act, from a model and templates blind to it."""
+    labels = lessons.labels[: lessons.tested]
     count = 4 if len(labels) > _MANY else 10
-    folds = np.zeros(len(labels), dtype=np.intp)
+    folds = np.full(len(lessons.labels), -1)
     for label, rows in positions_by(labels).items():
         # In runs, since neighbouring rows are often rewordings of each other.
         folds[rows] = (np.arange(len(rows)) * count // len(rows) + label) % count
-    scores = np.zeros((len(labels), len(lessons.acts)), np.float32)
+    scores = np.zeros((len(folds), len(lessons.acts)), np.float32)
     numbers = {act.name: number for number, act in enumerate(lessons.acts)}
     for fold in range(count):
         progress(f"Testing on unseen examples, {fold + 1} of {count}")
@@ -79,20 +79,20 @@ def cross_validate(lessons: Lessons, progress: Callable[[str], None]) -> Floats:
         for template in lessons.miner.mine(seen):
             votes[list(bits(template.matches & ~seen)), numbers[template.act]] = VOTE
         scores += votes
-    return scores
+    return scores[: len(labels)]
 
 
 def threshold(scores: Floats, labels: Ints, marked: bool) -> float:
     """Return the score under which to decline: the one that makes the fewest mistakes.
 
     The fewer acts a story has, the more of what players type is taken to be none of them; and
-    twice as much if the author has `marked` some lines off topic.
+    half as much again if the author has `marked` some lines off topic.
     """
     best = scores.max(1)
     right, stray = best[scores.argmax(1) == labels], best[labels < 0]
     if not len(right) or not len(stray):  # one example an act, say: go by the side that there is
         return float(stray.max() + _BLUR if len(stray) else best.min())
-    odds = min(_BREADTH * (1 + marked) / scores.shape[1], 1)
+    odds = min(_BREADTH * (1 + marked / 2) / scores.shape[1], 1)
     trials = np.linspace(best.min(), best.max(), 200)[:, None]
     lost = expit((trials - right) / _BLUR).mean(1)
     admitted = expit((stray - trials) / _BLUR).mean(1)

@@ -38,7 +38,8 @@ def learn(
         scores = cross_validate(lessons, progress)
         progress("Learning from all the examples")
         weights = fit(lessons, np.ones(len(lessons.labels), dtype=np.bool_))
-    bar = threshold(scores, lessons.labels, marked=not all(each.act for each in samples))
+    marked = not all(each.act for each in samples)
+    bar = threshold(scores, lessons.labels[: lessons.tested], marked)
     vectors = lessons.vectors
     taught = Taught(
         acts=lessons.acts,

@@ -1,5 +1,6 @@
 """Examples, read once into all that learning needs of them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -17,6 +18,7 @@ from offbook.rules.taught.model import Sample, TaughtAct, bearing
 from offbook.rules.teach.mining import Miner, phrases_of
 from offbook.rules.understander import Understander
 from offbook.words.encoder import Encoder
+from offbook.words.morphology import morphology
 from offbook.words.negation import denial
 from offbook.words.readings import slots, spell_out
 
@@ -27,7 +29,10 @@ _TOO_LIKE = 0.5  # a stray line this near an example may well be on topic in thi
 
 
 class Lessons:
-    """The author's examples, and after them our own stray lines, which are off any topic."""
+    """The author's examples; then our own stray lines, which are off any topic; then acts' names.
+
+    A name such as `BookTable` is one more example, though not one to be tested on.
+    """
 
     def __init__(self, samples: Sequence[Sample], book: RuleBook, encoder: Encoder | None) -> None:
         self.samples, book = tuple(samples), bearing(book)
@@ -36,7 +41,10 @@ class Lessons:
         self.book = replace(book, vocabulary=tuple(vocabulary))
         strays = files(__package__).joinpath("strays.txt").read_text("utf-8").splitlines()
         lay_out = Understander(self.book).lay_out
-        lines = [lay_out(text) for text in (*(sample.text for sample in samples), *strays)]
+        names = [sample.act for sample in samples]
+        titles = {name: words for name in dict.fromkeys(names) if (words := _in_words(name))}
+        written = (*(sample.text for sample in samples), *strays, *titles.values())
+        lines = [lay_out(text) for text in written]
         found = [mentions(line) for line in lines]
 
         terms = list(map(terms_of, lines, found))
@@ -50,10 +58,11 @@ class Lessons:
             texts = (spell_out(replaced(line.slots, ())) for line in lines)
             self.vectors = np.array([encoder.encode(text).vector for text in texts])
 
-        rows = [*range(len(samples)), *self._truly_stray()]
+        rows = [*range(len(samples)), *self._truly_stray(len(strays))]
+        self.tested = len(rows)
+        rows += range(len(lines) - len(titles), len(lines))
         self.words = self.words[rows]
         self.vectors = None if self.vectors is None else self.vectors[rows]
-        names = [sample.act for sample in samples]
         self.miner = Miner([phrases_of(lines[n], found[n]) for n in range(len(samples))], names)
         members: dict[str, list[int]] = defaultdict(list)
         for number, name in enumerate(names):
@@ -66,6 +75,7 @@ class Lessons:
         numbers = {act.name: number for number, act in enumerate(self.acts)}
         self.labels = np.full(len(rows), -1)  # -1 is off topic
         self.labels[: len(samples)] = [numbers.get(name, -1) for name in names]
+        self.labels[self.tested :] = [numbers[name] for name in titles]
         entries = Counter(
             (name, spell_out(line.slots[span.start : span.end]))
             for line, own in zip(lines[: len(samples)], found, strict=False)
@@ -73,12 +83,19 @@ class Lessons:
         )
         self.stand_ins = dict(entry for entry, _ in reversed(entries.most_common()))
 
-    def _truly_stray(self) -> list[int]:
+    def _truly_stray(self, strays: int) -> list[int]:
         count = len(self.samples)
-        likeness = (self.words[count:] @ self.words[:count].T).toarray()
+        own = slice(count, count + strays)
+        likeness = (self.words[own] @ self.words[:count].T).toarray()
         if self.vectors is not None:
-            likeness = np.maximum(likeness, self.vectors[count:] @ self.vectors[:count].T)
+            likeness = np.maximum(likeness, self.vectors[own] @ self.vectors[:count].T)
         return [count + int(at) for at in np.flatnonzero(likeness.max(1) < _TOO_LIKE)]
+
+
+def _in_words(name: str) -> str:
+    """Return an act's name as English, or nothing if it is a code."""
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+", name)]
+    return " ".join(words) if any(len(w) > 2 and morphology().is_word(w) for w in words) else ""
 
 
 def _matrix(vocabulary: Vocabulary, rows: Sequence[Sequence[list[str]]], width: int) -> csr_array:
