@@ -133,5 +133,14 @@ def test_every_released_format_still_opens(story_version, save_version):
     story = offbook.load(FIXTURES / f"story-v{story_version}.offbook")
     scene = story.resume((FIXTURES / f"save-v{save_version}.json").read_text(encoding="utf-8"))
     assert scene.look()["beer1"]["on"] == "Table"
+    assert [signal.name for signal in scene.choose("sing").signals] == ["birthday_song"]
     assert scene.act("eat", "Beer").events[0].id == "beer1"
-    assert scene.say("thanks").events
+    assert "leeks" in scene.say("what is in the soup?").events[0].text
+
+
+def test_a_game_can_give_rows_as_plain_mappings(restaurant):
+    scene = restaurant.start()
+    scene.observe([{"kind": "state", "id": "door", "variable": "locked", "value": "true"}])
+    assert scene.facts.get("door", "locked") == "true"
+    with pytest.raises(offbook.OffbookError, match="log format"):
+        scene.observe([{"kind": "dance"}])

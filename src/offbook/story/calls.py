@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+import msgspec
 from msgspec.structs import replace
 
 from offbook.character.stage import Stage
@@ -63,10 +64,15 @@ def value_rows(act: Event, values: Mapping[str, Atom] | None) -> list[Event]:
     return [state_row(thing, variable, value) for variable, value in (values or {}).items()]
 
 
-def checked_rows(rows: Iterable[Event]) -> list[Event]:
+def checked_rows(rows: Iterable[Event | Mapping[str, object]]) -> list[Event]:
+    """Return a game's rows, which may be events or plain mappings, as whole events."""
     needs = {"say": ("text",), "act": ("verb",), "state": ("id", "variable")}
     checked = []
-    for row in rows:
+    try:
+        events = msgspec.convert(list(rows), list[Event])
+    except msgspec.ValidationError as error:
+        raise OffbookError("bad-call", str(error), "Give rows of the log format.") from None
+    for row in events:
         if missing := [name for name in needs[row.kind] if getattr(row, name) is None]:
             raise OffbookError("bad-call", f"a {row.kind} row has no {missing[0]}", "Add it.")
         if len(row.text or "") > MAX_LENGTH:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from offbook.errors import OffbookError, Place, suggest
+from offbook.logs.formats import is_log_name
 from offbook.story.archive import damaged, read_story
 from offbook.story.settings import Method, Settings
 from offbook.story.story import Story
@@ -40,6 +41,11 @@ def load(
         from offbook.story.build import build_file
 
         return Story(build_file(path, progress))
+    if is_log_name(path):
+        repair = f"Make one from it: offbook learn {path} -o story.offbook"
+        raise OffbookError(
+            "not-a-story", "this is a log, and not a built story", repair, Place(str(path))
+        )
     built = read_story(path)
     try:
         return Story(built, method)

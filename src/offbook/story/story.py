@@ -110,6 +110,8 @@ class Story:
 
         With `engine`, the game owns the world: it carries out each act and reports back.
         """
+        if not isinstance(seed, int):
+            raise OffbookError("bad-call", f"the seed {seed!r} is not a whole number", "Try 7.")
         state = SceneState(seed, self.role(player or self.default_role), engine)
         script = self.built.script
         if script.player not in ("", state.player) and not (self.built.parts or self.village):

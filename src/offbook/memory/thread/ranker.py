@@ -21,6 +21,7 @@ _SLIM = 0.01  # of the likeliest's probability: below it, a move gets no second 
 MEASURES = 4
 BLEND = 0.15  # the forecast's share in the last word
 _SETTLED = 0.9  # a forecast this sure gets no second look
+_MAINLY = 0.4  # of a kind's lines
 _WHIM = 2
 _FLOOR = 1e-6
 
@@ -83,6 +84,11 @@ class Outcomes:
             general: {thing: n / sum(seen.values()) for thing, n in seen.items()}
             for general, seen in about.items()
         }
+        self._kinds_about: dict[tuple[str, str], list[Move]] = defaultdict(list)
+        for move in moves:
+            for thing, share in self._about.get(move.general, {}).items():
+                if share > _MAINLY:
+                    self._kinds_about[move.role, thing].append(move)
 
     def roles(self, forecast: Floats) -> dict[str, float]:
         """Return the probability that each role moves next. No role is the end."""
@@ -111,6 +117,10 @@ class Outcomes:
                 self._choice_list[each] for each in self._in_turn[Turn(role, acts)][best].tolist()
             ]
             lot = dict(zip(moves, lots[best].tolist(), strict=True))
+            if not acts:  # the usual answer to a request is always in the running
+                for asked in (each for each in thread.open_requests() if each.at == thread.moves):
+                    usual = self._kinds_about.get((role, asked.thing), [])[:1]
+                    moves += [each for each in usual if each not in moves]
             options = self._acts(moves, things) if acts else self._lines(moves, things, is_likely)
             turn = sums[acts] / total
             for move, share in options:
