@@ -92,7 +92,9 @@ def too_early(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     if is_asked or is_begun or (last and customs.announces.get(last[0].name) == move.name):
         return None
     # A line that announces an act is as early as the act.
-    needs = customs.needs.get(customs.announces.get(move.name, move.name), ())
+    needs = customs.needs.get(
+        customs.announces.get(move.name, move.thing if move.kind else move.name), ()
+    )
     own = f"{board.scene.player} "  # a player may skip their own steps
     needs = [names for names in needs if not names[0].startswith(own)]
     missing = [names for names in needs if board.scene.thread.counts.keys().isdisjoint(names)]
@@ -192,7 +194,7 @@ def _is_answer(proposal: Proposal, board: Blackboard) -> bool:
 
 def _is_wanted(move: Move, proposal: Proposal, board: Blackboard) -> bool:
     asked = (each.thing for each in board.scene.thread.open_requests())
-    return proposal.confidence >= _SURE or move.thing in asked
+    return move.thing in asked if move.thing else proposal.confidence >= _SURE
 
 
 def _is_alone(board: Blackboard) -> bool:

@@ -64,7 +64,7 @@ class Customs(Struct, frozen=True):
     consents: dict[str, list[str]]  # a question: the acts that follow a yes, and seldom a no
     most: dict[str, int]  # times in a session
     densest: dict[str, int]  # times in a dozen moves
-    needs: dict[str, list[list[str]]]  # an act: the milestones before it, each by its acts
+    needs: dict[str, list[list[str]]]  # an act or a thing: the milestones before it
     follows: dict[str, list[str]]  # a common move: the kinds of line that have come next
     served: list[str]  # the things that only come when asked for
     addressees: dict[str, str]  # a role and a thing: whom it is talked about with

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from offbook.memory.thread.learn.ranking import Played
+from offbook.memory.thread.learn.recordings import starters_of
 from offbook.memory.thread.learn.values import fit_copies
 from offbook.memory.thread.model import Customs
 from offbook.memory.thread.moves import END, Move
@@ -37,6 +38,12 @@ def fit_customs(games: Sequence[Played], norms: Norms) -> Customs:
     acknowledged = {
         thing for thing, seen in tally.named.items() if sum(seen) >= max(len(seen) / 2, _COMMON)
     } - served
+    needs = _milestones_before(norms)
+    # Asking for a thing is as early as the first act upon it.
+    starters = starters_of([game.recording for game in games])
+    needs |= {
+        thing: needs.get(f"{starters.get(thing)} {thing}", []) for thing in sorted(acknowledged)
+    }
     return Customs(
         stages=stages,
         served=sorted(served),
@@ -45,7 +52,7 @@ def fit_customs(games: Sequence[Played], norms: Norms) -> Customs:
         addressees=_addressees(games),
         most={name: _nearly_all(tally.totals[name]) for name in common},
         densest={name: _nearly_all(tally.densities[name]) for name in common},
-        needs=_milestones_before(norms),
+        needs=needs,
         follows={
             name: sorted(seen)
             for name, seen in sorted(tally.follows.items())
