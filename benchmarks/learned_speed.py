@@ -29,6 +29,7 @@ def play(built, role, script):
     started = perf_counter()
     import offbook
 
+    importing, started = perf_counter() - started, perf_counter()
     story = offbook.load(built)
     loading = perf_counter() - started
     turns = []
@@ -41,7 +42,8 @@ def play(built, role, script):
                 turns.append((perf_counter() - started) * 1000)
     cuts = quantiles(turns, n=100)
     return (
-        f"import and load {loading:.2f} s; {len(turns)} turns: median {cuts[49]:.2f} ms, "
+        f"import {importing:.2f} s, load {loading:.2f} s; "
+        f"{len(turns)} turns: median {cuts[49]:.2f} ms, "
         f"99th percentile {cuts[98]:.2f} ms; playing {peak_megabytes():.0f} MB"
     )
 

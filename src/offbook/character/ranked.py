@@ -44,7 +44,14 @@ def serve_open_request(board: Blackboard) -> Pools:
 
 def wait_for_interaction(board: Blackboard) -> Pools:
     """Leave the floor to whoever is likelier to take it."""
-    if not board.need.role and (role := _next_role(board, _forecast(board))) != board.role:
+    if board.need.role:
+        return
+    last = board.scene.last
+    usual = board.recall.turns.followers(last)
+    # A role that all but never follows such an event needs no forecast to know that it waits.
+    if last and usual and board.role not in (*usual, last.to) and board.scene.player:
+        yield "", [Proposal(score=1, awaits=usual[0])]
+    elif (role := _next_role(board, _forecast(board))) != board.role:
         yield "", [Proposal(score=1, awaits=role)]
 
 

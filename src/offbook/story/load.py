@@ -1,6 +1,8 @@
 """Finding and opening a story. What builds is imported only when there is building to do."""
 
-from collections.abc import Callable, Iterable
+import gc
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +23,19 @@ def _quietly(doing: str) -> None:
     """Show no progress."""
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Pause the cycle collector, which would scan millions of lasting objects again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_uncollected()
 def load(
     story: str | Path,
     *,
@@ -53,6 +68,7 @@ def load(
         raise damaged(path, error) from None
 
 
+@_uncollected()
 def learn(
     logs: str | Path | Iterable[str | Path],
     *,

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from offbook.events import Event, Session, with_effects
 from offbook.facts.store import FactStore
 from offbook.memory.thread.moves import Move
-from offbook.memory.thread.reading import Values
 from offbook.memory.thread.slots import current_values
 from offbook.memory.thread.state import Thread
 from offbook.words.tokens import tokenize
@@ -47,7 +46,9 @@ class Walk:
         self._recording = recording
         self.thread = Thread()
         self.facts = FactStore()
-        self.values: Values = lambda thing: current_values(self.thread.values, self.facts, thing)
+
+    def values(self, thing: str) -> dict[str, str]:
+        return current_values(self.thread.values, self.facts, thing)
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:
         """Yield each row, and then take it in. Lines are left for the caller to add."""
