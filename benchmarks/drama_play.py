@@ -18,8 +18,8 @@ from corpora import data_folder, sessions
 from msgspec import to_builtins
 
 import offbook
+from offbook.authoring.playtest import RandomPlayer
 from offbook.facts.evaluate import holds
-from offbook.story.authoring.playtest import RandomPlayer
 from offbook.story.protocol.replies import reply
 
 PLAYS = 1000
@@ -46,7 +46,7 @@ def locked_words(story, scene):
         if not is_open and not scene.memory.knows(scene.player, secret.id):
             words.update(secret.phrases)
     if lore := story.built.lore:
-        held = story.village.held(scene.facts)
+        held = story.lore.held(scene.facts)
         for token, marked in lore.token_words.items():
             if token not in held and not held.issuperset(lore.tokens[token].needs):
                 words.update(each for each in marked if not story.cast.find(each))

@@ -9,8 +9,8 @@ from statistics import median, quantiles
 from time import process_time
 
 import offbook
+from offbook.authoring.playtest import RandomPlayer
 from offbook.examples.restaurant.players import simulate
-from offbook.story.authoring.playtest import RandomPlayer
 
 ASIDES = (
     "what is in the soup?",

@@ -6,12 +6,12 @@ from unittest.mock import patch
 from corpora import data_folder, sessions, star_next_turn, teach_next_act
 
 from offbook import Story
+from offbook.build.counts import count
+from offbook.build.learning import fit
 from offbook.character import coherence, critics
 from offbook.memory.thread import ranker
 from offbook.memory.thread.learn import kinds, language
 from offbook.memory.thread.model import Binding
-from offbook.story.build.counts import count
-from offbook.story.build.learning import fit
 from offbook.story.settings import Settings
 
 

@@ -3,7 +3,7 @@
 from corpora import data_folder, sessions, star_next_turn, teach_next_act
 
 import offbook
-from offbook.story.study.evaluate import evaluate
+from offbook.study.evaluate import evaluate
 
 
 def main():

@@ -16,7 +16,7 @@ from offbook.lore.build import build_lore
 from offbook.lore.build.model import model_folder, parser
 from offbook.lore.check import check_lore
 from offbook.lore.model import Member
-from offbook.lore.play import Village
+from offbook.lore.runtime import LoreRuntime
 from offbook.lore.talk import Talk
 
 SENTENCES, TOKENS = 5000, 200
@@ -66,7 +66,7 @@ def main(root):
         rebuilds.append(seconds)
     median, worst = statistics.median(rebuilds), max(rebuilds)
     print(f"rebuild after an edit: median {median:.2f} s, worst {worst:.2f} s")
-    village, facts, talk = Village(lore), FactStore(), Talk()
+    village, facts, talk = LoreRuntime(lore), FactStore(), Talk()
     village.open(facts, talk)
     times = []
     for _ in range(1000):

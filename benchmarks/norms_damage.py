@@ -12,7 +12,7 @@ from corpora import arguments
 
 from offbook.logs.read import read_sessions
 from offbook.norms.learn import fit_norms
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 from offbook.words.privacy import Privacy, Usage
 
 SHORTEST = 12
@@ -96,7 +96,7 @@ def damaged(whole, damage):
 def measure(folder, develop):
     train, whole = split(folder, develop)
     norms, seconds = learn(train)
-    judge = Judge(norms)
+    judge = NormScorer(norms)
     verdicts = [judge.score(events) for events in whole]
     print(f"{folder.name}: fitted {len(train)} sessions in {seconds:.1f} s of CPU")
     print(

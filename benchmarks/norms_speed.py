@@ -20,7 +20,7 @@ from offbook.norms.graph import View, directly_follows, plan_network
 from offbook.norms.learn.katz import fit_katz
 from offbook.norms.model import Norms
 from offbook.norms.ngrams import START, STOP, Ngrams
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 from offbook.norms.views.report import report_html
 from offbook.norms.watch import Watch
 
@@ -110,7 +110,7 @@ def measure_play(norms, test):
 
     def load():
         stored = np.load(io.BytesIO(packed.getvalue()))
-        return Judge(
+        return NormScorer(
             msgspec.json.decode(text, type=Norms, dec_hook=lambda _, n: stored[f"arr_{n}"])
         )
 

@@ -23,10 +23,10 @@ from tempfile import TemporaryDirectory
 from corpora import arguments, sessions
 from msgspec.structs import replace
 
+from offbook.build import counts
 from offbook.logs.formats import chunks
 from offbook.logs.read import read_sessions
 from offbook.logs.write import write_log
-from offbook.story.build import counts
 
 AT_ONCE = 200  # sessions that are played side by side
 CHANGED = 0.12  # of a user's words

@@ -18,8 +18,8 @@ from corpora import arguments
 from msgspec import to_builtins
 
 import offbook
+from offbook.loading import locate
 from offbook.pack.folder import pack
-from offbook.story.load import locate
 from offbook.story.protocol.connection import Connection
 
 CHECKS = Path(__file__).parents[1] / "tests" / "shipping" / "csharp"

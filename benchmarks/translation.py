@@ -11,9 +11,9 @@ import polib
 from corpora import arguments
 
 import offbook
+from offbook.authoring.playtest import RandomPlayer
 from offbook.export import export
-from offbook.story.authoring.playtest import RandomPlayer
-from offbook.story.load import EXAMPLES
+from offbook.loading import EXAMPLES
 
 SPEECH = re.compile(r"^(?:Theo|Ines): [^\n]*\n(?=[^ ])", re.M)  # at the margin, and on one line
 

@@ -14,9 +14,9 @@ import numpy as np
 import offbook
 from fuzz.mutate import Document
 from fuzz.playing import example, play
+from offbook.loading import EXAMPLES, locate
 from offbook.logs.read import read_sessions
 from offbook.logs.write import write_log
-from offbook.story.load import EXAMPLES, locate
 
 FIXTURE = str(Path(__file__).parents[1] / "tests" / "fixtures" / "story-v1.offbook")
 

@@ -11,10 +11,10 @@ import offbook
 from fuzz.playing import no_refusal, play
 from fuzz.written import Run, saved
 from offbook import OffbookError, Story
+from offbook.hearing.teach.examples import read_examples
 from offbook.logs import limits
 from offbook.logs.read import read_sessions
 from offbook.norms.ratings import agreement, read_ratings
-from offbook.rules.teach.examples import read_examples
 from offbook.story.locales.build import build_locales
 
 _MAPPED = {"role": "speaker", "text": "message", "session": "chat"}

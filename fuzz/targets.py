@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fuzz import stored, tables, written
 from fuzz.mutate import mutate_bytes, mutate_text
 from offbook import OffbookError
-from offbook.story.load import EXAMPLES
+from offbook.loading import EXAMPLES
 
 _HERE = Path(__file__).parent
 

@@ -12,6 +12,10 @@ from msgspec.structs import replace
 import offbook
 from fuzz.playing import example, no_refusal, play
 from offbook import OffbookError, Story
+from offbook.authoring.transcripts import differences, read_transcript
+from offbook.authoring.typed import play_typed
+from offbook.build.decisions import read_decisions
+from offbook.build.folder import compile_beats
 from offbook.errors import Place
 from offbook.facts.evaluate import apply, holds
 from offbook.facts.parse import parse_condition, parse_effect
@@ -22,10 +26,6 @@ from offbook.rules.check import check_rules
 from offbook.rules.compile import compile_rules
 from offbook.rules.state import State
 from offbook.rules.understander import Understander
-from offbook.story.authoring.transcripts import differences, read_transcript
-from offbook.story.authoring.typed import play_typed
-from offbook.story.build.decisions import read_decisions
-from offbook.story.build.folder import compile_beats
 from offbook.story.protocol.connection import Connection
 from offbook.story.protocol.replies import Start
 

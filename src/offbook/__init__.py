@@ -4,17 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from offbook.authoring.teaching import misses, teach
     from offbook.character.blackboard import Blackboard
     from offbook.character.decisions import Decision, Proposal, Veto
     from offbook.errors import OffbookError
     from offbook.events import Event, Session, Signal
-    from offbook.story.load import learn, load, misses, teach
+    from offbook.loading import learn, load
     from offbook.story.scene import Scene
     from offbook.story.story import Story
-    from offbook.story.study.predict import predict
-    from offbook.story.study.score import score
-    from offbook.story.study.selfplay import selfplay
     from offbook.story.turn import Turn
+    from offbook.study.predict import predict
+    from offbook.study.score import score
+    from offbook.study.selfplay import selfplay
 
 __all__ = [
     "Blackboard",
@@ -43,11 +44,12 @@ HOMES = {
     "character.decisions": ["Decision", "Proposal", "Veto"],
     "errors": ["OffbookError"],
     "events": ["Event", "Session", "Signal"],
-    "story.load": ["learn", "load", "misses", "teach"],
-    "story.study.predict": ["predict"],
+    "loading": ["learn", "load"],
+    "authoring.teaching": ["misses", "teach"],
+    "study.predict": ["predict"],
     "story.scene": ["Scene"],
-    "story.study.score": ["score"],
-    "story.study.selfplay": ["selfplay"],
+    "study.score": ["score"],
+    "study.selfplay": ["selfplay"],
     "story.story": ["Story"],
     "story.turn": ["Turn"],
 }

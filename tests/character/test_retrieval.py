@@ -8,7 +8,7 @@ from offbook.character.blackboard import SceneState
 from offbook.events import Command
 from offbook.memory.dialogues import ANYWHERE
 from offbook.memory.traces import Source, Traces
-from offbook.story.study.evaluate import symbols
+from offbook.study.evaluate import symbols
 
 SHOPPING = [
     ["guest take Apple", "guest: how much is this", "host: one penny"],

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 import offbook
-from offbook.story.build.folder import compile_beats
+from offbook.build.folder import compile_beats
 
 SETTINGS = """
 player = "guest"

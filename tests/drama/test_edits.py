@@ -8,9 +8,9 @@ import pytest
 
 import offbook
 from offbook import OffbookError
-from offbook.story.authoring.playtest import RandomPlayer
-from offbook.story.build.sources import beats_of
-from offbook.story.load import EXAMPLES
+from offbook.authoring.playtest import RandomPlayer
+from offbook.build.sources import beats_of
+from offbook.loading import EXAMPLES
 
 TAVERN = """
     == bar

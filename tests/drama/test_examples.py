@@ -6,13 +6,13 @@ import msgspec
 import pytest
 
 import offbook
+from offbook.authoring.check import check_story
+from offbook.authoring.playtest import RandomPlayer
+from offbook.authoring.transcripts import SUFFIX, differences, read_transcript
+from offbook.authoring.typed import play_typed
 from offbook.drama.script import stimulus
 from offbook.facts.names import names_read
-from offbook.story.authoring.check import check_story
-from offbook.story.authoring.playtest import RandomPlayer
-from offbook.story.authoring.transcripts import SUFFIX, differences, read_transcript
-from offbook.story.authoring.typed import play_typed
-from offbook.story.load import EXAMPLES
+from offbook.loading import EXAMPLES
 from offbook.story.protocol.connection import Connection
 
 TRANSCRIPTS = sorted(EXAMPLES.glob(f"*/tests/*{SUFFIX}"))
@@ -42,7 +42,7 @@ def test_every_turn_of_every_transcript_plays_the_same_from_a_save_in_a_new_proc
 def test_a_bundled_file_is_what_its_folder_builds(name, monkeypatch):
     bundled = offbook.load(name).built
     # Learning has its own tests.
-    monkeypatch.setattr("offbook.story.build.folder.remembered", lambda *_: bundled)
+    monkeypatch.setattr("offbook.build.folder.remembered", lambda *_: bundled)
     built = offbook.load(EXAMPLES / name).built
     for part in ("settings", "rules", "script", "lore"):
         assert getattr(built, part) == getattr(bundled, part), part

@@ -1,4 +1,4 @@
-from offbook.story.authoring.check_drama import check_drama
+from offbook.authoring.check_drama import check_drama
 
 
 def test_check_gets_through_a_script_with_more_pauses_than_a_usual_play_has_turns(written):

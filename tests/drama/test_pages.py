@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 import offbook
-from offbook.story.authoring.transcripts import Transcript, differences
+from offbook.authoring.transcripts import Transcript, differences
 
 DOCS = Path(__file__).parents[2] / "docs"
 BLOCK = re.compile(r"^```(\w+) ?(\S*) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)

@@ -4,9 +4,9 @@ import pytest
 
 import offbook
 from offbook import OffbookError
+from offbook.authoring.check_drama import check_drama
+from offbook.authoring.sitting import Sitting
 from offbook.cli.terminal import Terminal
-from offbook.story.authoring.check_drama import check_drama
-from offbook.story.authoring.sitting import Sitting
 
 TOUR = "== tour\nAnn: One.\n...\nAnn: Two.\n...\nAnn: Three.\n* Bye\n    -> end\n"
 

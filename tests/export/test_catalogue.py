@@ -8,9 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 import offbook
+from offbook.authoring.playtest import RandomPlayer
 from offbook.export import export
 from offbook.lore.deixis import asked
-from offbook.story.authoring.playtest import RandomPlayer
 from offbook.story.locales.build import build_locales
 from offbook.story.locales.catalogue import catalogue
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 import offbook
 from offbook import OffbookError
+from offbook.authoring.check import check_story
+from offbook.build.folder import unwritten_ids
 from offbook.export import export
-from offbook.story.authoring.check import check_story
-from offbook.story.build.folder import unwritten_ids
 from offbook.story.locales.build import read_translations
 from offbook.story.locales.slots import Pattern
 

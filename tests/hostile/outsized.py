@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 
 import offbook
+from offbook.loading import locate
 from offbook.lore.build.source import sections
-from offbook.story.load import locate
 
 PLAYS = "plays"
 GO = "(defrule go (template (go)) => (assert (DAGo)))"

@@ -7,9 +7,9 @@ import pytest
 
 import offbook
 from offbook import OffbookError
+from offbook.authoring.transcripts import differences, read_transcript
 from offbook.files import write_files
 from offbook.lore.build.source import sections
-from offbook.story.authoring.transcripts import differences, read_transcript
 
 FILES = {
     "offbook.toml": 'player = "guest"\ncast.guest = {}\ncast.tom = { name = "Old Tom" }\n',

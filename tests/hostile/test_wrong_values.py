@@ -10,7 +10,7 @@ import pytest
 
 import offbook
 from offbook import OffbookError
-from offbook.story.archive import check_replaceable
+from offbook.story.formats.archive import check_replaceable
 
 STORY = Path(__file__).parents[1] / "fixtures" / "story-v1.offbook"
 

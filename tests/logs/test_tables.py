@@ -3,10 +3,10 @@ import csv
 import pytest
 
 from offbook.events import Event
+from offbook.hearing.taught.model import Sample
+from offbook.hearing.teach.examples import add_examples, read_examples
 from offbook.logs.tables import read_table
 from offbook.norms.ratings import read_ratings
-from offbook.rules.taught.model import Sample
-from offbook.rules.teach.examples import add_examples, read_examples
 
 CLEAN = """\
 session,time,kind,role,text,verb

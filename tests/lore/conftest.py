@@ -7,7 +7,7 @@ import pytest
 from offbook.cli.questions import load_lore
 from offbook.facts.store import FactStore
 from offbook.lore.listing import list_lines
-from offbook.lore.play import Village
+from offbook.lore.runtime import LoreRuntime
 from offbook.lore.talk import Talk
 
 CAST = """
@@ -23,12 +23,12 @@ class Game:
     """A scene, driven as a player would drive it."""
 
     def __init__(self, lore, player="guest"):
-        self.lore, self.village = lore, Village(lore)
+        self.lore, self.lore = lore, LoreRuntime(lore)
         self.state = FactStore(), Talk(player)
-        self.village.open(*self.state)
+        self.lore.open(*self.state)
 
     def __getattr__(self, name):
-        return lambda *args: getattr(self.village, name)(*self.state, *args)
+        return lambda *args: getattr(self.lore, name)(*self.state, *args)
 
     def questions(self, to):
         return [item.text for item in self.menu(to, None)]
@@ -42,7 +42,7 @@ class Game:
 
     @property
     def held(self):
-        return self.village.held(self.state[0])
+        return self.lore.held(self.state[0])
 
 
 @pytest.fixture

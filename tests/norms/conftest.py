@@ -3,7 +3,7 @@ import pytest
 from offbook.events import Event, Session
 from offbook.examples.restaurant.players import simulate
 from offbook.norms.learn import fit_norms
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 from offbook.words.privacy import Privacy, Usage
 
 
@@ -54,4 +54,4 @@ def norms(fitted):
 
 @pytest.fixture(scope="session")
 def judge(norms):
-    return Judge(norms)
+    return NormScorer(norms)

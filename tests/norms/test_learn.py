@@ -13,7 +13,7 @@ from offbook.events import Event, Session
 from offbook.norms.graph import View, plan_network
 from offbook.norms.model import Norms
 from offbook.norms.settings import NormSettings
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 
 
 def encoded(norms):
@@ -33,7 +33,7 @@ def test_small_and_partial_logs_give_finite_scores(learn, meals, size, kinds):
     assert all(0 < weight <= 1 for weight in weights)
     for method in ("structure", "ngrams"):
         for events in (meals[-1].events, [], [Event(kind="say", role="ghost", text="🍺")]):
-            score = Judge(norms, method).score(events).typicality
+            score = NormScorer(norms, method).score(events).typicality
             assert math.isfinite(score)
             assert 0 < score <= 1
     assert bool(plan_network(norms, View(talk=True)).edges) or size < 3
@@ -83,7 +83,7 @@ def test_mistaken_corrections_are_refused(learn, meals, settings, message):
 
 
 def test_an_authors_method_and_threshold_are_used(learn, meals):
-    judge = Judge(learn(meals[:20], NormSettings(method="ngrams", threshold=0.999))[0])
+    judge = NormScorer(learn(meals[:20], NormSettings(method="ngrams", threshold=0.999))[0])
     verdict = judge.score(meals[0].events)
     assert verdict.typicality == pytest.approx(
         judge.likelihood.of(meals[0].events, judge.norms.settings)
@@ -114,7 +114,7 @@ def test_norms_are_plain_data(learn, meals):
     loaded = msgspec.json.decode(
         encoded(norms), type=Norms, dec_hook=lambda _, array: np.array(array[1], array[0])
     )
-    assert Judge(loaded).score(meals[-1].events) == Judge(norms).score(meals[-1].events)
+    assert NormScorer(loaded).score(meals[-1].events) == NormScorer(norms).score(meals[-1].events)
 
 
 def test_learning_is_the_same_whatever_the_hash_seed():

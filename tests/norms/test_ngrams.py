@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from offbook.norms.learn.katz import discounted, fit_katz
 from offbook.norms.ngrams import START, STOP, UNKNOWN, Ngrams
 from offbook.norms.settings import Recipe
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 
 
 def probability(model, *tokens, order=None):
@@ -75,7 +75,7 @@ def test_the_baseline_mixes_the_roles_means(learn, written):
 
     acts = mean(norms.baseline.acts, 4, ann=["ann open Door"], bob=["bob shut Door"])
     words = mean(norms.baseline.words, 2, ann=["hi", "there", "<eol>"], bob=["hi", "<eol>"])
-    judge = Judge(norms, "ngrams")
+    judge = NormScorer(norms, "ngrams")
     assert judge.score(session.events).typicality == pytest.approx(0.25 * acts + 0.75 * words)
     assert judge.likelihood.of(session.events, Recipe(mix=1)) == pytest.approx(acts)
 
@@ -85,7 +85,9 @@ def test_only_the_interleaved_model_sees_who_went_first(learn, written):
     usual, swapped = ["ann open Door", "bob shut Door"], ["bob shut Door", "ann open Door"]
 
     def likelihood(rows, interleaved):
-        return Judge(norms).likelihood.of(written(0, *rows).events, Recipe(interleaved=interleaved))
+        return NormScorer(norms).likelihood.of(
+            written(0, *rows).events, Recipe(interleaved=interleaved)
+        )
 
     assert likelihood(usual, False) == likelihood(swapped, False)
     assert likelihood(usual, True) > 2 * likelihood(swapped, True)

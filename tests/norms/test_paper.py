@@ -5,7 +5,7 @@ from offbook.norms.graph import View, overlay, plan_network
 from offbook.norms.learn.affordances import cluster_objects
 from offbook.norms.lexicon import OBJECT, Action, Assignment
 from offbook.norms.settings import NormSettings, Recipe
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 from offbook.norms.views.browser import Masker, browse
 from offbook.norms.views.drawing import SESSION_COLOURS, SHARED, to_dot
 from offbook.words.privacy import Privacy
@@ -29,7 +29,9 @@ def test_two_sessions_are_purple_where_they_agree(learn, written):
     sessions = [written(n, *ways[n % 3 > 0]) for n in range(12)]
     norms, _ = learn(sessions)
     network = plan_network(norms, View("ann", alpha=0, beta=0))
-    walks = [overlay(Judge(norms), network.view, each.id, each.events) for each in sessions[:2]]
+    walks = [
+        overlay(NormScorer(norms), network.view, each.id, each.events) for each in sessions[:2]
+    ]
     lines = to_dot(network, walks).splitlines()
     colours = {"open Door": SHARED, "wave Hat": SESSION_COLOURS[0], "ring Bell": SESSION_COLOURS[1]}
     for step, colour in colours.items():
@@ -53,7 +55,7 @@ def test_the_browser_gives_the_likely_next_acts_and_the_talk_between(learn, writ
 
 def test_odd_talk_lowers_the_likelihood_of_ordinary_acts(learn, written):
     meal = ["bob eat Pie", "bob: the bill please", "bob pay Bill"]
-    likelihood = Judge(learn([written(n, *meal) for n in range(8)])[0]).likelihood
+    likelihood = NormScorer(learn([written(n, *meal) for n in range(8)])[0]).likelihood
     usual, odd = written(0, *meal), written(0, meal[0], "bob: come home with me", meal[2])
     assert likelihood.of(odd.events, Recipe(mix=1)) == likelihood.of(usual.events, Recipe(mix=1))
     assert likelihood.of(odd.events, Recipe()) < likelihood.of(usual.events, Recipe()) / 2

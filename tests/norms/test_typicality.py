@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from offbook.examples.restaurant import players
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 from offbook.norms.watch import Watch
 
 
@@ -74,7 +74,7 @@ def test_a_scene_is_not_blamed_for_being_unfinished_until_it_ends(judge):
 
 @pytest.mark.parametrize("method", ["structure", "ngrams"])
 def test_saving_after_every_event_gives_the_whole_sessions_score(norms, method):
-    judge, watch = Judge(norms, method), Watch()
+    judge, watch = NormScorer(norms, method), Watch()
     events = played(players.room_full_of_pie, 1)[0]
     for event in events:
         judge.observe(watch, event)
@@ -84,7 +84,7 @@ def test_saving_after_every_event_gives_the_whole_sessions_score(norms, method):
 
 
 def test_a_save_survives_relearning(judge, learn):
-    relearned = Judge(learn(list(players.simulate(60, seed=3)))[0])
+    relearned = NormScorer(learn(list(players.simulate(60, seed=3)))[0])
     flagged = 0
     for events in played(players.ordinary):
         watch = Watch()
@@ -125,7 +125,7 @@ def test_each_scenario_has_its_own_milestones_and_order(learn, written):
     bank = ["ann open Vault", "bob count Gold", "cy sign Book", "ann shut Vault", "ann leave"]
     farm = ["ann open Gate", "bob feed Hen", "cy take Egg", "ann lock Gate", "ann leave"]
     scenarios = Random(0).choices([bank, farm], k=120)
-    judge = Judge(learn([written(n, *rows) for n, rows in enumerate(scenarios)])[0])
+    judge = NormScorer(learn([written(n, *rows) for n, rows in enumerate(scenarios)])[0])
 
     def reasons(rows):
         return " ".join(reason.text for reason in judge.score(written(0, *rows).events).reasons)

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 import offbook
 from offbook.cli import application
+from offbook.loading import EXAMPLES
 from offbook.logs.read import read_sessions
 from offbook.server import tables
-from offbook.story.load import EXAMPLES
 from tests.server.clients import AUTHOR, Person, ok, paired, refused
 
 

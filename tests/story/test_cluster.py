@@ -12,12 +12,12 @@ from distributed import Client, LocalCluster
 from msgspec.structs import replace
 
 import offbook
+from offbook.build import cluster
 from offbook.errors import OffbookError
 from offbook.examples.restaurant.players import simulate
 from offbook.logs import shards
 from offbook.logs.write import write_log
-from offbook.story.build import cluster
-from offbook.story.study.score import score
+from offbook.study.score import score
 
 
 @contextmanager

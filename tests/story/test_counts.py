@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from offbook import Event, Session
-from offbook.story.build import counts
-from offbook.story.build.counts import Counts, count
+from offbook.build import counts
+from offbook.build.counts import Counts, count
 from offbook.words.privacy import Privacy
 
 

@@ -3,14 +3,14 @@ from collections import defaultdict
 import pytest
 
 import offbook
+from offbook.build import counts
+from offbook.build.counts import count
+from offbook.build.learning import fit
 from offbook.examples.restaurant.players import FOLDER, simulate
 from offbook.logs.write import write_log
 from offbook.memory.thread.slots import literal_parts
-from offbook.story.build import counts
-from offbook.story.build.counts import count
-from offbook.story.build.learning import fit
 from offbook.story.settings import Settings
-from offbook.story.study.evaluate import References, evaluate
+from offbook.study.evaluate import References, evaluate
 
 
 def learn(sessions, tmp_path, keep=lambda row: True):

@@ -3,9 +3,9 @@ from random import Random
 import pytest
 
 import offbook
-from offbook.story import saves
-from offbook.story.deeds import deeds
-from offbook.story.pair import Pair, goal, opening, seats
+from offbook.server.deeds import deeds
+from offbook.server.pair import Pair, goal, opening, seats
+from offbook.story.formats import saves
 from offbook.story.protocol.audience import Sight
 from offbook.story.protocol.messages import Call, Deed
 

@@ -4,15 +4,15 @@ import pytest
 
 import offbook
 from offbook import Event
+from offbook.authoring.forgetting import forget_everywhere
+from offbook.authoring.ratings import own_ratings, rate, ratings_in
+from offbook.authoring.teaching import accept_misses
+from offbook.authoring.upkeep import add_logs
+from offbook.build.decisions import decide_question
 from offbook.events import Session
+from offbook.hearing.teach.misses import Miss
 from offbook.logs.write import write_log
 from offbook.lore.build.lock import Decision, read_lock
-from offbook.rules.teach.misses import Miss
-from offbook.story.authoring.forgetting import forget_everywhere
-from offbook.story.authoring.ratings import own_ratings, rate, ratings_in
-from offbook.story.authoring.teaching import accept_misses
-from offbook.story.authoring.upkeep import add_logs
-from offbook.story.build.decisions import decide_question
 
 
 def test_rating_leaves_other_raters_and_the_layout_alone(tmp_path):

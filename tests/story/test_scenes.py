@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import offbook
-from offbook.story import archive, saves
+from offbook.story.formats import archive, saves
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

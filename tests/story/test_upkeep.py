@@ -8,13 +8,13 @@ import sys
 import pytest
 
 import offbook
+from offbook.authoring import upkeep
+from offbook.authoring.listing import lines_in_logs
+from offbook.authoring.upkeep import add_logs, forget_player
+from offbook.build.decisions import record_decision
 from offbook.errors import OffbookError
 from offbook.logs.read import read_sessions
 from offbook.memory.censor import Decision
-from offbook.story.authoring import upkeep
-from offbook.story.authoring.listing import lines_in_logs
-from offbook.story.authoring.upkeep import add_logs, forget_player
-from offbook.story.build.decisions import record_decision
 
 THEIRS = 'Playtest\r\nchat;who;said;user;notes\r\n1;a;"two\r\nlines";p;x\r\n2;a;yo;q;y\r\n'
 COLUMNS = {"session": "chat", "role": "who", "text": "said", "player": "user"}

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from offbook import OffbookError
-from offbook.story.load import EXAMPLES
+from offbook.loading import EXAMPLES
 from offbook.studio.building import build, examine
 from offbook.studio.drafts import LONGEST, Draft, Drafts
 from offbook.studio.merge import MARKS, merge

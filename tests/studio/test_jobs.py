@@ -9,8 +9,8 @@ import pytest
 from msgspec.structs import replace
 
 import offbook
-from offbook.story.authoring.ratings import rate
-from offbook.story.load import EXAMPLES
+from offbook.authoring.ratings import rate
+from offbook.loading import EXAMPLES
 from offbook.studio import studying
 from offbook.studio.rehearsal import Rehearsal
 from offbook.studio.source import Source

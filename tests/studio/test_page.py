@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from offbook.story.authoring.ratings import own_ratings
+from offbook.authoring.ratings import own_ratings
 from tests.server.players import pair
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)> {{7*7}} `${1}`"

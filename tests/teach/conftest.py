@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import offbook
 from offbook.cli import application
-from offbook.story.load import EXAMPLES
+from offbook.loading import EXAMPLES
 
 TAVERN = Path(__file__).with_name("tavern.csv")
 LISTS = '(deflist drink beer ale wine cider (Peculier "old peculier"))\n'

@@ -85,7 +85,7 @@ def progress(scene, chance):
 
 def test_typing_a_menu_s_question_grants_the_same_tokens(villages):
     story = villages[False]
-    scene, held = story.start(), story.village.held
+    scene, held = story.start(), story.lore.held
     for item in progress(scene, random.Random(1)):
         typist = story.resume(scene.save())
         chosen = scene.choose(item.id, item.to or None)
@@ -103,7 +103,7 @@ def probes(lore, sentences, phrases):
 
 def test_no_wording_reaches_a_locked_secret(village):
     """Each secret is asked of those who know it, at the last moment of a play that it is locked."""
-    chance, lore, informants = random.Random(7), village.built.lore, village.village
+    chance, lore, informants = random.Random(7), village.built.lore, village.lore
     scene, talk, last = village.start(), Talk("traveller"), {}
     names = [name.casefold() for name in lore.cast.values()]
     rules = [lore.topics[sentence.topic].rule for sentence in lore.sentences]

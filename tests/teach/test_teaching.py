@@ -7,9 +7,9 @@ import pytest
 
 import offbook
 from offbook import Event, OffbookError
+from offbook.authoring.teaching import accept_misses
+from offbook.hearing.teach.examples import read_examples
 from offbook.logs.write import write_log
-from offbook.rules.teach.examples import read_examples
-from offbook.story.authoring.teaching import accept_misses
 from offbook.words.hub import fetch_encoder
 
 

@@ -13,7 +13,7 @@ from offbook.lore.talk import Answer, Talk
 from offbook.memory.history import History
 from offbook.memory.recall import Recall
 from offbook.memory.retrieval import Need
-from offbook.memory.thread.keeper import Keeper
+from offbook.memory.thread.policy import Policy
 from offbook.memory.thread.state import Thread
 from offbook.memory.traces import Source
 from offbook.norms.lexicon import Assignment
@@ -67,7 +67,7 @@ class SceneState(Struct):
     locale: str = ""  # that turns are shown in; nothing else here depends on it
 
     @property
-    def luck(self) -> int:
+    def turn_seed(self) -> int:
         """A number that the seed and the point in the scene fix."""
         return crc32(b"%d %d" % (self.seed, len(self.log)))
 
@@ -105,10 +105,10 @@ class Blackboard:
         return self.scene.facts
 
     @property
-    def keeper(self) -> Keeper:
+    def policy(self) -> Policy:
         """The models that keep the thread, in a story that plays by them."""
-        assert self.recall.keeper
-        return self.recall.keeper
+        assert self.recall.policy
+        return self.recall.policy
 
     @property
     def heard(self) -> Event | None:
@@ -124,9 +124,9 @@ class Blackboard:
         return self.recall.traces.step(self.mind.plan) if self.mind.plan else None
 
     @property
-    def luck(self) -> int:
+    def turn_seed(self) -> int:
         """A number that the seed, the role and the point in the scene fix."""
-        return crc32(self.role.encode(), self.scene.luck)
+        return crc32(self.role.encode(), self.scene.turn_seed)
 
     @property
     def knows_state(self) -> bool:
@@ -136,7 +136,7 @@ class Blackboard:
     @property
     def whim(self) -> int:
         """The same; but 0 for seed 0, with which a character always takes its first choice."""
-        return self.luck if self.scene.seed else 0
+        return self.turn_seed if self.scene.seed else 0
 
     def is_reserved(self, step: int) -> bool:
         """Whether another character has drawn on the recorded game behind a step (§9)."""

@@ -24,7 +24,7 @@ def unfilled_slot(proposal: Proposal, board: Blackboard) -> str | None:
 
 def wrong_thing(proposal: Proposal, board: Blackboard) -> str | None:
     """Players only do this for a thing that was asked for, and this one was not."""
-    move, thread, customs = proposal.move, board.scene.thread, board.keeper.customs
+    move, thread, customs = proposal.move, board.scene.thread, board.policy.customs
     if not move:
         return None
     asked = [each.thing for each in thread.open_requests() if each.thing in customs.served]
@@ -71,7 +71,7 @@ def already_done(move: Move, proposal: Proposal, board: Blackboard) -> str | Non
     if stage and mention and (mention.acts > stage[1] or move.general in mention.done):
         return f"that has been done since {move.thing} was asked for"
     most, count = (
-        board.keeper.customs.most.get(move.name, _FEW + 1),
+        board.policy.customs.most.get(move.name, _FEW + 1),
         thread.counts.get(move.name, 0),
     )
     if most <= min(count, _FEW) and not _is_answer(proposal, board):
@@ -82,7 +82,7 @@ def already_done(move: Move, proposal: Proposal, board: Blackboard) -> str | Non
 @_custom
 def too_early(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     """Most of what comes before this in nearly every session is still to come."""
-    customs, stage = board.keeper.customs, _stage(move, board)
+    customs, stage = board.policy.customs, _stage(move, board)
     if stage and (mention := _errand(move, board)) and mention.acts < stage[0]:
         return f"{move.thing} is not that far along"
     # Once things are under way, a player who plainly asks for the next step gets it.
@@ -108,7 +108,7 @@ def looping(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     """The move has come round more often, lately, than it does with players."""
     recent = board.scene.thread.recent
     count = sum(each.name == move.name for each in recent)
-    usual = max(board.keeper.customs.densest.get(move.name, _FEW), 1 if move.kind else _FEW)
+    usual = max(board.policy.customs.densest.get(move.name, _FEW), 1 if move.kind else _FEW)
     if count >= usual + 2 * (proposal.confidence >= _SURE and not _is_alone(board)):
         return f"it has come {_times(count)} in the last {len(recent)} moves"
     return None
@@ -117,7 +117,7 @@ def looping(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
 @_custom
 def non_sequitur(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     """No player ever said this kind of line after the last move, though many were there."""
-    thread, customs = board.scene.thread, board.keeper.customs
+    thread, customs = board.scene.thread, board.policy.customs
     if move.verb or not thread.recent:
         return None
     just_asked = [each for each in thread.open_requests() if each.at == thread.moves]
@@ -159,7 +159,7 @@ CRITICS = (
 
 def _stage(move: Move, board: Blackboard) -> tuple[int, int] | None:
     """For a move that is only made on request, return how far along its errand it comes."""
-    stages = board.keeper.customs.stages
+    stages = board.policy.customs.stages
     return stages.get(move.name, stages.get(move.general)) if move.thing else None
 
 
@@ -180,7 +180,7 @@ def _errand(move: Move, board: Blackboard) -> Mention | None:
 
 def _is_owed(move: Move, board: Blackboard) -> bool:
     """Whether a move is the due next step for something that only comes when asked for."""
-    mention = _errand(move, board) if move.thing in board.keeper.customs.served else None
+    mention = _errand(move, board) if move.thing in board.policy.customs.served else None
     if not mention or mention.status != "request" or move.general in mention.done:
         return False
     stage = _stage(move, board)

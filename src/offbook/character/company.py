@@ -8,7 +8,7 @@ from offbook.character.lore import Questions
 from offbook.character.written import Discretion
 from offbook.lore.ask.informants import Informants
 from offbook.memory.recall import Recall
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 from offbook.rules.understander import Understander
 from offbook.world.base import World
 
@@ -17,8 +17,8 @@ class Company(NamedTuple):
     character: Character
     recall: Recall
     understander: Understander
-    judge: Judge | None
-    village: Informants | None
+    judge: NormScorer | None
+    lore: Informants | None
     questions: Questions | None
     discretion: Discretion
     world: World

@@ -20,7 +20,9 @@ def respond_to_utterance(board: Blackboard) -> Pools:
     history = board.scene.history
     is_lost = board.step is None and (board.need.role or not _overheard(board))
     if history.in_dialogue and (board.heard or is_lost) and _may_move(board):
-        yield from _pools(board.recall.retrieve.dialogues(history, board.need, board.luck), board)
+        yield from _pools(
+            board.recall.retrieve.dialogues(history, board.need, board.turn_seed), board
+        )
 
 
 def wait_for_interaction(board: Blackboard) -> Pools:
@@ -33,7 +35,9 @@ def force_dialogue_conclusion(board: Blackboard) -> Pools:
     """Act, when an answer is due and none can be found."""
     history = board.scene.history
     if history.in_dialogue and board.need.role and (board.heard or board.step is None):
-        yield from _pools(board.recall.retrieve.conclusions(history, board.role, board.luck), board)
+        yield from _pools(
+            board.recall.retrieve.conclusions(history, board.role, board.turn_seed), board
+        )
 
 
 def initiate_physical_action(board: Blackboard) -> Pools:
@@ -51,7 +55,7 @@ def respond_to_physical_action(board: Blackboard) -> Pools:
     history = board.scene.history
     if history.since and _may_move(board):
         yield from _pools(
-            board.recall.retrieve.traces_after(history, board.need, board.luck), board
+            board.recall.retrieve.traces_after(history, board.need, board.turn_seed), board
         )
 
 
@@ -59,9 +63,9 @@ def begin_interaction(board: Blackboard) -> Pools:
     """Open the scene as recorded sessions open; or, when all else fails, start a dialogue."""
     history, retrieve = board.scene.history, board.recall.retrieve
     if not board.scene.last and _may_move(board):
-        yield from _pools(retrieve.traces_after(history, board.need, board.luck), board)
+        yield from _pools(retrieve.traces_after(history, board.need, board.turn_seed), board)
     if board.need.role:
-        yield from _pools(retrieve.openings(history, board.role, board.luck), board)
+        yield from _pools(retrieve.openings(history, board.role, board.turn_seed), board)
 
 
 GOALS: tuple[Goal, ...] = (

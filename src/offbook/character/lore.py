@@ -9,7 +9,7 @@ from offbook.character.decisions import Proposal
 from offbook.errors import OffbookError
 from offbook.events import Event
 from offbook.facts.names import names_read
-from offbook.lore.play import MENU_SIZE, Village
+from offbook.lore.runtime import MENU_SIZE, LoreRuntime
 from offbook.lore.talk import Answer, MenuItem
 from offbook.world.base import PLACE
 
@@ -27,22 +27,22 @@ def answer_from_lore(board: Blackboard) -> Iterator[Proposal]:
 class Questions:
     """What scenes need to know of a story's lore, worked out once."""
 
-    def __init__(self, village: Village) -> None:
-        lore = village.lore
+    def __init__(self, runtime: LoreRuntime) -> None:
+        lore = runtime.lore
         self.reads = names_read((lore.topics, lore.tokens, lore.places, lore.events, lore.endings))
         self.ids = frozenset(line.id for line in lore.lines)
 
 
-def menu(village: Village, state: SceneState) -> list[MenuItem]:
+def menu(runtime: LoreRuntime, state: SceneState) -> list[MenuItem]:
     """Return the questions for whoever is addressed, or the best of each here; then the actions."""
     facts, talk = state.facts, state.talk
-    menus = [village.menu(facts, talk, role) for role in _hearers(village, state)]
+    menus = [runtime.menu(facts, talk, role) for role in _hearers(runtime, state)]
     items: dict[str, MenuItem] = {}
     for item in filter(None, chain.from_iterable(zip_longest(*menus))):
         items.setdefault(item.id, item)
     # Everyone's first three stay in view, since those are what `check` proves enough.
     questions = sorted(list(items.values())[: max(MENU_SIZE, 3 * len(menus))], key=_order)
-    actions = village.look(facts, talk).actions if village.lore.events else ()
+    actions = runtime.look(facts, talk).actions if runtime.lore.events else ()
     return [
         *questions,
         *(MenuItem(EVENT + each.id, each.text, "", "action", 0) for each in actions),
@@ -52,10 +52,10 @@ def menu(village: Village, state: SceneState) -> list[MenuItem]:
 class Menus:
     """One scene's menu. It is asked for at every frame, and seldom changes."""
 
-    def __init__(self, village: Village, reads: Collection[str]) -> None:
+    def __init__(self, runtime: LoreRuntime, reads: Collection[str]) -> None:
         """`reads` are the facts and variables in the lore's conditions."""
-        self._village = village
-        self._names = [*reads, *([PLACE] if village.lore.places else [])]
+        self._runtime = runtime
+        self._names = [*reads, *([PLACE] if runtime.lore.places else [])]
         self._basis: list[object] = []
         self._items: list[MenuItem] = []
 
@@ -65,21 +65,21 @@ class Menus:
         basis += [facts.relations.get(name, [])[:] for name in FACTS]
         basis += [[*facts.named(name)] for name in self._names]
         if basis != self._basis:
-            self._basis, self._items = basis, menu(self._village, state)
+            self._basis, self._items = basis, menu(self._runtime, state)
         return self._items
 
 
-def answer_for(village: Village, state: SceneState, id_: str, to: str | None) -> Answer | None:
+def answer_for(runtime: LoreRuntime, state: SceneState, id_: str, to: str | None) -> Answer | None:
     """Return the answer to a chosen question, from `to` or from whoever the menu puts it to."""
-    offered = [] if to else [item.to for item in menu(village, state) if item.id == id_]
-    for role in [to] if to else offered or village.present(state.facts, state.talk):
+    offered = [] if to else [item.to for item in menu(runtime, state) if item.id == id_]
+    for role in [to] if to else offered or runtime.present(state.facts, state.talk):
         with suppress(OffbookError):
-            return village.answer(state.facts, state.talk, role, id_)
+            return runtime.answer(state.facts, state.talk, role, id_)
     return None
 
 
-def _hearers(village: Village, state: SceneState) -> list[str]:
-    present = village.present(state.facts, state.talk)
+def _hearers(runtime: LoreRuntime, state: SceneState) -> list[str]:
+    present = runtime.present(state.facts, state.talk)
     return [state.addressed] if state.addressed in present else present
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from offbook.character.blackboard import Blackboard
 from offbook.memory.chance import swayed
-from offbook.memory.thread.keeper import Forecast
 from offbook.memory.thread.moves import Move
+from offbook.memory.thread.policy import Forecast
 from offbook.memory.thread.ranker import Candidate
 
 _HABIT = 0.7  # below this, a repeat that is merely likeliest would go on for ever
@@ -18,7 +18,7 @@ Preference = tuple[float, float, Move]  # a score, the probability of the move's
 
 def preferences(board: Blackboard, forecast: Forecast) -> list[Preference]:
     """Order the character's moves. Chance settles the turn, then the move, then a line's thing."""
-    luck = board.whim
+    turn_seed = board.whim
     # Lines of one kind stand together, or ordering any of ten dishes would never win.
     tree: dict[bool, dict[Move, dict[Move, float]]] = defaultdict(lambda: defaultdict(dict))
     turns: dict[bool, float] = {}  # by whether the move is an act, as are `tree` and `totals`
@@ -32,35 +32,35 @@ def preferences(board: Blackboard, forecast: Forecast) -> list[Preference]:
     }
     # The first choice is the likeliest move. Chance goes by how often people speak at all, which
     # is far more often than they say any one thing.
-    weight = 1 if luck else _TURN_FIRST
+    weight = 1 if turn_seed else _TURN_FIRST
     leads = {
         acts: max(each.values()) ** (1 - weight) * turns[acts] ** weight
         for acts, each in totals.items()
     }
     found = []
-    for acts, lead in swayed(leads, luck and luck + 1, whim=5).items():
+    for acts, lead in swayed(leads, turn_seed and turn_seed + 1, whim=5).items():
         # Kinds of line have drawn their lots already, among all kinds and not the likeliest few.
         drawn = {group: total * lots[group] for group, total in totals[acts].items()}
-        for group, standing in swayed(drawn, luck and luck + 2, whim=acts).items():
-            for move, within in swayed(tree[acts][group], luck and luck + 3).items():
+        for group, standing in swayed(drawn, turn_seed and turn_seed + 2, whim=acts).items():
+            for move, within in swayed(tree[acts][group], turn_seed and turn_seed + 3).items():
                 found.append((lead * standing * within, totals[acts][group], move))
     return sorted(found, reverse=True)
 
 
 def _chances(board: Blackboard, forecast: Forecast) -> Iterator[tuple[Candidate, float]]:
     """Yield the moves that meet the need, favouring answers and discouraging repeats."""
-    thread, luck = forecast.thread, board.whim
+    thread, turn_seed = forecast.thread, board.whim
     asked = {
         each.thing
         for each in thread.open_requests()
         if each.last == thread.moves and each.role != board.role and board.heard
     }
     last = thread.recent[-1].choice if thread.recent else None
-    for candidate, chance in board.keeper.rank(forecast, board.role, luck).items():
+    for candidate, chance in board.policy.rank(forecast, board.role, turn_seed).items():
         move = candidate.move
         if move.kind and move.thing in asked:
             chance *= _TO_THE_POINT
-        if luck and chance < _HABIT and move == last:
+        if turn_seed and chance < _HABIT and move == last:
             chance /= 3
         if board.need.kind in (None, "act" if move.verb else "say"):
             yield candidate, chance

@@ -9,8 +9,8 @@ from offbook.character.goals import Goal, Pools
 from offbook.character.preference import preferences
 from offbook.events import Event
 from offbook.memory.chance import swayed
-from offbook.memory.thread.keeper import Forecast
 from offbook.memory.thread.moves import Move
+from offbook.memory.thread.policy import Forecast
 from offbook.memory.thread.state import Mention
 from offbook.memory.thread.voice import Setting
 
@@ -21,17 +21,17 @@ _CANDIDATES = 10
 
 def serve_open_request(board: Blackboard) -> Pools:
     """Before waiting on someone, take up what they asked for and have not had."""
-    thread, keeper = board.scene.thread, board.keeper
+    thread, policy = board.scene.thread, board.policy
     for request in thread.open_requests():
         is_waiting = 0 < thread.moves - request.at < _PATIENCE and request.role != board.role
-        is_owed = is_waiting and request.thing in keeper.customs.served
+        is_owed = is_waiting and request.thing in policy.customs.served
         if (
             is_owed
             and not board.heard
             and _next_role(board, _forecast(board)) in (request.role, "")
         ):
             recalled = thread.recalling(request)
-            forecast = keeper.forecast(recalled, board.facts)
+            forecast = policy.forecast(recalled, board.facts)
             if forecast.roles.get(board.role, 0) > _RESPONSIBLE:
                 for where, pool in _own_moves(board, forecast, f"{request.thing} was asked for"):
                     yield where, [each for each in pool if _serves(each.move, request, board)]
@@ -95,14 +95,14 @@ def voiced(proposal: Proposal, board: Blackboard) -> Proposal:
     move, scene = proposal.move, board.scene
     if not move:
         return proposal
-    retrieve, voice = board.recall.retrieve, board.keeper.voice
-    luck = board.whim
+    retrieve, voice = board.recall.retrieve, board.policy.voice
+    turn_seed = board.whim
     setting = Setting(
         scene.thread,
         scene.facts,
-        luck,
+        turn_seed,
         board.is_reserved,
-        lambda steps: retrieve.closest(steps, scene.history, luck),
+        lambda steps: retrieve.closest(steps, scene.history, turn_seed),
     )
     found = voice.act(move, setting) if move.verb else voice.line(move, setting)
     if isinstance(found, str):
@@ -114,7 +114,7 @@ def voiced(proposal: Proposal, board: Blackboard) -> Proposal:
 def _forecast(board: Blackboard) -> Forecast:
     """Return the scene's forecast, which all its characters share until the next row."""
     if "forecast" not in board.shared:
-        board.shared["forecast"] = board.keeper.forecast(board.scene.thread, board.facts)
+        board.shared["forecast"] = board.policy.forecast(board.scene.thread, board.facts)
     forecast: Forecast = board.shared["forecast"]
     return forecast
 
@@ -124,7 +124,7 @@ def _next_role(board: Blackboard, forecast: Forecast) -> str:
     roles, last = forecast.roles, board.scene.last
     if last and last.to in roles:
         return last.to
-    shares = swayed(roles, board.scene.luck if board.scene.seed else 0, 2)
+    shares = swayed(roles, board.scene.turn_seed if board.scene.seed else 0, 2)
     return max(shares, key=shares.__getitem__)
 
 
@@ -133,7 +133,7 @@ def _continue(board: Blackboard) -> Pools:
 
 
 def _own_moves(board: Blackboard, forecast: Forecast, where: str) -> Pools:
-    targeted = board.keeper.outcomes.targeted
+    targeted = board.policy.outcomes.targeted
     proposals = [
         Proposal(_outline(each), score / 4**rank, move=each, confidence=confidence)
         for score, confidence, move in preferences(board, forecast)[:_CANDIDATES]
@@ -144,7 +144,7 @@ def _own_moves(board: Blackboard, forecast: Forecast, where: str) -> Pools:
 
 
 def _serves(move: Move | None, request: Mention, board: Blackboard) -> bool:
-    is_promise = move and not move.thing and move.general in board.keeper.customs.promises
+    is_promise = move and not move.thing and move.general in board.policy.customs.promises
     return bool(is_promise or (move and move.thing == request.thing))
 
 

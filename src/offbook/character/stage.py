@@ -195,10 +195,10 @@ class Stage:
         if state.reserved is not None:
             drawn = (row.session for row in (chosen.plan, chosen.source) if row)
             state.reserved.update(dict.fromkeys(drawn, decision.role))
-        answer, village, state.answer = state.answer, self.company.village, None
+        answer, runtime, state.answer = state.answer, self.company.lore, None
         is_lore = bool(answer and move.line_id == answer.id)
-        if answer and village and is_lore:
-            village.commit(state.facts, state.talk, answer)
+        if answer and runtime and is_lore:
+            runtime.commit(state.facts, state.talk, answer)
         who = answer.speaker if answer and is_lore else self.who(decision.role)
         step = self.boards[decision.role].step if move.kind == "act" else None
         planned = None if step is None else self.recall.traces.action(step)
@@ -234,15 +234,15 @@ class Stage:
 
     def _follow(self, event: Event | None, changes: Sequence[Event], is_scripted: bool) -> None:
         """Keep the thread, if the story plays by one."""
-        state, keeper = self.state, self.recall.keeper
-        if not keeper:
+        state, policy = self.state, self.recall.policy
+        if not policy:
             return
         thread, understander = state.thread, self.company.understander
         acts = understander.evidence(event.text) if event and event.text else ()
         mentions = thread.mentions
         if is_scripted:
             thread.mentions = []
-        keeper.follow(thread, state.facts, event, changes, not state.last, acts)
+        policy.follow(thread, state.facts, event, changes, not state.last, acts)
         if is_scripted:
             thread.mentions = mentions
 

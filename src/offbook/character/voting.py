@@ -27,7 +27,7 @@ def proposal_at(step: int, traces: Traces, score: float, aligned: int = 0) -> Pr
 
 def proposals_from(shortlist: Shortlist, board: Blackboard) -> list[Proposal]:
     """Settle whose turn it is and whether to speak or act, and then which line or act."""
-    traces, luck = board.recall.traces, board.luck
+    traces, turn_seed = board.recall.traces, board.turn_seed
     order = np.argsort(-shortlist.scores, kind="stable")
     steps, behind = shortlist.steps[order], shortlist.scores[order] - shortlist.scores.max()
     columns = (steps, behind, np.exp(SHARPNESS * behind), traces.turn[steps], traces.move[steps])
@@ -38,7 +38,7 @@ def proposals_from(shortlist: Shortlist, board: Blackboard) -> list[Proposal]:
         if move not in best and not board.is_reserved(step):
             best[move] = step, gap
     ranked = []
-    turns = swayed({turn: sum(moves.values()) for turn, moves in votes.items()}, luck + 1)
+    turns = swayed({turn: sum(moves.values()) for turn, moves in votes.items()}, turn_seed + 1)
     for turn, moves in votes.items():
         close = {
             move: vote * math.exp(CLOSENESS * best[move][1])
@@ -46,7 +46,7 @@ def proposals_from(shortlist: Shortlist, board: Blackboard) -> list[Proposal]:
             if move in best
         }
         ranked += [
-            (turns[turn] * each, best[move][0]) for move, each in swayed(close, luck).items()
+            (turns[turn] * each, best[move][0]) for move, each in swayed(close, turn_seed).items()
         ]
     ranked.sort(reverse=True)
     aligned = shortlist.aligned

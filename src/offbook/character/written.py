@@ -11,7 +11,7 @@ from offbook.drama.secrets import Phrases, Secrets
 from offbook.events import WORLD
 from offbook.facts.store import FactStore
 from offbook.lore.ask.reply import QUOTED
-from offbook.lore.play import Village
+from offbook.lore.runtime import LoreRuntime
 from offbook.lore.talk import Talk
 
 
@@ -22,10 +22,10 @@ def proposal_for(cue: Cue, rank: int = 0) -> Proposal:
 class Discretion:
     """What may be said, and by whom. It judges written, lore and recorded lines alike."""
 
-    def __init__(self, secrets: Secrets, village: Village | None, cast: Cast) -> None:
+    def __init__(self, secrets: Secrets, runtime: LoreRuntime | None, cast: Cast) -> None:
         self.secrets = secrets
-        self._village = village
-        words = village.lore.token_words if village else {}
+        self._runtime = runtime
+        words = runtime.lore.token_words if runtime else {}
         # A name of the cast is no secret in itself.
         self._tokens = Phrases(
             {
@@ -36,9 +36,9 @@ class Discretion:
         # Lore keeps its own tokens, but knows nothing of a script's secrets.
         texts = {
             line.id: f"{line.question} {line.answer} {line.full}"
-            for line in (village.lore.lines if village and secrets.names else ())
+            for line in (runtime.lore.lines if runtime and secrets.names else ())
         }
-        sentences = village.lore.sentences if village and secrets.names else ()
+        sentences = runtime.lore.sentences if runtime and secrets.names else ()
         texts |= {sentence.id + QUOTED: sentence.text for sentence in sentences}
         self._telling = {id_: text for id_, text in texts.items() if any(secrets.named_in(text))}
 
@@ -79,16 +79,16 @@ class Discretion:
 
     def nearby(self, people: Sequence[str], facts: FactStore, talk: Talk) -> list[str]:
         """Return those who are in the player's place."""
-        village = self._village
-        if not village or not village.lore.places:
+        runtime = self._runtime
+        if not runtime or not runtime.lore.places:
             return list(people)
-        here = village.present(facts, talk)
-        return [who for who in people if who in here or who not in village.lore.cast]
+        here = runtime.present(facts, talk)
+        return [who for who in people if who in here or who not in runtime.lore.cast]
 
     def _locked_tokens(self, text: str, facts: FactStore, talk: Talk) -> Iterator[str]:
-        village = self._village
+        runtime = self._runtime
         for token in self._tokens.named_in(text):
-            if village and token not in {*village.held(facts), *village.goals(facts, talk)}:
+            if runtime and token not in {*runtime.held(facts), *runtime.goals(facts, talk)}:
                 yield token
 
 

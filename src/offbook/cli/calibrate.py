@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from offbook.authoring.recorded import norms_of, own_logs
 from offbook.cli.columns import ColumnOption, mapped
 from offbook.cli.common import (
     JsonOption,
@@ -16,7 +17,6 @@ from offbook.cli.common import (
     printable,
 )
 from offbook.errors import OffbookError
-from offbook.story.authoring.recorded import norms_of, own_logs
 
 if TYPE_CHECKING:
     from offbook.norms.calibrate import Calibration
@@ -45,10 +45,10 @@ def calibrate(
     as_json: JsonOption = False,
 ) -> None:
     """Tune typicality to people's ratings, and test it on ratings that it was not tuned to."""
+    from offbook.authoring.ratings import NEUTRAL, RATINGS, ratings_in
     from offbook.logs.read import read_sessions
     from offbook.norms import calibrate as tuning
     from offbook.norms.views.output import output_format, write_output
-    from offbook.story.authoring.ratings import NEUTRAL, RATINGS, ratings_in
 
     format_ = output_format(output, "svg", "png") if output else ""
     if not ratings and not Path(story, RATINGS).exists():

@@ -2,6 +2,7 @@
 
 import typer
 
+from offbook.authoring.check import check_story, lore_summary
 from offbook.cli.common import (
     JsonOption,
     StoryArgument,
@@ -11,7 +12,6 @@ from offbook.cli.common import (
     open_story,
     printable,
 )
-from offbook.story.authoring.check import check_story, lore_summary
 
 
 def check(story: StoryArgument, as_json: JsonOption = False) -> None:

@@ -22,7 +22,7 @@ from offbook.cli.common import (
     open_story,
     progress,
 )
-from offbook.story.study import evaluate as evaluation
+from offbook.study import evaluate as evaluation
 
 _BINS = 20
 

@@ -6,7 +6,7 @@ import typer
 
 from offbook import export as exporting
 from offbook.cli.common import StoryArgument, console, open_story, printable, working
-from offbook.story.load import locate
+from offbook.loading import locate
 
 
 def export(

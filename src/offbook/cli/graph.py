@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from offbook.authoring.recorded import norms_of, own_logs
 from offbook.cli.columns import ColumnOption, mapped
 from offbook.cli.common import StoryArgument, errors, open_story, printable
 from offbook.errors import OffbookError, unknown
 from offbook.events import Session
-from offbook.story.authoring.recorded import norms_of, own_logs
 
 MAX_OVERLAYS = 5
 

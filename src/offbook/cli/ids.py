@@ -12,9 +12,9 @@ from offbook.files import write_files
 
 def ids(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A story folder.")]) -> None:
     """Write each line's, choice's and reaction's id beside it, so that rewording keeps it."""
+    from offbook.build.folder import unwritten_ids
+    from offbook.build.sources import beats_of
     from offbook.drama.compiler.ids import stamped
-    from offbook.story.build.folder import unwritten_ids
-    from offbook.story.build.sources import beats_of
 
     if not (files := beats_of(folder)):
         cause, repair = "there are no .beats files here", "Name a story folder that has beats/."

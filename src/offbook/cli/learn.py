@@ -19,7 +19,7 @@ from offbook.cli.common import (
     printable,
     working,
 )
-from offbook.story.archive import check_replaceable
+from offbook.story.formats.archive import check_replaceable
 
 
 def learn(

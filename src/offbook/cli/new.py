@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from offbook.authoring.transcripts import SUFFIX, Transcript, replay
 from offbook.cli.common import console, errors, open_story, printable
 from offbook.errors import OffbookError, Place
 from offbook.files import is_litter, read_text, write_files
-from offbook.story.authoring.transcripts import SUFFIX, Transcript, replay
-from offbook.story.load import EXAMPLES
+from offbook.loading import EXAMPLES
 
 _STARTER = EXAMPLES / "starter"
 _TYPED = ("> no", "> who built the lighthouse?", "> I'm cold", "> tea, please", "> thanks", "> 1")

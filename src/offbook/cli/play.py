@@ -15,8 +15,8 @@ from offbook.cli.common import (
     open_story,
 )
 from offbook.errors import OffbookError, Place
+from offbook.loading import locate
 from offbook.logs.formats import log_format
-from offbook.story.load import locate
 from offbook.story.protocol.connection import Connection
 from offbook.story.protocol.messages import Start
 from offbook.story.scene import Scene
@@ -44,8 +44,8 @@ def play(
             repair = "Name a new file."
             raise OffbookError("would-overwrite", "the log exists", repair, Place(str(log)))
     if not json:
+        from offbook.authoring.sitting import Sitting
         from offbook.cli.terminal import Terminal
-        from offbook.story.authoring.sitting import Sitting
 
         sitting = Sitting(
             locate(story), lambda: open_story(story, trust_logs, method), role, seed, locale

@@ -1,5 +1,6 @@
 """`offbook questions`: every question and answer that a story's lore gives."""
 
+from offbook.authoring.check import lore_summary
 from offbook.cli.common import (
     JsonOption,
     StoryArgument,
@@ -13,7 +14,6 @@ from offbook.errors import OffbookError
 from offbook.lore.doubts import DOUBTS
 from offbook.lore.listing import Listed, list_lines
 from offbook.lore.model import Lore
-from offbook.story.authoring.check import lore_summary
 
 
 def questions(story: StoryArgument, json: JsonOption = False) -> None:

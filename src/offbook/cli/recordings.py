@@ -50,8 +50,8 @@ def forget(
     database: DatabaseOption = None,
 ) -> None:
     """Delete one player's games from a story's database and logs, and all learned from them."""
-    from offbook.story.authoring.forgetting import forget_everywhere
-    from offbook.story.authoring.upkeep import story_folder
+    from offbook.authoring.forgetting import forget_everywhere
+    from offbook.authoring.upkeep import story_folder
 
     folder = Path(story) if Path(story).is_dir() else None
     with _opened(story, database) as found:

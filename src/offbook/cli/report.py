@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from offbook.authoring.recorded import norms_of, own_logs
 from offbook.cli.columns import ColumnOption, mapped
 from offbook.cli.common import StoryArgument, TrustOption, errors, open_story, printable, progress
-from offbook.story.authoring.recorded import norms_of, own_logs
 
 
 def report(

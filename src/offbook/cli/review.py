@@ -21,7 +21,7 @@ from offbook.errors import OffbookError, unknown
 from offbook.memory.censor import Decision
 
 if TYPE_CHECKING:
-    from offbook.story.authoring.listing import Learned
+    from offbook.authoring.listing import Learned
 
 FolderArgument = Annotated[str, typer.Argument(metavar="FOLDER", help="A story folder.")]
 Ids = list[str] | None
@@ -48,8 +48,8 @@ def review(
     json: JsonOption = False,
 ) -> None:
     """List a story's learned lines, the most used first; approve, reword or ban them."""
-    from offbook.story.authoring.listing import lines_in_logs, lines_in_story
-    from offbook.story.build.decisions import read_decisions
+    from offbook.authoring.listing import lines_in_logs, lines_in_story
+    from offbook.build.decisions import read_decisions
 
     choices: dict[str, Decision | None] = {
         **dict.fromkeys(approve or (), Decision(approve=True)),
@@ -58,7 +58,7 @@ def review(
         **({reword[0]: Decision(say=reword[1])} if reword else {}),
     }
     if choices or interactive or withheld or Path(story).is_dir():
-        from offbook.story.authoring.upkeep import story_folder
+        from offbook.authoring.upkeep import story_folder
 
         with working() as show:
             lines = lines_in_logs(story_folder(story), show)
@@ -91,7 +91,7 @@ def review(
 
 def add(story: FolderArgument, logs: LogsArgument, column: ColumnOption = None) -> None:
     """Add logs to a story folder, making it if it is new."""
-    from offbook.story.authoring.upkeep import add_logs, story_folder
+    from offbook.authoring.upkeep import add_logs, story_folder
 
     added = add_logs(story_folder(story, may_be_new=True), logs, mapped(column))
     for path, sessions in added.items():
@@ -100,7 +100,7 @@ def add(story: FolderArgument, logs: LogsArgument, column: ColumnOption = None) 
 
 
 def _record(folder: Path, choices: dict[str, Decision | None], lines: "list[Learned]") -> None:
-    from offbook.story.build.decisions import decide_lines
+    from offbook.build.decisions import decide_lines
 
     decide_lines(folder, choices, {line.id: line.text for line in lines})
     for id_, decision in choices.items():

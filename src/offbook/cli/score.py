@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from offbook.authoring.recorded import norms_of
 from offbook.cli.columns import ColumnOption, SchedulerOption, mapped
 from offbook.cli.common import (
     JsonOption,
@@ -19,9 +20,8 @@ from offbook.cli.common import (
     printable,
     working,
 )
-from offbook.story.authoring.recorded import norms_of
-from offbook.story.study.score import Scored
-from offbook.story.study.score import score as verdicts_on
+from offbook.study.score import Scored
+from offbook.study.score import score as verdicts_on
 
 SHOWN = 1000  # sessions in the table, which nobody reads to the end
 

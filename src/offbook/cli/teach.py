@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import offbook
+from offbook.authoring.recorded import own_logs
 from offbook.cli.columns import ColumnOption, mapped
 from offbook.cli.common import (
     JsonOption,
@@ -18,7 +19,6 @@ from offbook.cli.common import (
     working,
 )
 from offbook.errors import OffbookError
-from offbook.story.authoring.recorded import own_logs
 from offbook.words.encoder import INSTALL, is_installed
 
 
@@ -64,7 +64,8 @@ def misses(
     as_json: JsonOption = False,
 ) -> None:
     """List what players typed that nothing understood, and add it to the examples."""
-    from offbook.story.authoring.teaching import accept_misses, find_misses
+    from offbook.authoring.teaching import accept_misses
+    from offbook.authoring.teaching import misses as find_misses
 
     if not (logs := logs or own_logs(story)):
         repair = "Name a log, such as one that `offbook play --log` wrote."

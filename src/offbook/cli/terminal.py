@@ -11,13 +11,13 @@ from prompt_toolkit.completion import WordCompleter
 from rich.text import Text
 
 from offbook import OffbookError, Turn
+from offbook.authoring.screenplay import screenplay
+from offbook.authoring.sitting import Sitting
+from offbook.authoring.typed import COMMANDS
 from offbook.cli.common import console, printable
 from offbook.facts.store import TYPE
 from offbook.files import read_text, replacing
-from offbook.story.authoring.screenplay import screenplay
-from offbook.story.authoring.sitting import Sitting
-from offbook.story.authoring.typed import COMMANDS
-from offbook.story.saves import is_save
+from offbook.story.formats.saves import is_save
 from offbook.world.base import PLACE
 
 _HELP = """\

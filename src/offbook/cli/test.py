@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
+from offbook.authoring.transcripts import SUFFIX, differences, read_transcript, replay
 from offbook.cli.common import JsonOption, StoryArgument, console, emit, open_story, printable
 from offbook.errors import OffbookError, Place
 from offbook.files import files_in, write_files
-from offbook.story.authoring.transcripts import SUFFIX, differences, read_transcript, replay
-from offbook.story.load import locate
+from offbook.loading import locate
 
 _STYLES = {"-": "red", "+": "green"}
 

@@ -42,13 +42,13 @@ def select(
     def rank(beat: Beat) -> tuple[float, float, int]:
         if wanted is None or beat.tension is None:
             return -beat.priority, 0, 0
-        return -beat.priority, abs(beat.tension - wanted), luck(seed, beat.id, played)
+        return -beat.priority, abs(beat.tension - wanted), turn_seed(seed, beat.id, played)
 
     ranked = sorted(beats, key=rank)
     return Selection(ranked, wanted, interrupted) if ranked else None
 
 
-def luck(seed: int, name: str, count: int) -> int:
+def turn_seed(seed: int, name: str, count: int) -> int:
     """Return a number that depends on nothing else in the script, so that edits leave it be."""
     # A checksum is linear, so by itself it would order two names alike under most seeds.
     return crc32(f"{seed} {name} {count}".encode()) * 0x9E3779B97F4A7C15 % 2**64 >> 32

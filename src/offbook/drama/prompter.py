@@ -193,7 +193,7 @@ class Prompter:
         use = self.use(key)
         fresh = [variant for variant in node.variants if variant.id not in use.variants]
         fresh = fresh or [v for v in node.variants if v.id != use.variants[-1]] or [*node.variants]
-        variant = fresh[manager.luck(self.setting.seed, key, use.times) % len(fresh)]
+        variant = fresh[manager.turn_seed(self.setting.seed, key, use.times) % len(fresh)]
         line = Event(kind="say", role=who, text=self.wording(variant, bindings), line_id=variant.id)
         return Cue(line, node, key, self.facts, variant.tags)
 

@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from offbook.build.lasting import LOCK, encode_lock
 from offbook.errors import OffbookError, Place
 from offbook.export.dialogue import program_of
 from offbook.export.ink import to_ink
 from offbook.export.program import MARK
 from offbook.export.yarn import to_yarn
 from offbook.files import write_files
-from offbook.story.build.lasting import LOCK, encode_lock
 from offbook.story.locales.build import phrase_key, read_translations
 from offbook.story.locales.catalogue import catalogue
 from offbook.story.locales.model import nearest_locale

@@ -1,4 +1,4 @@
-"""Tokens, places, events and endings, by the same rules as `Village` plays them."""
+"""Tokens, places, events and endings, by the same rules as `LoreRuntime` plays them."""
 
 from collections.abc import Iterable
 

@@ -24,8 +24,8 @@ from offbook.export.program import (
 )
 from offbook.facts.language import ALWAYS
 from offbook.lore.model import Line, Lore
-from offbook.lore.play import MENU_SIZE
 from offbook.lore.ranking import FADING, RECENCY, Bin, duplicates
+from offbook.lore.runtime import MENU_SIZE
 from offbook.lore.talk import RECENT, recent_of
 
 REMEMBER, _LIFT = "Remember", "Lift"  # nodes

@@ -7,22 +7,22 @@ from graphlib import CycleError, TopologicalSorter
 from offbook.errors import Diagnostic, Place
 from offbook.lore.doubts import DOUBTS
 from offbook.lore.model import Line, Lore
-from offbook.lore.play import Village
+from offbook.lore.runtime import LoreRuntime
 from offbook.lore.simulator import Play, simulate
 from offbook.words.tokens import tokenize
 
 
 def check_lore(lore: Lore, player: str = "") -> list[Diagnostic]:
     """Return errors for cycles, dead ends and unreachable tokens, and warnings about the prose."""
-    village = Village(lore)
-    plays = simulate(village, player)
+    runtime = LoreRuntime(lore)
+    plays = simulate(runtime, player)
     return [
         *lore.warnings,
         *_doubtful_sentences(lore),
         *_spoilers(lore),
         *_cycles(lore),
-        *_dead_ends(village, plays),
-        *_unreachable(village, plays),
+        *_dead_ends(runtime, plays),
+        *_unreachable(runtime, plays),
     ]
 
 
@@ -119,15 +119,15 @@ def _sources(lore: Lore) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
         yield (token,), rule.gives
 
 
-def _dead_ends(village: Village, plays: list[Play]) -> Iterator[Diagnostic]:
-    lore, seen = village.lore, set()
+def _dead_ends(runtime: LoreRuntime, plays: list[Play]) -> Iterator[Diagnostic]:
+    lore, seen = runtime.lore, set()
     for play in sorted(plays, key=lambda play: len(play.path)):
-        held = frozenset(village.held(play.facts))
-        finished = village.ending(play.facts, play.talk) if lore.endings else held >= {*lore.tokens}
+        held = frozenset(runtime.held(play.facts))
+        finished = runtime.ending(play.facts, play.talk) if lore.endings else held >= {*lore.tokens}
         if finished or held in seen:
             continue
         seen.add(held)
-        wanted = village.goals(play.facts, play.talk) or [t for t in lore.tokens if t not in held]
+        wanted = runtime.goals(play.facts, play.talk) or [t for t in lore.tokens if t not in held]
         waiting = f", still wanting {_some(wanted)}" if wanted else ""
         cause = f"the story stops with nothing new to learn{waiting}, after: {_path(play)}"
         repair = "Give the player a way to a wanted token from here, or make this an ending."
@@ -135,9 +135,9 @@ def _dead_ends(village: Village, plays: list[Play]) -> Iterator[Diagnostic]:
         yield Diagnostic("dead-end", cause, repair, rules[0].source)
 
 
-def _unreachable(village: Village, plays: list[Play]) -> Iterator[Diagnostic]:
-    lore = village.lore
-    reached = set().union(*(village.held(play.facts) for play in plays))
+def _unreachable(runtime: LoreRuntime, plays: list[Play]) -> Iterator[Diagnostic]:
+    lore = runtime.lore
+    reached = set().union(*(runtime.held(play.facts) for play in plays))
     ways: dict[str, list[set[str]]] = defaultdict(list)
     for needs, gives in _sources(lore):
         for token in set(gives) - reached:

@@ -1,4 +1,4 @@
-"""Built lore: plain data that a story file holds and `Village` plays."""
+"""Built lore: plain data that a story file holds and `LoreRuntime` plays."""
 
 from msgspec import Struct
 

@@ -24,7 +24,7 @@ from offbook.facts.language import (
 )
 from offbook.facts.store import FactStore
 from offbook.lore.model import Lore, Rule
-from offbook.lore.play import Village
+from offbook.lore.runtime import LoreRuntime
 from offbook.lore.talk import Talk
 
 TOP = 3
@@ -54,20 +54,20 @@ class Play:
         return Play(deepcopy(self.facts), deepcopy(self.talk), [*self.path])
 
 
-def simulate(village: Village, player: str = "") -> list[Play]:
+def simulate(runtime: LoreRuntime, player: str = "") -> list[Play]:
     """Return finished plays: a careful one, a rash one, and one for each risky choice."""
-    return _Simulator(village).plays(player)
+    return _Simulator(runtime).plays(player)
 
 
 class _Simulator:
-    def __init__(self, village: Village) -> None:
-        self._village, self._lore = village, village.lore
+    def __init__(self, runtime: LoreRuntime) -> None:
+        self._runtime, self._lore = runtime, runtime.lore
         self._lines = {line.id: line for line in self._lore.lines}
         self._shutting = {name for when in _gates(self._lore) for name in _shut_by(when, True)}
 
     def plays(self, player: str) -> list[Play]:
         start = Play(talk=Talk(player))
-        self._village.open(start.facts, start.talk)
+        self._runtime.open(start.facts, start.talk)
         branches: dict[tuple[str, str], Play] = {}
         plays = [self._finish(start.copy(), branches)]
         if branches:
@@ -80,7 +80,7 @@ class _Simulator:
     ) -> Play:
         """Play on while anything changes. Risky steps wait until there is no other, unless rash."""
         at = ""
-        while self._village.ending(play.facts, play.talk) is None:
+        while self._runtime.ending(play.facts, play.talk) is None:
             postponed = []
             for step in self._steps(play, at):
                 ends = self._ends(play, step)
@@ -99,8 +99,8 @@ class _Simulator:
 
     def _steps(self, play: Play, first: str) -> Iterator[Step]:
         """Yield the steps on offer anywhere that the player has been, nearest first."""
-        village, facts, talk = self._village, play.facts, play.talk
-        view, held = village.look(facts, talk), village.held(facts)
+        runtime, facts, talk = self._runtime, play.facts, play.talk
+        view, held = runtime.look(facts, talk), runtime.held(facts)
         visited, past = (facts.relations.get(name, []) for name in ("visited", "happened"))
         told = {args[0] for args in facts.relations.get("told", ())}
         names = {view.place: view.name} | {way.id: way.text for way in view.ways}
@@ -110,12 +110,12 @@ class _Simulator:
                 yield Step("go", at, at, "", f"go to {names[at]}", rule.gives, rule.then)
                 continue
             there = facts if at == view.place else self._moved(play, at)
-            for name in village.events(there, talk):
+            for name in runtime.events(there, talk):
                 rule = self._lore.events[name].rule
                 if (name,) not in past or not held.issuperset(rule.gives):
                     yield Step("do", name, at, "", f"event {name}", rule.gives, rule.then)
-            for role in village.present(there, talk):
-                for item in village.menu(there, talk, role, TOP):
+            for role in runtime.present(there, talk):
+                for item in runtime.menu(there, talk, role, TOP):
                     line = self._lines[item.id]
                     topic = self._lore.topics[self._lore.sentences[line.sentence].topic]
                     then = () if topic.id in told else topic.rule.then
@@ -128,22 +128,22 @@ class _Simulator:
             {name: [*held] for name, held in play.facts.relations.items()},
             {thing: {**state} for thing, state in play.facts.things.items()},
         )
-        self._village.go(facts, play.talk, at)
+        self._runtime.go(facts, play.talk, at)
         return facts
 
     def _take(self, play: Play, step: Step) -> Play:
-        village, facts, talk = self._village, play.facts, play.talk
-        if step.at != village.place(facts):
-            village.go(facts, talk, step.at)
+        runtime, facts, talk = self._runtime, play.facts, play.talk
+        if step.at != runtime.place(facts):
+            runtime.go(facts, talk, step.at)
         if step.kind == "do":
-            village.trigger(facts, talk, step.id)
+            runtime.trigger(facts, talk, step.id)
         elif step.kind == "ask":
-            village.commit(facts, talk, village.answer(facts, talk, step.to, step.id))
+            runtime.commit(facts, talk, runtime.answer(facts, talk, step.to, step.id))
         play.path.append(step)
         return play
 
     def _ends(self, play: Play, step: Step) -> bool:
-        held = self._village.held(play.facts).union(step.gives)
+        held = self._runtime.held(play.facts).union(step.gives)
         rules = (ending.rule for ending in self._lore.endings.values())
         return any(
             held.issuperset(r.needs) and not set(r.needs).isdisjoint(step.gives) for r in rules

@@ -2,7 +2,7 @@
 
 from offbook.memory.collective import CollectiveMemory
 from offbook.memory.retrieval import Retriever
-from offbook.memory.thread.keeper import Keeper
+from offbook.memory.thread.policy import Policy
 from offbook.memory.turns import Turns
 
 
@@ -14,6 +14,6 @@ class Recall:
         self.traces = self.retrieve.traces
         self.trigrams = memory.trigrams
         self.turns = Turns(self.traces)
-        self.keeper = None
+        self.policy = None
         if keeps_thread and memory.thread:
-            self.keeper = Keeper(memory.thread, self.traces, memory.vocabulary)
+            self.policy = Policy(memory.thread, self.traces, memory.vocabulary)

@@ -84,7 +84,7 @@ class Retriever:
         self._following = lru_cache(4096)(self._steps_following)
         self._meeting = lru_cache(None)(self._steps_meeting)
 
-    def dialogues(self, history: History, need: Need, luck: int) -> Iterator[Shortlist]:
+    def dialogues(self, history: History, need: Need, turn_seed: int) -> Iterator[Shortlist]:
         """Yield what followed the utterances that best match the last one (§7.1.1)."""
         last = history.dialogue[-1]
         weak = []
@@ -96,41 +96,43 @@ class Retriever:
             if library.context != ANYWHERE and similarity.max() < GOOD_MATCH:
                 weak.append((library, shelf, similarity))
             else:
-                yield from self._best_replies(library, shelf, similarity, history, luck)
+                yield from self._best_replies(library, shelf, similarity, history, turn_seed)
         for library, shelf, similarity in weak:
-            yield from self._best_replies(library, shelf, similarity, history, luck)
+            yield from self._best_replies(library, shelf, similarity, history, turn_seed)
 
-    def traces_after(self, history: History, need: Need, luck: int) -> Iterator[Shortlist]:
+    def traces_after(self, history: History, need: Need, turn_seed: int) -> Iterator[Shortlist]:
         """Yield what followed the last act in action traces (§7.1.2)."""
         last = history.last_act
         if history.dialogue and 0 < history.since <= ACTS:
             steps = self._after_like_dialogues(history)
             steps = steps[self._meeting(need)[steps]]
-            yield from self._rank("after the same dialogue", steps, history, luck, history.since)
+            yield from self._rank(
+                "after the same dialogue", steps, history, turn_seed, history.since
+            )
         for context in widening(last):
             aligned = int(context == last != NO_ACTION)
             steps = self._following(context, need)
-            yield from self._rank(_describe(context), steps, history, luck, aligned)
+            yield from self._rank(_describe(context), steps, history, turn_seed, aligned)
 
-    def conclusions(self, history: History, role: str, luck: int) -> Iterator[Shortlist]:
+    def conclusions(self, history: History, role: str, turn_seed: int) -> Iterator[Shortlist]:
         """Yield a role's acts that ended dialogues like this one, and then any of its acts."""
         need = Need(role, "act")
         for library in self._libraries_for(history.context):
             steps = library.steps[self._meeting(need)[library.steps + 1]] + 1
-            yield from self._rank(_describe(library.context), steps, history, luck)
-        yield from self.traces_after(history, need, luck)
+            yield from self._rank(_describe(library.context), steps, history, turn_seed)
+        yield from self.traces_after(history, need, turn_seed)
 
-    def openings(self, history: History, role: str, luck: int) -> Iterator[Shortlist]:
+    def openings(self, history: History, role: str, turn_seed: int) -> Iterator[Shortlist]:
         """Yield a role's lines that began dialogues after the last act, and then any line."""
         usable = self._meeting(Need(role, "say"))
         for library in self._libraries_for(history.last_act):
             steps = library.steps[usable[library.steps] & (library.depth == 0)]
-            yield from self._rank(_describe(library.context), steps, history, luck)
-        yield from self._rank(_describe(ANYWHERE), np.flatnonzero(usable), history, luck)
+            yield from self._rank(_describe(library.context), steps, history, turn_seed)
+        yield from self._rank(_describe(ANYWHERE), np.flatnonzero(usable), history, turn_seed)
 
-    def closest(self, steps: Ints, history: History, luck: int) -> list[int]:
+    def closest(self, steps: Ints, history: History, turn_seed: int) -> list[int]:
         """Return the steps whose past is most like the scene's, the closest first."""
-        for found in self._rank("", steps, history, luck):
+        for found in self._rank("", steps, history, turn_seed):
             ordered: list[int] = found.steps[np.argsort(-found.scores, kind="stable")].tolist()
             return ordered
         return []
@@ -150,7 +152,7 @@ class Retriever:
         shelf: _Shelf,
         similarity: Floats,
         history: History,
-        luck: int,
+        turn_seed: int,
     ) -> Iterator[Shortlist]:
         earlier = [self._like(library, event) for event in history.dialogue[:-1]]
         scores = SAME_WORDS * similarity
@@ -165,7 +167,7 @@ class Retriever:
         if (closest := similarity.max()) >= GOOD_MATCH:
             # As in the paper, history and context only choose among the best matches.
             scores -= FAR_PENALTY * (similarity < NEARLY_AS_GOOD * closest)
-        best, scores = self._best(scores + shelf.trust, luck)
+        best, scores = self._best(scores + shelf.trust, turn_seed)
         at = shelf.at[best]
         if earlier:
             shared = np.logical_or.reduce([each.shares_cluster for each in earlier])
@@ -176,12 +178,12 @@ class Retriever:
         yield Shortlist(_describe(library.context), steps, scores)
 
     def _rank(
-        self, where: str, steps: Ints, history: History, luck: int, aligned: int = 0
+        self, where: str, steps: Ints, history: History, turn_seed: int, aligned: int = 0
     ) -> Iterator[Shortlist]:
         if not len(steps):
             return
         stride = -(-len(steps) // POOL)
-        steps = steps[luck % stride :: stride]
+        steps = steps[turn_seed % stride :: stride]
         scores: Floats = self._situations.agreement(steps, history) + self._trust[steps]
         if history.dialogue and (library := next(self._libraries_for(history.context), None)):
             said = self.traces.last_say[steps]
@@ -190,12 +192,12 @@ class Retriever:
             scores += (
                 SAME_LAST_DIALOGUE * self._like(library, history.dialogue[-1]).similarity[rows]
             )
-        best, scores = self._best(scores, luck)
+        best, scores = self._best(scores, turn_seed)
         yield Shortlist(where, steps[best], scores, aligned)
 
-    def _best(self, scores: Floats, luck: int) -> tuple[Ints, Floats]:
+    def _best(self, scores: Floats, turn_seed: int) -> tuple[Ints, Floats]:
         """Return where the best scores are, and what they are. Luck breaks the ties."""
-        start = luck % len(self.traces)
+        start = turn_seed % len(self.traces)
         scores = scores + self._noise[start : start + len(scores)]
         cut = max(len(scores) - SHORTLIST, 0)
         best = np.flatnonzero(scores >= np.partition(scores, cut)[cut])

@@ -16,7 +16,7 @@ from offbook.norms.baseline import Tallies, mixed
 from offbook.norms.model import Norms
 from offbook.norms.ratings import Agreement, Ratings, agreement
 from offbook.norms.settings import MAX_ORDER, Method, Recipe
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 
 FEWEST = 8  # rated sessions
 TUNING = 0.25  # the share that is tuned on, as in the paper
@@ -96,7 +96,7 @@ def calibrate(
     rated, people = [rated[each] for each in order], people[order]
     part = max(round(TUNING * len(rated)), min(LEAST_TUNING, len(rated) // 2))
 
-    judge = Judge(norms, "structure")
+    judge = NormScorer(norms, "structure")
     lenses = {key: _lenses(judge, rated, *key) for key in product(ORDERS, (False, True))}
     recipes = [Recipe(*each) for each in product(ORDERS, ORDERS, MIXES, (False, True))]
     # The paper's recipe is first, so that it wins a tie.
@@ -125,7 +125,9 @@ def pearson(a: Floats, b: Floats) -> float:
     return float(np.corrcoef(a, b)[0, 1]) if np.ptp(a) > 1e-12 and np.ptp(b) > 1e-12 else 0.0
 
 
-def _lenses(judge: Judge, sessions: Sequence[Session], order: int, interleaved: bool) -> _Lenses:
+def _lenses(
+    judge: NormScorer, sessions: Sequence[Session], order: int, interleaved: bool
+) -> _Lenses:
     recipe = Recipe(order, order, interleaved=interleaved)
     pairs = []
     for session in sessions:

@@ -12,7 +12,7 @@ from offbook.errors import unknown
 from offbook.events import Event
 from offbook.norms.model import Norms, Step
 from offbook.norms.steps import UNKNOWN, clustered
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 
 MOST_NODES, MOST_EDGES = 20, 30  # that can be read, when β is not given
 FEW_ACTS = 5  # a graph of fewer says little without the talk
@@ -95,7 +95,7 @@ def directly_follows(steps: Ints, lengths: Ints, size: int) -> Counter[tuple[int
     return Counter(dict(zip(edges, counts.tolist(), strict=True)))
 
 
-def overlay(judge: Judge, view: View, name: str, events: Sequence[Event]) -> Overlay:
+def overlay(judge: NormScorer, view: View, name: str, events: Sequence[Event]) -> Overlay:
     """Return a session's path under `view`, which is a network's own."""
     marks = judge.review(events)[1]
     at_end = {"ending", "missing", "scenario"}

@@ -32,7 +32,7 @@ class Verdict(Struct, frozen=True):
     reasons: tuple[Reason, ...] = ()  # the weightiest first; none unless off script
 
 
-class Judge:
+class NormScorer:
     """Applies norms to scenes. All that changes is in the `Watch`, so one judge serves many."""
 
     def __init__(self, norms: Norms, method: Method | None = None, label: Label = str) -> None:

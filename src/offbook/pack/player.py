@@ -28,7 +28,7 @@ def main() -> None:
     gc.disable()  # all that is loaded here lasts, so collecting it would only cause pauses
 
     from offbook.errors import OffbookError
-    from offbook.story.archive import read_story
+    from offbook.story.formats.archive import read_story
     from offbook.story.protocol.connection import Connection, send
     from offbook.story.protocol.messages import Start
     from offbook.story.protocol.replies import failure

@@ -12,9 +12,9 @@ from offbook.errors import OffbookError
 from offbook.server import view
 from offbook.server.journal import Journal, Once, session_name
 from offbook.server.lobby import Lobby, Sitting, not_playing
+from offbook.server.pair import Pair, goal, opening, seats
 from offbook.server.scenes import Held, Scenes
 from offbook.server.view import Aside, Partner, Status, Table
-from offbook.story.pair import Pair, goal, opening, seats
 from offbook.story.protocol.messages import Call
 from offbook.story.story import Story
 

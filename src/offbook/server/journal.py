@@ -17,7 +17,7 @@ from offbook.errors import OffbookError
 from offbook.events import Event
 from offbook.server.database import Conflict, Database
 from offbook.server.tables import calls, scenes
-from offbook.story import saves
+from offbook.story.formats import saves
 
 _ROWS = msgspec.json.Decoder(list[Event])
 _ADD_SCENE, _ADD_CALL = scenes.insert(), calls.insert()

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from platformdirs import user_data_path
 
 from offbook.errors import OffbookError, Place
-from offbook.story.load import locate
+from offbook.loading import locate
 
 
 def default_file(story: str | Path) -> Path:

@@ -47,7 +47,7 @@ class Recordings:
         theirs = sa.select(seats.c.game).where(seats.c.player == player)
         # The copies go first: if that fails, the player is still known, and can ask again.
         if folder and (games := list(self._games(scenes.c.id.in_(theirs)))):
-            from offbook.story.authoring.forgetting import forget_everywhere
+            from offbook.authoring.forgetting import forget_everywhere
 
             forget_everywhere(folder, player, [game.session for game in games])
         with self._database.writing(alone=True) as connection:

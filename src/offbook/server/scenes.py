@@ -16,7 +16,7 @@ from offbook.errors import OffbookError
 from offbook.server.database import Conflict
 from offbook.server.journal import Entry, Journal, Once
 from offbook.server.limits import Limits
-from offbook.story import saves
+from offbook.story.formats import saves
 from offbook.story.scene import Scene
 from offbook.story.story import Story
 

@@ -9,9 +9,9 @@ from msgspec import Struct
 from offbook.events import WORLD, Event
 from offbook.facts.store import Atom
 from offbook.lore.talk import MenuItem, Option
+from offbook.server.deeds import Possible, deeds
 from offbook.server.journal import Passage
-from offbook.story.deeds import Possible, deeds
-from offbook.story.pair import Pair
+from offbook.server.pair import Pair
 from offbook.story.protocol.audience import Sight
 from offbook.world.base import World
 from offbook.world.learned import LearnedWorld

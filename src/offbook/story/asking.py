@@ -28,16 +28,16 @@ def typed_question(stage: Stage, text: str, to: str | None) -> Reply | None:
 
     There is none if the line is no question, or if no one here has any lore.
     """
-    village, state = stage.company.village, stage.state
+    runtime, state = stage.company.lore, stage.state
     asked = stage.book.cast.unaddressed(text, to) if to else text
-    if not village or not is_question(asked + "?" * ("?" in text)):
+    if not runtime or not is_question(asked + "?" * ("?" in text)):
         return None
     talking = (state.addressed, state.progress.floor)
     here = sorted(stage.present(), key=lambda who: [who != each for each in talking])
-    hearers = [who for who in ([to] if to else here) if who in village.lore.cast]
+    hearers = [who for who in ([to] if to else here) if who in runtime.lore.cast]
     said = (row.text or "" for row in reversed(state.log) if row.kind == "say")
     earlier = list(islice(said, _EARLIER))
-    return _reply(stage, village, hearers, asked, earlier) if hearers else None
+    return _reply(stage, runtime, hearers, asked, earlier) if hearers else None
 
 
 def lore_answer(stage: Stage, reply: Reply | None, offers: Iterable[Offer]) -> Answer | None:
@@ -45,14 +45,14 @@ def lore_answer(stage: Stage, reply: Reply | None, offers: Iterable[Offer]) -> A
 
     That is recorded play, or a deflection of the author's for one with no such words of their own.
     """
-    village = stage.company.village
-    if not reply or not village or reply.answer:
+    runtime = stage.company.lore
+    if not reply or not runtime or reply.answer:
         return reply.answer if reply else None
     if stage.part(reply.speaker) in stage.recall.traces.roles:
         return None
     deflections = (offer.reaction for offer in offers if offer.reaction.fallback)
     is_deflected = any(each.place.file != STANDARD_FILE for each in deflections)
-    return None if is_deflected and not village.voice(reply.speaker).unknown else reply.spoken
+    return None if is_deflected and not runtime.voice(reply.speaker).unknown else reply.spoken
 
 
 def was_heeded(reply: Reply, turn: Turn) -> bool:
@@ -72,33 +72,33 @@ def with_offers(menu: Sequence[MenuItem], reply: Reply | None) -> list[MenuItem]
 
 def lone_question(stage: Stage, text: str, to: str | None, has: Iterable[str]) -> Reply:
     """Put a question to anyone whom the player of a new scene, with these tokens, could walk to."""
-    village, state = stage.company.village, stage.state
+    runtime, state = stage.company.lore, stage.state
     check_length(text)
-    if not village:
+    if not runtime:
         repair = "Write what its characters know in lore/*.md."
         raise OffbookError("no-lore", "the story has no lore to ask about", repair)
     state.talk.player = state.player or ""
-    village.open(state.facts, state.talk)
+    runtime.open(state.facts, state.talk)
     Round(stage).director.set_up()
     for token in has:
-        if token not in village.lore.tokens:
-            raise unknown("token", token, village.lore.tokens)
+        if token not in runtime.lore.tokens:
+            raise unknown("token", token, runtime.lore.tokens)
         state.facts.add("has", token)
-    view = village.look(state.facts, state.talk)
-    for role in village.lore.cast:
+    view = runtime.look(state.facts, state.talk)
+    for role in runtime.lore.cast:
         if state.facts.get(role, "place") in [way.id for way in view.ways]:
             state.facts.set(role, "place", state.facts.get(STORY, "place"))
-    tellers = [role for role in village.lore.cast if role != state.player]
+    tellers = [role for role in runtime.lore.cast if role != state.player]
     to = to or stage.book.cast.addressee(text, tellers)
     asked = stage.book.cast.unaddressed(text, to) if to else text
-    return _reply(stage, village, [to] if to else tellers or [state.player or ""], asked, ())
+    return _reply(stage, runtime, [to] if to else tellers or [state.player or ""], asked, ())
 
 
 def _reply(
-    stage: Stage, village: Informants, hearers: Sequence[str], text: str, earlier: Sequence[str]
+    stage: Stage, runtime: Informants, hearers: Sequence[str], text: str, earlier: Sequence[str]
 ) -> Reply:
     facts, talk, discretion = stage.state.facts, stage.state.talk, stage.company.discretion
     return surest(
-        village.ask(facts, talk, who, text, earlier, discretion.hushed(who, facts, talk))
+        runtime.ask(facts, talk, who, text, earlier, discretion.hushed(who, facts, talk))
         for who in hearers
     )

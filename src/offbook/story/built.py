@@ -5,12 +5,12 @@ from msgspec import Struct
 from offbook.drama.cast import Cast, Part
 from offbook.drama.script import Script
 from offbook.events import WORLD
+from offbook.hearing.taught.model import Taught
 from offbook.lore.ask.model import LoreIndex
 from offbook.lore.model import Lore
 from offbook.memory.collective import CollectiveMemory
 from offbook.norms.model import Norms
 from offbook.rules.book import RuleBook
-from offbook.rules.taught.model import Taught
 from offbook.story.locales.model import Locale
 from offbook.story.settings import Member, Settings
 from offbook.words.encoder import EncoderFiles

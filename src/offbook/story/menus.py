@@ -52,8 +52,8 @@ def typed_choice(stage: Stage, director: Director, text: str) -> Offer | None:
 
 def chosen_question(stage: Stage, id_: str, to: str | None) -> Answer:
     """Return the answer to a question of the menu. All that are not on offer get one refusal."""
-    village = stage.company.village
-    answer = lore.answer_for(village, stage.state, id_, to) if village else None
+    runtime = stage.company.lore
+    answer = lore.answer_for(runtime, stage.state, id_, to) if runtime else None
     if answer and answer.speaker in stage.present() and _may_tell(stage, id_, answer.speaker):
         return answer
     raise OffbookError("not-on-offer", "that is not on offer", "Choose from the menu.")

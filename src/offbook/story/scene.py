@@ -16,8 +16,9 @@ from offbook.events import Event
 from offbook.facts.store import STORY, Atom
 from offbook.rules.understander import check_length
 from offbook.rules.understanding import Act, Listeners
-from offbook.story import asking, menus, saves
+from offbook.story import asking, menus
 from offbook.story.calls import character_here, checked_rows, named, value_rows, wanted_act
+from offbook.story.formats import saves
 from offbook.story.locales.model import nearest_locale
 from offbook.story.locales.phrasebook import Phrasebook
 from offbook.story.standing import Standing
@@ -40,8 +41,8 @@ class Scene(Standing):
         self, stage: Stage, is_new: bool, phrasebooks: Mapping[str, Phrasebook] | None = None
     ) -> None:
         super().__init__(stage, phrasebooks or {})
-        state, village, questions = stage.state, self._village, stage.company.questions
-        self._menus = lore.Menus(village, questions.reads) if village and questions else None
+        state, runtime, questions = stage.state, self._runtime, stage.company.questions
+        self._menus = lore.Menus(runtime, questions.reads) if runtime and questions else None
         self._listeners = Listeners(stage.company.understander.book.acts)
         state.talk.player, note = self.player, ""
         if is_new and not state.engine:
@@ -50,10 +51,10 @@ class Scene(Standing):
         if state.locale and not self._phrasebook:
             gone.append(f'the locale "{state.locale}" is gone')
             state.locale = ""
-        if village and "topic" not in state.facts.relations:  # new, or saved before it had lore
+        if runtime and "topic" not in state.facts.relations:  # new, or saved before it had lore
             texts = (
-                village.open(state.facts, state.talk),
-                village.look(state.facts, state.talk).text,
+                runtime.open(state.facts, state.talk),
+                runtime.look(state.facts, state.talk).text,
             )
             note = "\n\n".join(map(self.translated, filter(None, texts)))
         state.progress.edition = stage.book.script.edition
@@ -106,8 +107,8 @@ class Scene(Standing):
         if choice := menus.choices(stage, director).get(id):
             stage.say(replace(line, text=choice.text), is_scripted=True)
             director.choose(choice.offer)
-        elif self._village and id.startswith(lore.EVENT):
-            note = self._village.trigger(state.facts, state.talk, id.removeprefix(lore.EVENT))
+        elif self._runtime and id.startswith(lore.EVENT):
+            note = self._runtime.trigger(state.facts, state.talk, id.removeprefix(lore.EVENT))
             return self._play(first).noted(self.translated(note))
         else:
             state.answer = answer = menus.chosen_question(stage, id, to)
@@ -127,10 +128,10 @@ class Scene(Standing):
         stage, state, first = self._stage, self._state, len(self._state.log)
         if self.ended:
             return self.still()
-        if (village := self._village) and village.lore.places:
+        if (runtime := self._runtime) and runtime.lore.places:
             if book := self._phrasebook:
-                place = book.place(place, village.look(state.facts, state.talk).ways, state)
-            note = village.go(state.facts, state.talk, place).text
+                place = book.place(place, runtime.look(state.facts, state.talk).ways, state)
+            note = runtime.go(state.facts, state.talk, place).text
         else:
             places = stage.world.places if isinstance(stage.world, DeclaredWorld) else {}
             note = places[place := named("place", place, places)]
@@ -258,10 +259,10 @@ class Scene(Standing):
         return self._turn(first, round_)
 
     def _turn(self, first: int, round_: Round) -> Turn:
-        stage, state, village, note = self._stage, self._state, self._village, ""
+        stage, state, runtime, note = self._stage, self._state, self._runtime, ""
         state.answer = None
-        if village and not state.ended and (ending := village.ending(state.facts, state.talk)):
-            note = self.translated(village.lore.endings[ending].text)
+        if runtime and not state.ended and (ending := runtime.ending(state.facts, state.talk)):
+            note = self.translated(runtime.lore.endings[ending].text)
             state.facts.set(STORY, ENDING, ending)
             stage.end()
         signals, stage.signals = stage.signals, []

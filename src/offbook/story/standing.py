@@ -11,7 +11,7 @@ from offbook.events import Event
 from offbook.facts.store import TYPE, Atom, FactStore
 from offbook.lore.talk import View
 from offbook.norms.typicality import Verdict
-from offbook.story import saves
+from offbook.story.formats import saves
 from offbook.story.locales.phrasebook import Phrasebook
 
 
@@ -21,7 +21,7 @@ class Standing:
     def __init__(self, stage: Stage, phrasebooks: Mapping[str, Phrasebook]) -> None:
         self._stage = stage
         self._state = stage.state
-        self._village = stage.company.village
+        self._runtime = stage.company.lore
         self._phrasebooks = phrasebooks
         self._phrasebook = phrasebooks.get(stage.state.locale)
 
@@ -104,8 +104,8 @@ class Standing:
     @property
     def view(self) -> View | None:
         """The player's place, who is there, and the ways on, if the story has lore."""
-        village, book = self._village, self._phrasebook
-        view = village.look(self.facts, self._state.talk) if village else None
+        runtime, book = self._runtime, self._phrasebook
+        view = runtime.look(self.facts, self._state.talk) if runtime else None
         return book.view(view, self._state) if book and view else view
 
     @property

@@ -19,17 +19,17 @@ from offbook.drama.script import Script
 from offbook.drama.secrets import Secrets
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD
+from offbook.hearing.taught.listener import Listener
 from offbook.lore.ask.informants import Informants
 from offbook.lore.ask.reply import Reply
 from offbook.memory.recall import Recall
-from offbook.norms.typicality import Judge
-from offbook.rules.taught.listener import Listener
+from offbook.norms.typicality import NormScorer
 from offbook.rules.understander import Understander
 from offbook.rules.understanding import Understanding
-from offbook.story import saves
-from offbook.story.archive import write_story
 from offbook.story.asking import lone_question
 from offbook.story.built import BuiltStory
+from offbook.story.formats import saves
+from offbook.story.formats.archive import write_story
 from offbook.story.locales.model import nearest_locale
 from offbook.story.locales.phrasebook import Phrasebook
 from offbook.story.scene import Scene
@@ -49,21 +49,21 @@ class Story:
         self.encoder = Encoder(built.encoder) if built.encoder else None
         self.listener = Listener(built.taught, self.encoder) if built.taught else None
         self.understander = Understander(built.rules, self.listener.hear if self.listener else None)
-        self.judge = Judge(built.norms) if built.norms else None
-        self.village = None
+        self.judge = NormScorer(built.norms) if built.norms else None
+        self.lore = None
         if built.lore:
             if not built.lore_index:
                 raise ValueError("its lore has no index")
-            self.village = Informants(built.lore, built.lore_index, self.encoder)
+            self.lore = Informants(built.lore, built.lore_index, self.encoder)
         self.cast = built.cast(self.default_role)
         names = [part.name for part in self.cast.parts.values()]
         self.phrasebooks = {
             name: Phrasebook(locale.phrases, names) for name, locale in built.locales.items()
         }
         self._book = PromptBook(built.script, self.cast)
-        discretion = Discretion(Secrets(built.script.secrets), self.village, self.cast)
+        discretion = Discretion(Secrets(built.script.secrets), self.lore, self.cast)
         critics, goals = (
-            (coherence.CRITICS, ranked.GOALS) if self._recall.keeper else (CRITICS, GOALS)
+            (coherence.CRITICS, ranked.GOALS) if self._recall.policy else (CRITICS, GOALS)
         )
         judges = (discretion.absent, discretion.keeps_secret, *critics)
         self._company = Company(
@@ -71,8 +71,8 @@ class Story:
             self._recall,
             self.understander,
             self.judge,
-            self.village,
-            Questions(self.village) if self.village else None,
+            self.lore,
+            Questions(self.lore) if self.lore else None,
             discretion,
             built.world,
             frozenset(built.parts),
@@ -134,7 +134,7 @@ class Story:
         state = SceneState(seed, self.role(player or self.default_role), engine)
         state.locale = nearest_locale(locale or "", self.locales)
         script = self.built.script
-        if script.player not in ("", state.player) and not (self.built.parts or self.village):
+        if script.player not in ("", state.player) and not (self.built.parts or self.lore):
             cause = f"this story is written to be played as {script.player}"
             raise OffbookError("wrong-role", cause, f"Play as {script.player}.")
         return Scene(self.stage(state), True, self.phrasebooks)

@@ -9,17 +9,17 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from offbook.authoring.check import check_story
+from offbook.build import cache
+from offbook.build.folder import build_folder, learned_of
+from offbook.build.sources import rules_compiler, settings_with_cast
 from offbook.errors import Diagnostic, OffbookError
 from offbook.files import read_text
+from offbook.hearing.teach.examples import EXAMPLES
+from offbook.loading import load
 from offbook.lore.listing import Listed, list_lines
 from offbook.rules.compiler import reader
-from offbook.rules.teach.examples import EXAMPLES
-from offbook.story.authoring.check import check_story
-from offbook.story.build import cache
-from offbook.story.build.folder import build_folder, learned_of
-from offbook.story.build.sources import rules_compiler, settings_with_cast
 from offbook.story.built import BuiltStory
-from offbook.story.load import load
 from offbook.story.story import Story
 from offbook.studio.source import Source
 from offbook.studio.worker import Progress

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from offbook.authoring.sitting import Sitting
 from offbook.errors import OffbookError
-from offbook.story.authoring.sitting import Sitting
 from offbook.story.story import Story
 from offbook.story.turn import Turn
 from offbook.studio.source import Source

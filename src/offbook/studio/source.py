@@ -10,12 +10,12 @@ from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 
+from offbook.build.decisions import LOCK
 from offbook.errors import OffbookError, Place
 from offbook.files import cache_folder, is_litter
+from offbook.loading import EXAMPLES, locate
 from offbook.logs.formats import READABLE, is_log_name
 from offbook.lore.build.lock import read_lock
-from offbook.story.build.decisions import LOCK
-from offbook.story.load import EXAMPLES, locate
 
 LOOSE = ("offbook.toml", "world.toml", "quests.toml", "examples.csv", LOCK, "beats.lock")
 HOMES = {  # the folder for each kind of file

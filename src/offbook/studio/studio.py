@@ -5,12 +5,12 @@ import logging
 from collections.abc import Callable, Hashable
 from pathlib import Path
 
+from offbook.authoring.forgetting import forget_everywhere
+from offbook.authoring.ratings import RATINGS, own_ratings
+from offbook.authoring.recorded import norms_of
+from offbook.authoring.upkeep import forgotten_in
 from offbook.errors import Diagnostic, OffbookError
 from offbook.norms.model import Norms
-from offbook.story.authoring.forgetting import forget_everywhere
-from offbook.story.authoring.ratings import RATINGS, own_ratings
-from offbook.story.authoring.recorded import norms_of
-from offbook.story.authoring.upkeep import forgotten_in
 from offbook.story.built import BuiltStory
 from offbook.story.story import Story
 from offbook.studio import building, studying, tokens

@@ -8,7 +8,13 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec import Struct
 
+from offbook.authoring.listing import Learned, lines_in_logs, lines_in_story
+from offbook.authoring.ratings import NEUTRAL, RATINGS, ratings_in
+from offbook.authoring.teaching import misses_in
+from offbook.authoring.upkeep import add_logs
+from offbook.build.sources import read_settings
 from offbook.events import Session
+from offbook.hearing.teach.misses import Miss
 from offbook.logs.read import read_sessions
 from offbook.logs.write import write_log
 from offbook.norms import calibrate as tuning
@@ -16,12 +22,6 @@ from offbook.norms.graph import Network, View
 from offbook.norms.model import Norms
 from offbook.norms.views.browser import Browser, Masker, browse
 from offbook.norms.views.drawing import as_image, draw
-from offbook.rules.teach.misses import Miss
-from offbook.story.authoring.listing import Learned, lines_in_logs, lines_in_story
-from offbook.story.authoring.ratings import NEUTRAL, RATINGS, ratings_in
-from offbook.story.authoring.teaching import misses_in
-from offbook.story.authoring.upkeep import add_logs
-from offbook.story.build.sources import read_settings
 from offbook.story.built import BuiltStory
 from offbook.story.story import Story
 from offbook.studio.source import Source

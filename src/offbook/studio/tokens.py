@@ -7,7 +7,7 @@ from msgspec import Struct
 from offbook.errors import Diagnostic
 from offbook.lore.check import check_lore
 from offbook.lore.model import Lore
-from offbook.lore.play import Village
+from offbook.lore.runtime import LoreRuntime
 from offbook.lore.simulator import simulate
 from offbook.norms.views.drawing import GREY, INK, RED, as_image, quoted, render
 from offbook.studio.worker import Progress
@@ -22,9 +22,9 @@ class TokenGraph(Struct, frozen=True):
 
 
 def token_graph(progress: Progress, lore: Lore, player: str) -> TokenGraph:
-    village = Village(lore)
-    plays = simulate(village, player)
-    reached = set().union(*(village.held(play.facts) for play in plays))
+    runtime = LoreRuntime(lore)
+    plays = simulate(runtime, player)
+    reached = set().union(*(runtime.held(play.facts) for play in plays))
     faults = [each for each in check_lore(lore, player) if each.code in _FAULTS]
     stops = {each.place for each in faults if each.code != "unreachable-token"}
     givers, numbers = _givers(lore), {token: n for n, token in enumerate(lore.tokens)}

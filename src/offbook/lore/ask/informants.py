@@ -20,7 +20,7 @@ from offbook.lore.ask.wording import Cast, bare, is_topical, turned
 from offbook.lore.deixis import asked
 from offbook.lore.manners import in_manner
 from offbook.lore.model import NARRATOR, Line, Lore
-from offbook.lore.play import Village
+from offbook.lore.runtime import LoreRuntime
 from offbook.lore.talk import Answer, MenuItem, Talk
 from offbook.words.encoder import Encoder
 from offbook.words.tokens import plain_words, tokenize
@@ -57,7 +57,7 @@ class _Open(NamedTuple):
     lines: dict[int, list[Line]]  # those that the menu would answer, by sentence
 
 
-class Informants(Village):
+class Informants(LoreRuntime):
     """A village that also takes typed questions."""
 
     def __init__(self, lore: Lore, index: LoreIndex, encoder: Encoder | None) -> None:

@@ -104,7 +104,7 @@ class Outcomes:
         return roles
 
     def candidates(
-        self, forecast: Floats, role: str, thread: Thread, luck: int = 0
+        self, forecast: Floats, role: str, thread: Thread, turn_seed: int = 0
     ) -> list[Candidate]:
         """Return a role's likeliest acts and lines, and the same for the things in play."""
         choices = np.bincount(self._choice, forecast).astype(np.float64, copy=False)
@@ -116,7 +116,7 @@ class Outcomes:
         for acts, chances in own.items():
             is_likely = sums[acts] > _SLIM * total
             most = (_ACTS if acts else _KINDS) if is_likely else 1
-            lots = drawn_lots(chances, luck, _WHIM) if luck and not acts else None
+            lots = drawn_lots(chances, turn_seed, _WHIM) if turn_seed and not acts else None
             best = _likeliest(chances if lots is None else chances * lots, most)
             moves = [turns[acts][1][each] for each in best]
             lot = {} if lots is None else dict(zip(moves, map(lots.item, best), strict=True))

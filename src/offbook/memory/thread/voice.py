@@ -34,7 +34,7 @@ class Setting(NamedTuple):
 
     thread: Thread
     facts: FactStore
-    luck: int  # 0 takes the first choice
+    turn_seed: int  # 0 takes the first choice
     is_reserved: Callable[[int], bool]
     closest: Callable[[Ints], list[int]]  # orders steps by how like the scene their past is
 
@@ -114,9 +114,9 @@ class Voice:
                 continue
             is_repeat = template.id in setting.thread.lines
             found[number] = weight * (_REPEAT if is_repeat else 1), steps
-            if len(found) == _CHOICES or not (setting.luck or is_repeat):
+            if len(found) == _CHOICES or not (setting.turn_seed or is_repeat):
                 break
-        shares = swayed({number: each[0] for number, each in found.items()}, setting.luck, 2)
+        shares = swayed({number: each[0] for number, each in found.items()}, setting.turn_seed, 2)
         for number in sorted(shares, key=shares.__getitem__, reverse=True):
             for step in filterfalse(setting.is_reserved, found[number][1]):
                 return self._said(self._model.templates[number], step, move, values)

@@ -12,7 +12,7 @@ from offbook.arrays import Numbering
 from offbook.events import Event, Session
 from offbook.norms.model import Norms, Step
 from offbook.norms.steps import UNKNOWN, clustered
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 from offbook.words.privacy import Privacy
 from offbook.words.tokens import tokenize
 
@@ -92,7 +92,7 @@ def browse(
 
     Unless it is wanted `whole`, it has only the commonest ways on from each act.
     """
-    judge = Judge(norms, label=masker.label)
+    judge = NormScorer(norms, label=masker.label)
     rows: Numbering[Row] = Numbering()
     cluster_of = {} if _is_exact(norms) else judge.reader.cluster_of
     transcripts, paths = [], []

@@ -11,7 +11,7 @@ from offbook.events import Session
 from offbook.norms.graph import Edge, Network, Node, Overlay, View, overlay, plan_network
 from offbook.norms.model import Norms, Step
 from offbook.norms.reasons import Label, percent
-from offbook.norms.typicality import Judge
+from offbook.norms.typicality import NormScorer
 
 FORMATS = ("svg", "png", "dot")
 MAX_EDGES = 400  # Graphviz takes minutes to lay out more
@@ -25,7 +25,7 @@ def draw(
     norms: Norms, view: View, sessions: Iterable[Session], format_: str
 ) -> tuple[Network, bytes]:
     """Return the plan network, and its picture with some sessions laid over it."""
-    network, judge = plan_network(norms, view), Judge(norms)
+    network, judge = plan_network(norms, view), NormScorer(norms)
     overlays = [overlay(judge, network.view, each.id, each.events) for each in sessions]
     return network, render(to_dot(network, overlays), format_)
 

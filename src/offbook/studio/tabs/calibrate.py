@@ -3,8 +3,8 @@
 import re
 from functools import partial
 
+from offbook.authoring.ratings import RATINGS
 from offbook.norms.calibrate import FEWEST, Calibration, Trial
-from offbook.story.authoring.ratings import RATINGS
 from offbook.studio import widgets as w
 from offbook.studio.drafts import Draft
 from offbook.studio.studio import Studio

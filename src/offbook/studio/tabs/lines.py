@@ -6,9 +6,9 @@ from functools import partial
 from msgspec.structs import replace
 from nicegui import ui
 
+from offbook.authoring.listing import Learned
+from offbook.build.decisions import decide_lines
 from offbook.memory.censor import Decision
-from offbook.story.authoring.listing import Learned
-from offbook.story.build.decisions import decide_lines
 from offbook.studio import widgets as w
 from offbook.studio.studio import Studio
 

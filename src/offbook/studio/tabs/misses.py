@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from offbook.rules.teach.misses import Miss
-from offbook.story.authoring.teaching import accept_misses
+from offbook.authoring.teaching import accept_misses
+from offbook.hearing.teach.misses import Miss
 from offbook.studio import widgets as w
 from offbook.studio.studio import Studio
 

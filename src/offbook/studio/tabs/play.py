@@ -6,8 +6,8 @@ from functools import partial
 from msgspec.structs import replace
 from nicegui import ui
 
-from offbook.story.authoring.screenplay import screenplay
-from offbook.story.authoring.sitting import Sitting
+from offbook.authoring.screenplay import screenplay
+from offbook.authoring.sitting import Sitting
 from offbook.studio import widgets as w
 from offbook.studio.rehearsal import Exchange
 from offbook.studio.studio import Studio

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from offbook.authoring.check import lore_summary
+from offbook.build.decisions import LOCK, decide_question
 from offbook.lore.build.decisions import check_slots
 from offbook.lore.build.lock import Decision, Lock
 from offbook.lore.deixis import PLAYER
 from offbook.lore.doubts import DOUBTS
 from offbook.lore.listing import Listed
-from offbook.story.authoring.check import lore_summary
-from offbook.story.build.decisions import LOCK, decide_question
 from offbook.studio import widgets as w
 from offbook.studio.studio import Studio
 

@@ -7,8 +7,8 @@ from functools import partial
 
 from nicegui import ui
 
+from offbook.authoring.ratings import SCALE, rate
 from offbook.events import Event, Session, with_effects
-from offbook.story.authoring.ratings import SCALE, rate
 from offbook.studio import widgets as w
 from offbook.studio.studio import Studio
 

@@ -7,7 +7,7 @@ from functools import partial
 from nicegui import ui
 
 from offbook.facts.store import STORY, TYPE
-from offbook.story.deeds import deeds
+from offbook.server.deeds import deeds
 from offbook.story.protocol.audience import Sight
 from offbook.story.scene import Scene
 from offbook.story.story import Story
@@ -28,7 +28,7 @@ def draw(story: Story, scene: Scene) -> None:
     _table("Story", facts)
     for reason in verdict.reasons if verdict else ():
         w.text(reason.text, "veto")
-    if story.village and (tokens := story.village.held(scene.facts)):
+    if story.lore and (tokens := story.lore.held(scene.facts)):
         w.text("Tokens held", "heading")
         with w.box("bar wrap"):
             for token in sorted(tokens):

@@ -1,0 +1,31 @@
+"""Every check of a story, from each of its parts."""
+
+from offbook.authoring.check_drama import PLAYS, check_drama
+from offbook.errors import Diagnostic
+from offbook.facts.names import names_read
+from offbook.lore.check import check_lore
+from offbook.lore.model import Lore
+from offbook.rules.check import check_rules
+from offbook.story.story import Story
+
+
+def check_story(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
+    """Return a story's mistakes. Its script is tried in so many random `plays`."""
+    lore = story.built.lore
+    return [
+        *check_rules(story.built.rules, names_read(story.built.script)),
+        *check_drama(story, plays),
+        *(check_lore(lore, story.default_role) if lore else ()),
+        *(finding for locale in story.built.locales.values() for finding in locale.findings),
+    ]
+
+
+def lore_summary(lore: Lore) -> str:
+    """Return how much dialogue the author has for what they wrote."""
+    shown, doubtful = (sum(getattr(x, flag) for x in lore.lines) for flag in ("shown", "doubtful"))
+    written = len(lore.sentences)
+    return (
+        f"{written} {'sentence gives' if written == 1 else 'sentences give'} "
+        f"{shown} pair{'s' * (shown != 1)}, {lore.pairs_per_sentence:.1f} for each; "
+        f"{doubtful} more {'is' if doubtful == 1 else 'are'} held back as doubtful."
+    )

@@ -1,0 +1,129 @@
+"""Checking a script: by reading it, and by playing it at random."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from offbook.authoring.playtest import RandomPlayer
+from offbook.character.lore import FACTS
+from offbook.drama.check import check_script, unanswered, warning
+from offbook.drama.script import Node, Order, Pause
+from offbook.errors import Diagnostic, suggest
+from offbook.facts.names import names_set
+from offbook.rules.book import STANDARD_FILE
+from offbook.story.scene import Scene
+from offbook.story.story import Story
+from offbook.world.base import ENDED
+from offbook.world.declared import DeclaredWorld
+
+PLAYS = 200
+_TURNS = 300  # in a play, at most, unless the script is long
+_TRIES = 3  # turns allowed for each of its pauses
+_FEWEST = 5  # plays
+_STUCK = 80  # turns in which the script comes to nowhere new
+
+
+def check_drama(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
+    built = story.built
+    script, rules = built.script, built.rules
+    if not script.player:  # it is only the standard deflection
+        return []
+    things = built.world.things.values() if isinstance(built.world, DeclaredWorld) else ()
+    elsewhere = {
+        *names_set((rules.rules, built.lore and (built.lore.setup, built.lore.topics))),
+        *names_set((built.world, built.lore and (built.lore.tokens, built.lore.events))),
+        *(variable for state in things for variable in state),
+        *(FACTS if built.lore else ()),
+    }
+    library = names_set([rule for rule in rules.rules if rule.file == STANDARD_FILE])
+    # Recorded play answers the standard acts that a script leaves alone.
+    excused = library if built.learned.sessions else set()
+    return [
+        *check_script(script, elsewhere),
+        *unanswered(script, rules, library, excused),
+        *_stray_rules(story),
+        *(_Rehearsals(story, plays).findings() if plays else ()),
+    ]
+
+
+def _stray_rules(story: Story) -> Iterator[Diagnostic]:
+    beats = [beat.id for beat in story.built.script.beats]
+    for name in story.built.rules.beats if beats else ():
+        if name not in beats:
+            place = next((r.place for r in story.built.rules.rules if name in r.beats), None)
+            cause = f'these rules are for the beat "{name}", which the script does not have'
+            yield warning("unknown-beat", cause, suggest(name, beats), place)
+
+
+class _Rehearsals:
+    def __init__(self, story: Story, plays: int) -> None:
+        self._story = story
+        self._script = script = story.built.script
+        self._reached: set[str] = set()
+        self._said: set[str] = set()
+        self._vetoed: dict[str, tuple[Node, str]] = {}
+        self._stuck: Counter[str | None] = Counter()
+        self._restless: set[str | None] = set()
+        self._seeds: dict[str | None, int] = {}
+        self._ends = any(isinstance(n, Order) and n.verb == "end" for n in script.nodes())
+        # A script with no ending of its own is a part of something else, and is soon explored.
+        plays = plays if self._ends else plays // 5
+        # A long script needs long plays to be got through, and has fewer of them.
+        self._turns = max(_TURNS, _TRIES * sum(isinstance(n, Pause) for n in script.nodes()))
+        self._plays = max(plays * _TURNS // self._turns, min(plays, _FEWEST))
+        player = RandomPlayer(story)
+        for seed in range(self._plays):
+            self._play(player, story.start(seed=seed), seed)
+
+    def findings(self) -> Iterator[Diagnostic]:
+        beats = {beat.id: beat for beat in self._script.beats}
+        for beat in beats.values():
+            if beat.id not in self._reached:
+                cause = f'none of {self._plays} random plays reached the beat "{beat.id}"'
+                repair = "Check its condition, and what leads to it."
+                yield warning("never-reached", cause, repair, beat.place)
+        for node, reason in self._vetoed.values():
+            if node.id not in self._said:
+                cause = f"this was vetoed each time that it came up: {reason}"
+                yield warning("never-said", cause, "Move it, or change what stops it.", node.place)
+        for name in sorted(self._restless, key=str):
+            cause = "the script goes round here without giving the player a turn"
+            place = beats[name].place if name else None
+            yield warning("never-pauses", cause, "Add a pause: ...", place)
+        if beats and not self._ends and not self._ends_otherwise():
+            yield warning("cannot-end", "the story has no ending", "Add one: -> end", None)
+        for name, count in self._stuck.items() if self._ends else ():
+            where = f'in the beat "{name}"' if name else "with no beat left that could start"
+            cause = f"{count} of {self._plays} random plays were stuck {where}"
+            repair = f"Give it a way on, or an `-> end`. One had the seed {self._seeds[name]}."
+            yield warning("cannot-end", cause, repair, beats[name].place if name else None)
+
+    def _play(self, player: RandomPlayer, scene: Scene, seed: int) -> None:
+        said, idle = set(), 0
+        for turn in player.play(scene, self._turns):
+            idle += 1
+            for decision in turn.why:
+                for veto in decision.vetoes:
+                    if cue := veto.proposal.cue:
+                        self._vetoed.setdefault(cue.node.id, (cue.node, veto.reason))
+                cue = decision.chosen.cue if decision.chosen else None
+                if cue and cue.node.id not in said:
+                    said.add(cue.node.id)
+                    idle = 0 if decision.goal == "play_script" else idle
+            if scene.is_mid_speech:
+                self._restless.add(scene.beat)
+                break
+            if idle >= _STUCK and not scene.ended:
+                self._stuck[scene.beat] += 1
+                self._seeds.setdefault(scene.beat, seed)
+                break
+        self._said |= said
+        self._reached |= {
+            each.name for each in scene.memory.conversations if each.state != "raised"
+        }
+
+    def _ends_otherwise(self) -> bool:
+        built = self._story.built
+        by_quest = built.lore and built.lore.endings
+        return bool(
+            by_quest or built.learned.sessions or ENDED in names_set((built.world, built.script))
+        )

@@ -1,0 +1,50 @@
+"""What a story folder's logs taught, kept so that an edit elsewhere does not learn them again."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from hashlib import blake2b, file_digest
+from pathlib import Path
+
+import msgspec
+
+from offbook.errors import OffbookError
+from offbook.files import cache_folder, unreadable
+from offbook.story.built import BuiltStory
+from offbook.story.formats.archive import read_story, write_story
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def remembered(
+    folder: Path, logs: Iterable[Path], choices: object, learn: Callable[[], BuiltStory]
+) -> BuiltStory:
+    """Return what `learn` gives for these logs and `choices`, from the cache if it is there."""
+    key = blake2b(msgspec.json.encode(choices), digest_size=16)
+    for path in logs:
+        try:
+            with path.open("rb") as file:
+                key.update(os.fsencode(path.name) + file_digest(file, "blake2b").digest())
+        except OSError as error:
+            raise unreadable(path, error) from None
+    key.update(b"%d" % max(each.stat().st_mtime_ns for each in _PACKAGE.rglob("*.py")))
+    cached = _shelf(folder) / f"{key.hexdigest()}.offbook"
+    with suppress(OffbookError):
+        return read_story(cached)
+    story = learn()
+    with suppress(OffbookError, OSError):  # a cache that cannot be written only costs time
+        forget(folder)
+        _shelf(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_story(cached, story)
+    return story
+
+
+def forget(folder: Path) -> None:
+    """Remove all that is cached for a story."""
+    for stale in _shelf(folder).glob("*.offbook"):
+        stale.unlink(missing_ok=True)
+
+
+def _shelf(folder: Path) -> Path:
+    name = blake2b(bytes(folder.resolve()), digest_size=8).hexdigest()
+    return cache_folder() / "learned" / name

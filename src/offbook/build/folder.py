@@ -1,0 +1,190 @@
+"""Building a story from its folder, from one file, or from logs alone."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from offbook.build.cache import remembered
+from offbook.build.counts import Counts, count
+from offbook.build.decisions import read_decisions
+from offbook.build.lasting import earlier_ids, renamed
+from offbook.build.layout import check_layout
+from offbook.build.learning import Progress, fit
+from offbook.build.sources import (
+    STANDARD_RULES,
+    beats_of,
+    logs_of,
+    rules_compiler,
+    rules_of,
+    settings_with_cast,
+    with_cast_of,
+)
+from offbook.build.taught import check_beats, rules_and_examples
+from offbook.drama.compiler.compile import Compiler
+from offbook.errors import Diagnostic, OffbookError, Place, unknown
+from offbook.files import files_in, find, read_text
+from offbook.hearing.teach.examples import EXAMPLES
+from offbook.logs.read import read_sessions
+from offbook.lore import model
+from offbook.lore.ask.model import Voice
+from offbook.rules.book import RuleBook
+from offbook.story.built import BuiltStory
+from offbook.story.locales.model import LOCALES
+from offbook.story.settings import Member, Recording, Settings
+from offbook.story.story import Story
+from offbook.words.encoder import INSTALL, Encoder, is_installed
+from offbook.words.hub import fetch_encoder
+from offbook.world.load import load_world
+
+_PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore", "beats", EXAMPLES)
+
+
+def build_folder(
+    folder: Path, trust_logs: bool, progress: Progress, learned: BuiltStory | None = None
+) -> BuiltStory:
+    """Build a story's folder. `learned` stands in for what `learned_of` would give."""
+    check_layout(folder)
+    if not any((folder / part).exists() for part in _PARTS):
+        cause = f"the folder holds none of {', '.join(_PARTS)}"
+        repair = "Name a story's folder. For a folder of logs, use `offbook learn`."
+        raise OffbookError("not-a-story", cause, repair, Place(str(folder)))
+    settings = settings_with_cast(folder, trust_logs)
+    world = load_world(path) if (path := folder / "world.toml").exists() else None
+    encoder = fetch_encoder() if settings.encoder else None
+    compile_ = rules_compiler(folder, settings)
+    written, rules, taught = rules_and_examples(folder, compile_, encoder, progress)
+    story = learned or _learned(folder, settings, written, progress)
+    story = replace(
+        story,
+        settings=settings,
+        world=world or story.world,
+        rules=rules,
+        taught=taught,
+        encoder=encoder,
+    )
+    story = _with_lore(story, _lore(folder, settings), folder)
+    # A player who is in no log or world need not be in the cast either.
+    if settings.player and story.parts and settings.player not in story.roles:
+        path = folder / "offbook.toml"
+        raise unknown("role", settings.player, story.roles, find(path, read_text(path), "player"))
+    story = _with_script(story, beats_of(folder), folder)
+    check_beats(folder, taught, [*written.beats, *(beat.id for beat in story.script.beats)])
+    if (folder / LOCALES).is_dir():
+        from offbook.story.locales.build import build_locales
+
+        progress("Reading translations")
+        story = replace(story, locales=build_locales(folder / LOCALES, Story(story)))
+    return story
+
+
+def learned_of(folder: Path, progress: Progress) -> BuiltStory:
+    """Return what a folder's logs teach, with no lore or script. Nothing in the folder changes."""
+    settings = settings_with_cast(folder)
+    encoder = fetch_encoder() if settings.encoder else None
+    written, _, _ = rules_and_examples(folder, rules_compiler(folder, settings), encoder, progress)
+    return _learned(folder, settings, written, progress)
+
+
+def build_file(path: Path, progress: Progress) -> BuiltStory:
+    """Build the story that is one .rules, .beats or lore file. Nothing is written beside it."""
+    settings = Settings(title=path.stem)
+    if path.suffix.lower() == ".rules":
+        return fit(Counts(), settings, progress, rules_of([path], settings, ()))
+    if path.suffix.lower() == ".beats":
+        settings = with_cast_of(beats := {path.name: read_text(path)}, settings, ())
+        rules = rules_of([STANDARD_RULES], settings, ())
+        return _with_script(fit(Counts(), settings, progress, rules), beats)
+    from offbook.lore.build import build_lore
+
+    progress("Reading lore")
+    lore, story = build_lore(path.parent, [path]), fit(Counts(), settings, progress)
+    try:  # one file has no settings in which to ask for the encoder, so it gets it if it can
+        story = replace(story, encoder=fetch_encoder())
+    except OffbookError as error:
+        cause = "typed questions are matched by their words alone, without the encoder"
+        repair = error.diagnostic.repair if is_installed() else f"For paraphrases too: {INSTALL}"
+        warning = Diagnostic("no-encoder", cause, repair, severity="warning")
+        lore = replace(lore, warnings=(*lore.warnings, warning))
+    return _with_script(_with_lore(story, lore, path.parent), {})
+
+
+def compile_beats(story: BuiltStory, files: Mapping[str, str]) -> Compiler:
+    player = Story(story).default_role
+    return Compiler(files, story.cast(player), player, story.rules.acts)
+
+
+def unwritten_ids(folder: Path, story: BuiltStory) -> list[tuple[Place, str]]:
+    """Return the id in force of each line, choice and reaction that has none written."""
+    compiler = compile_beats(story, files := beats_of(folder))
+    moved = earlier_ids(folder, compiler.script, files)
+    return [(place, moved.get(id_, id_)) for place, id_ in compiler.unwritten_ids()]
+
+
+def _with_script(
+    story: BuiltStory, files: Mapping[str, str], folder: Path | None = None
+) -> BuiltStory:
+    """With no beats, characters who have no recorded play to fall back on still deflect."""
+    if not files and story.learned.sessions:
+        return story
+    story = _with_somebody(story)
+    script = compile_beats(story, files).script
+    moved = earlier_ids(folder, script, files) if folder else {}
+    return replace(story, script=renamed(script, moved))
+
+
+def _with_somebody(story: BuiltStory) -> BuiltStory:
+    """Even a deflection needs a speaker, so a story with only a player gets one character."""
+    settings = story.settings
+    player = settings.player or next(iter(story.roles), "player")
+    if story.lore or {*story.roles} - {player}:
+        return story
+    cast = {**settings.cast, "character": Member()}
+    return replace(story, settings=replace(settings, player=player, cast=cast))
+
+
+def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progress) -> BuiltStory:
+    if not (logs := logs_of(folder)):
+        return fit(Counts(), settings, progress)
+    decisions = read_decisions(folder)
+    # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
+    bearing = replace(settings, title="", description="", player="", patience=1, encoder=None)
+    bearing = replace(bearing, cast={}, recording=Recording())
+    meaning = [replace(rule, file="", line=0, examples=()) for rule in rules.rules]
+
+    def learn() -> BuiltStory:
+        return fit(
+            count(read_sessions(logs, settings.columns, progress), progress),
+            settings,
+            progress,
+            rules,
+            decisions,
+        )
+
+    return remembered(folder, logs, (bearing, meaning, rules.lists, decisions), learn)
+
+
+def _with_lore(story: BuiltStory, lore: model.Lore | None, root: Path) -> BuiltStory:
+    if not lore:
+        return story
+    from offbook.lore.ask.index import index_lore
+
+    cast = story.settings.cast
+    voices = {role: Voice(each.pronoun, tuple(each.unknown)) for role, each in cast.items()}
+    encoder = Encoder(story.encoder) if story.encoder else None
+    return replace(story, lore=lore, lore_index=index_lore(lore, root, voices, encoder))
+
+
+def _lore(folder: Path, settings: Settings) -> model.Lore | None:
+    files, quests = files_in(folder / "lore", ".md"), folder / "quests.toml"
+    if not files and quests.exists():
+        cause, repair = "quests.toml has no lore to go with it", "Add a file such as lore/mara.md."
+        raise OffbookError("no-lore", cause, repair, Place(str(quests)))
+    if not files:
+        return None
+    from offbook.lore.build import build_lore
+
+    cast = {role: model.Member(each.name, each.gender) for role, each in settings.cast.items()}
+    return build_lore(
+        folder, files, quests if quests.exists() else None, folder / "lines.lock", cast or None
+    )

@@ -1,0 +1,140 @@
+"""The second half of learning: fitting each part of a story to the counts and their sample."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from offbook.build.counts import Counts, count
+from offbook.errors import OffbookError
+from offbook.events import Session
+from offbook.logs.folders import Paths
+from offbook.logs.mapping import Columns
+from offbook.logs.read import log_files, read_sessions
+from offbook.memory.censor import Censor, Decision
+from offbook.memory.collective import CollectiveMemory
+from offbook.memory.learn import fit_memory, fit_vocabulary
+from offbook.memory.traces import NONE, Traces
+from offbook.memory.trigrams import TrigramDatabase
+from offbook.norms.learn import fit_norms
+from offbook.norms.lexicon import Action
+from offbook.norms.model import Norms
+from offbook.rules.book import RuleBook
+from offbook.rules.understander import Understander
+from offbook.story.built import BuiltStory, Learned, Lines
+from offbook.story.settings import Settings
+from offbook.words.privacy import Privacy
+from offbook.world.learn import fit_world
+
+Progress = Callable[[str], None]  # told what is being done, as that changes
+
+
+def learn_logs(
+    logs: Paths, settings: Settings, scheduler: str | None, progress: Progress
+) -> BuiltStory:
+    """Return the story that logs alone give. A cluster counts them; the fit is done here."""
+    if scheduler:
+        counts = _count_on(scheduler, log_files(logs), settings.columns, progress)
+    else:
+        counts = count(read_sessions(logs, settings.columns, progress), progress)
+    if not counts.sessions:
+        cause = "the logs hold no say or act row that a person played"
+        repair = "Rows marked `generated` are not learned from. Give logs of people."
+        raise OffbookError("nothing-to-learn", cause, repair)
+    return fit(counts, settings, progress)
+
+
+def _count_on(scheduler: str, files: list[Path], columns: Columns, progress: Progress) -> Counts:
+    from offbook.build.cluster import spread
+
+    counts = Counts()
+
+    def work() -> Callable[[Iterable[Session]], Counts]:
+        # Told which ranks are out already, later shards count less and send less back.
+        return partial(_count_shard, counts.tally_below, counts.sample_below)
+
+    for _, shard in spread(work, files, columns, scheduler, progress):
+        counts.update(shard)
+    return counts
+
+
+def _count_shard(tally_below: int, sample_below: int, sessions: Iterable[Session]) -> Counts:
+    return count(sessions, lambda _: None, Counts(tally_below, sample_below))
+
+
+def censor_for(counts: Counts, settings: Settings, decisions: Mapping[str, Decision]) -> Censor:
+    privacy = Privacy(None if settings.trust_logs else counts.usage())
+    return Censor(privacy, decisions, settings.approved_only)
+
+
+def fit(
+    counts: Counts,
+    settings: Settings,
+    progress: Progress,
+    rules: RuleBook | None = None,
+    decisions: Mapping[str, Decision] | None = None,
+) -> BuiltStory:
+    """Return the story that logs give. The counts' private parts go no further than this."""
+    rules = rules or RuleBook()
+    censor = censor_for(counts, settings, decisions or {})
+    progress("Learning the world")
+    deeds, sample = counts.deeds(), counts.sample
+    actions: Counter[Action] = Counter()
+    for action, uses in deeds.actions.items():
+        actions[action.masked(censor.privacy)] += uses
+    world = fit_world(actions, deeds.world, sample, censor.privacy)
+    progress("Learning the norms")
+    norms, weights = fit_norms(sample, censor.privacy, settings.norms) if sample else (None, [])
+    memory = _remember(
+        sample, deeds.trigrams.fit(), weights, norms, censor, settings, rules, progress
+    )
+    learned = Learned(
+        counts.sessions,
+        len(sample),
+        counts.generated_rows,
+        len(actions),
+        _tally(memory),
+        counts.sessions - deeds.sessions,
+    )
+    return BuiltStory(settings, world, memory, learned, rules, norms)
+
+
+def _remember(
+    sample: list[Session],
+    trigrams: TrigramDatabase,
+    weights: list[float],
+    norms: Norms | None,
+    censor: Censor,
+    settings: Settings,
+    rules: RuleBook,
+    progress: Progress,
+) -> CollectiveMemory:
+    thread = None
+    vocabulary = fit_vocabulary(sample, censor.privacy)
+    if settings.method == "thread" and norms:
+        from offbook.memory.thread.learn.fit import fit_thread
+
+        evidence = Understander(rules).evidence
+        thread, banned = fit_thread(
+            sample, weights, norms, vocabulary, censor, settings.kinds, evidence, progress
+        )
+        censor = dataclasses.replace(censor, banned=banned)
+    progress("Learning phrases and plans")
+    memory = fit_memory(sample, weights, trigrams, vocabulary, censor)
+    return replace(memory, thread=thread)
+
+
+def _tally(memory: CollectiveMemory) -> dict[str, Lines]:
+    traces = Traces(memory.traces, memory.lexicon)
+    withheld = traces.is_withheld
+    if memory.thread:
+        withheld &= memory.thread.step_template == NONE
+    tally = {}
+    for role, number in traces.roles.items():
+        own = traces.is_say & (traces.recorded.role == number)
+        if own.any():
+            tally[role] = Lines(int(own.sum()), int((own & withheld).sum()))
+    return tally

@@ -1,0 +1,1 @@
+"""Playing what examples taught. `offbook.hearing.teach` builds it."""

@@ -1,0 +1,1 @@
+"""Learning discourse acts from examples. `offbook.hearing.taught` plays the result."""

@@ -1,0 +1,99 @@
+"""Finding and opening a story. What builds is imported only when there is building to do."""
+
+import gc
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from offbook.errors import OffbookError, Place, suggest
+from offbook.logs.formats import READABLE, is_log_name
+from offbook.story.formats.archive import damaged, read_story
+from offbook.story.settings import Method, Settings
+from offbook.story.story import Story
+
+EXAMPLES = Path(__file__).with_name("examples")
+
+
+def quietly(doing: str) -> None:
+    """Show no progress."""
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Pause the cycle collector, which would scan millions of lasting objects again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_uncollected()
+def load(
+    story: str | Path,
+    *,
+    trust_logs: bool = False,
+    method: Method | None = None,
+    progress: Callable[[str], None] = quietly,
+) -> Story:
+    """Open a story folder, a built file, one .rules, .beats or .md file, or a bundled example.
+
+    `method="paper"` makes learned characters choose as the paper's do, as a baseline.
+    """
+    path = locate(story)
+    if path.is_dir():
+        from offbook.build.folder import build_folder
+
+        return Story(build_folder(path, trust_logs, progress), method)
+    if path.suffix.lower() in (".rules", ".beats", ".md"):
+        from offbook.build.folder import build_file
+
+        return Story(build_file(path, progress))
+    if is_log_name(path, READABLE):
+        repair = f"Make one from it: offbook learn {path} -o story.offbook"
+        raise OffbookError(
+            "not-a-story", "this is a log, and not a built story", repair, Place(str(path))
+        )
+    built = read_story(path)
+    try:
+        return Story(built, method)
+    except (IndexError, KeyError, TypeError, ValueError) as error:  # parts that do not agree
+        raise damaged(path, error) from None
+
+
+@_uncollected()
+def learn(
+    logs: str | Path | Iterable[str | Path],
+    *,
+    trust_logs: bool = False,
+    method: Method = "thread",
+    columns: Mapping[str, str] | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[str], None] = quietly,
+) -> Story:
+    """Make a playable story from log files, or folders of them, alone. They may exceed memory.
+
+    `columns` gives other people's headings, as in `{"role": "speaker"}`. With the address of a
+    Dask `scheduler`, its workers read and count the logs, and the story is the same.
+    """
+    from offbook.build.learning import learn_logs
+    from offbook.logs.mapping import checked
+
+    settings = Settings(trust_logs=trust_logs, method=method, columns=checked(columns))
+    return Story(learn_logs(logs, settings, scheduler, progress))
+
+
+def locate(story: str | Path) -> Path:
+    """Return a story's path. A file or folder of that name comes before a bundled example."""
+    path = Path(story)
+    if path.exists():
+        return path
+    examples = {each.stem: each for each in EXAMPLES.glob("*/*.offbook")}
+    if str(story) in examples:
+        return examples[str(story)]
+    nearby = [str(each) for each in path.parent.glob("*.offbook")]
+    cause = "there is no such file, folder or bundled example"
+    repair = suggest(str(story), [*examples, *nearby])
+    raise OffbookError("unknown-story", cause, repair, Place(str(story)))

@@ -1,1 +1,0 @@
-"""Playing what examples taught. `offbook.rules.teach` builds it."""

@@ -1,1 +1,0 @@
-"""Learning discourse acts from examples. `offbook.rules.taught` plays the result."""

@@ -1,0 +1,1 @@
+"""Stored formats: built stories and saves, with their schemas and migrations."""

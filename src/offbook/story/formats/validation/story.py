@@ -1,0 +1,70 @@
+"""Claims on a built story."""
+
+from offbook.hearing.taught.model import Taught
+from offbook.lore.ask.model import LoreIndex
+from offbook.lore.model import Lore
+from offbook.lore.simulator import rules
+from offbook.story.built import BuiltStory
+from offbook.story.formats.validation.claims import (
+    Claims,
+    between,
+    counts,
+    indexes,
+    packed,
+    rising,
+    weights,
+)
+from offbook.story.formats.validation.memory import of_memory
+from offbook.story.formats.validation.norms import of_norms
+from offbook.words.encoder import WIDTH
+from offbook.world.declared import ITS_OBJECT, DeclaredWorld
+
+
+def of_story(story: BuiltStory) -> Claims:
+    yield from of_memory(story.memory)
+    if story.norms:
+        yield from of_norms(story.norms)
+    if story.taught:
+        yield from _of_examples(story.taught)
+    if story.lore:
+        yield from _of_lore(story.lore)
+    if story.lore and story.lore_index:
+        yield from _of_index(story.lore_index, story.lore)
+    if isinstance(world := story.world, DeclaredWorld):
+        cases = [case for cases in world.cases.values() for case in cases]
+        yield "verbs", {case.appears for case in cases} <= {"", ITS_OBJECT, *world.defaults}
+
+
+def _of_examples(taught: Taught) -> Claims:
+    acts, terms, model = len(taught.acts), len(taught.terms), taught.weights
+    yield "examples", acts > 0 and weights(taught.rarity, terms + 1)
+    yield "examples", weights(model.terms, terms, acts) and weights(model.bias, acts)
+    yield "examples", model.meaning is None or weights(model.meaning, WIDTH, acts)
+    yield "examples", taught.vectors is None or packed(taught.vectors, len(taught.samples), WIDTH)
+    yield "examples", taught.templates.acts.keys() <= {act.name for act in taught.acts}
+
+
+def _of_lore(lore: Lore) -> Claims:
+    lines = lore.lines
+    yield "topics", len({topic.id for topic in lore.topics}) == len(lore.topics)
+    yield "topics", between(0, (each.topic for each in lore.sentences), len(lore.topics) - 1)
+    yield "lines", between(0, (line.sentence for line in lines), len(lore.sentences) - 1)
+    yield "lines", between(0, (line.covers | line.news for line in lines), 2**63 - 1)
+    yield "ranks", lore.tree_ranks.keys() == lore.cast.keys()
+    for ranks in lore.tree_ranks.values():
+        yield "ranks", len(ranks) == len(lines) and counts(map(abs, ranks))
+    yield "places", lore.start in ("", *lore.places)
+    yield "tokens", {token for rule in rules(lore) for token in rule.gives} <= lore.tokens.keys()
+    yield "manners", all(manner.say for manner in lore.manners)
+
+
+def _of_index(index: LoreIndex, lore: Lore) -> Claims:
+    tellings, size = index.tellings, len(index.tellings)
+    yield "answers", between(0, (each.sentence for each in tellings), len(lore.sentences) - 1)
+    yield "answers", {each.line for each in tellings} <= {"", *(line.id for line in lore.lines)}
+    yield "answers", counts(abs(each.run) + abs(each.paragraph) for each in tellings)
+    if vectors := index.vectors:
+        pieces = len(vectors.pieces)
+        yield "vectors", packed(vectors.whole, size, WIDTH) and indexes(vectors.pieces, 2**31)
+        yield "vectors", packed(vectors.states, pieces, WIDTH)
+        yield "vectors", indexes(vectors.starts, pieces + 1, size + 1) and rising(vectors.starts)
