@@ -18,6 +18,8 @@ from offbook.words.wordnet import Synset, WordNet
 OUTPUT = Path(__file__).parents[1] / "src/offbook/words/data"
 FILES = {"N": "noun", "V": "verb", "ADJ": "adj", "ADV": "adv"}
 PARTS = {"n": "N", "v": "V", "a": "ADJ", "s": "ADJ", "r": "ADV"}
+# The lexicographers' files of the nouns that Offbook tells apart.
+SORTS = {"18": "person", "15": "place", "28": "time"}
 LINKS = {"N": {"~", "~i"}, "V": {"~"}, "ADJ": {"&"}, "ADV": {"\\"}}
 
 
@@ -59,7 +61,19 @@ def read_morphology(source, index):
     lemmas = {part: frozenset(filter(str.isalpha, index[part])) for part in FILES}
     entries = [text for part in FILES for text in (*index[part], *exceptions[part])]
     words = frozenset(word for text in entries for word in plain_words(text) if word.isalpha())
-    return Morphology(lemmas, exceptions, words.difference(*lemmas.values()))
+    others = words.difference(*lemmas.values())
+    return Morphology(lemmas, exceptions, others, read_sorts(source))
+
+
+def read_sorts(source):
+    """Return the common nouns whose commonest sense is a person, a place or a time."""
+    synsets = {row[0]: row for row in records(source / "data.noun")}
+    sorts = {sort: set() for sort in SORTS.values()}
+    for row in records(source / "index.noun"):
+        first = synsets[row[-int(row[2])]]
+        if row[0].isalpha() and first[1] in SORTS and (row[0] in first or first[1] != "18"):
+            sorts[SORTS[first[1]]].add(row[0])
+    return sorts
 
 
 def read_notice(source):

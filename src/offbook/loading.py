@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from offbook.errors import OffbookError, Place, suggest
 from offbook.logs.formats import READABLE, is_log_name
+from offbook.story.built import BuiltStory
 from offbook.story.formats.archive import damaged, read_story
 from offbook.story.settings import Method, Settings
 from offbook.story.story import Story
@@ -46,7 +49,7 @@ def load(
     if path.is_dir():
         from offbook.build.folder import build_folder
 
-        return Story(build_folder(path, trust_logs, progress), method)
+        return opened(build_folder(path, trust_logs, progress), method)
     if path.suffix.lower() in (".rules", ".beats", ".md"):
         from offbook.build.folder import build_file
 
@@ -58,7 +61,7 @@ def load(
         )
     built = read_story(path)
     try:
-        return Story(built, method)
+        return opened(built, method)
     except (IndexError, KeyError, TypeError, ValueError) as error:  # parts that do not agree
         raise damaged(path, error) from None
 
@@ -83,6 +86,16 @@ def learn(
 
     settings = Settings(trust_logs=trust_logs, method=method, columns=checked(columns))
     return Story(learn_logs(logs, settings, scheduler, progress))
+
+
+def opened(built: BuiltStory, method: Method | None = None) -> Story:
+    """Return a story with the models that it needs and does not hold."""
+    if built.has_meaning and not built.encoder:
+        from offbook.words.hub import encoder_for
+
+        files = encoder_for(None)
+        built = replace(built, encoder=files) if files else built.by_words()
+    return Story(built, method)
 
 
 def locate(story: str | Path) -> Path:

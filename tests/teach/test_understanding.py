@@ -9,7 +9,7 @@ from msgspec.structs import replace
 import offbook
 from offbook import OffbookError
 from offbook.rules.state import State
-from offbook.words.negation import denial
+from offbook.syntax.parse import Parse
 
 
 def acts(story, text, beat=None):
@@ -59,7 +59,7 @@ def test_negation_is_not_lost(tavern, text):
     "text", ["why not have a beer", "won't you sit", "I can't find my key", "I wouldn't mind ale"]
 )
 def test_some_negators_deny_nothing(text):
-    assert denial(text) is None
+    assert Parse(text).denial() is None
 
 
 def test_only_the_encoder_knows_a_paraphrase(taverns):

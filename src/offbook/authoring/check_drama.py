@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from offbook.authoring.playtest import RandomPlayer
-from offbook.character.lore import FACTS
+from offbook.character.lore_menu import FACTS
 from offbook.drama.check import check_script, unanswered, warning
 from offbook.drama.script import Node, Order, Pause
 from offbook.errors import Diagnostic, suggest

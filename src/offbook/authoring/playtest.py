@@ -109,7 +109,7 @@ def _fixed(pattern: Pattern) -> Arguments:
 
 def _phrasebook(story: Story) -> dict[tuple[str, Arguments], list[str]]:
     """Return lines that give each act, under every pattern that the act would match."""
-    understander, book = story.understander, story.built.rules
+    understander, book = story.hearer.understander, story.built.rules
     sampler = Sampler(understander)
     lines = [
         (text, rule.beats[0] if rule.beats else None)
@@ -124,7 +124,7 @@ def _phrasebook(story: Story) -> dict[tuple[str, Arguments], list[str]]:
     ]
     phrases = defaultdict(list)
     for text, beat in lines:
-        acts, heard = understander.understand(text, State(beat)).acts, FactStore()
+        acts, heard = story.hearer.understand(text, State(beat)).acts, FactStore()
         reactions.publish(((act.act, act.args) for act in acts), heard)
         for name, known in heard.relations.items():
             for args in known:

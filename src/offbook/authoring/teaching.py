@@ -13,6 +13,7 @@ from offbook.build.taught import kept, written_rules
 from offbook.errors import OffbookError, Place, unknown
 from offbook.events import Event, Session
 from offbook.files import read_text, write_files
+from offbook.hearing.hearer import FORMAL_ACTS
 from offbook.hearing.taught.model import Sample
 from offbook.hearing.teach.examples import EXAMPLES, add_examples, read_examples
 from offbook.hearing.teach.learn import learn
@@ -25,18 +26,15 @@ from offbook.logs.formats import unpacked_bytes
 from offbook.logs.read import read_sessions
 from offbook.logs.tables import read_table
 from offbook.lore.ask.reply import QUOTED
-from offbook.lore.ask.wording import is_question
 from offbook.lore.build.lock import digest
-from offbook.rules.book import REFER_TO
 from offbook.rules.state import State
 from offbook.story.story import Story
-from offbook.words.encoder import Encoder, is_installed
-from offbook.words.hub import fetch_encoder
+from offbook.words.encoder import shared_encoder
+from offbook.words.hub import encoder_for
 from offbook.words.tokens import plain_words
 
 ACCEPTED = "accepted.txt"  # a hash of each example that came from a player
 
-_FORMS = ("DAAsk", "DARequest")  # the standard acts that tell a line's form, and not what it wants
 _SETTING = re.compile(r"""(?m)^([ \t]*["']?encoder["']?[ \t]*=[ \t]*)(?:true|false)""")
 
 
@@ -60,21 +58,20 @@ def teach(
     if own.exists() and not own.samefile(examples):
         _check_nothing_is_lost(own, samples)
     settings = settings_with_cast(folder)
-    if encoder is None:
-        encoder = is_installed() if settings.encoder is None else settings.encoder
+    files = encoder_for(settings.encoder if encoder is None else encoder)
     book, _ = written_rules(folder, rules_compiler(folder, settings))
-    course = learn(samples, book, Encoder(fetch_encoder()) if encoder else None, progress)
+    course = learn(samples, book, shared_encoder(files) if files else None, progress)
 
     templates, toml = folder / TEMPLATES, folder / "offbook.toml"
     written = {templates: rewritten(_text(templates), course.offers).encode()}
     if not (own.exists() and own.samefile(examples)):
         written[own] = unpacked_bytes(examples)
-    if encoder != bool(settings.encoder):
+    if encoder is not None and encoder != settings.encoder:
         text, value = _text(toml), str(encoder).lower()
         changed, found = _SETTING.subn(rf"\g<1>{value}", text, 1)
         written[toml] = (changed if found else f"encoder = {value}\n{text}").encode()
     write_files(written)
-    kept(folder, samples, book, encoder, lambda: course.taught)
+    kept(folder, samples, book, bool(files), lambda: course.taught)
     return course.report
 
 
@@ -107,7 +104,7 @@ def misses_in(story: Story, sessions: Iterable[Session], role: str | None = None
             missed += [] if verdicts[text] else [text]
     if role and role.casefold() not in roles:
         raise unknown("role", role, roles)
-    return group_misses(missed, story.listener, story.encoder)
+    return group_misses(missed, story.hearer.listener, story.encoder)
 
 
 def accept_misses(folder: Path, misses: Sequence[Miss], chosen: Mapping[str, str | None]) -> int:
@@ -184,10 +181,10 @@ def _unanswered(story: Story, said: Sequence[Event], roles: set[str]) -> Iterato
 def _is_understood(story: Story, text: str) -> bool:
     with suppress(OffbookError):  # a line that is refused would be no use as an example
         for beat in (None, *story.built.rules.beats):
-            heard = story.understander.understand(text, State(beat))
-            if any(act.act not in (*REFER_TO, *_FORMS) for act in heard.acts):
+            heard = story.hearer.understand(text, State(beat))
+            if any(act.act not in FORMAL_ACTS for act in heard.acts):
                 return True
-        if story.listener and story.listener.is_marked_off_topic(text):
+        if (listener := story.hearer.listener) and listener.example_act(text) == "":
             return True
-        return bool(story.lore and is_question(text) and story.ask(text).answer)
+        return bool(story.lore and story.ask(text).answer)
     return True

@@ -28,23 +28,23 @@ def remembered(
         except OSError as error:
             raise unreadable(path, error) from None
     key.update(b"%d" % max(each.stat().st_mtime_ns for each in _PACKAGE.rglob("*.py")))
-    cached = _shelf(folder) / f"{key.hexdigest()}.offbook"
+    cached = shelf_of(folder) / f"{key.hexdigest()}.offbook"
     with suppress(OffbookError):
         return read_story(cached)
     story = learn()
     with suppress(OffbookError, OSError):  # a cache that cannot be written only costs time
         forget(folder)
-        _shelf(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+        shelf_of(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
         write_story(cached, story)
     return story
 
 
 def forget(folder: Path) -> None:
     """Remove all that is cached for a story."""
-    for stale in _shelf(folder).glob("*.offbook"):
+    for stale in shelf_of(folder).glob("*.offbook"):
         stale.unlink(missing_ok=True)
 
 
-def _shelf(folder: Path) -> Path:
+def shelf_of(folder: Path) -> Path:
     name = blake2b(bytes(folder.resolve()), digest_size=8).hexdigest()
     return cache_folder() / "learned" / name

@@ -11,6 +11,7 @@ from offbook.build.decisions import read_decisions
 from offbook.build.lasting import earlier_ids, renamed
 from offbook.build.layout import check_layout
 from offbook.build.learning import Progress, fit
+from offbook.build.meaning import with_meaning
 from offbook.build.sources import (
     STANDARD_RULES,
     beats_of,
@@ -20,9 +21,9 @@ from offbook.build.sources import (
     settings_with_cast,
     with_cast_of,
 )
-from offbook.build.taught import check_beats, rules_and_examples
+from offbook.build.taught import check_beats, rules_and_examples, written_rules
 from offbook.drama.compiler.compile import Compiler
-from offbook.errors import Diagnostic, OffbookError, Place, unknown
+from offbook.errors import OffbookError, Place, unknown
 from offbook.files import files_in, find, read_text
 from offbook.hearing.teach.examples import EXAMPLES
 from offbook.logs.read import read_sessions
@@ -33,8 +34,8 @@ from offbook.story.built import BuiltStory
 from offbook.story.locales.model import LOCALES
 from offbook.story.settings import Member, Recording, Settings
 from offbook.story.story import Story
-from offbook.words.encoder import INSTALL, Encoder, is_installed
-from offbook.words.hub import fetch_encoder
+from offbook.words.encoder import EncoderFiles
+from offbook.words.hub import encoder_for
 from offbook.world.load import load_world
 
 _PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore", "beats", EXAMPLES)
@@ -51,7 +52,7 @@ def build_folder(
         raise OffbookError("not-a-story", cause, repair, Place(str(folder)))
     settings = settings_with_cast(folder, trust_logs)
     world = load_world(path) if (path := folder / "world.toml").exists() else None
-    encoder = fetch_encoder() if settings.encoder else None
+    encoder = _encoder(folder, settings)
     compile_ = rules_compiler(folder, settings)
     written, rules, taught = rules_and_examples(folder, compile_, encoder, progress)
     story = learned or _learned(folder, settings, written, progress)
@@ -63,7 +64,7 @@ def build_folder(
         taught=taught,
         encoder=encoder,
     )
-    story = _with_lore(story, _lore(folder, settings), folder)
+    story = with_meaning(_with_lore(story, _lore(folder, settings), folder), folder, progress)
     # A player who is in no log or world need not be in the cast either.
     if settings.player and story.parts and settings.player not in story.roles:
         path = folder / "offbook.toml"
@@ -78,11 +79,20 @@ def build_folder(
     return story
 
 
+def without_encoder(folder: Path, progress: Progress) -> BuiltStory:
+    """Build a story as the bundled ones are: it fetches the encoder, and can do without it."""
+    story = build_folder(folder, False, progress)
+    if not story.encoder:
+        return story
+    compile_ = rules_compiler(folder, story.settings)
+    _, _, by_words = rules_and_examples(folder, compile_, None, progress)
+    return replace(story, encoder=None, taught_by_words=by_words)
+
+
 def learned_of(folder: Path, progress: Progress) -> BuiltStory:
     """Return what a folder's logs teach, with no lore or script. Nothing in the folder changes."""
     settings = settings_with_cast(folder)
-    encoder = fetch_encoder() if settings.encoder else None
-    written, _, _ = rules_and_examples(folder, rules_compiler(folder, settings), encoder, progress)
+    written, _ = written_rules(folder, rules_compiler(folder, settings))
     return _learned(folder, settings, written, progress)
 
 
@@ -99,14 +109,8 @@ def build_file(path: Path, progress: Progress) -> BuiltStory:
 
     progress("Reading lore")
     lore, story = build_lore(path.parent, [path]), fit(Counts(), settings, progress)
-    try:  # one file has no settings in which to ask for the encoder, so it gets it if it can
-        story = replace(story, encoder=fetch_encoder())
-    except OffbookError as error:
-        cause = "typed questions are matched by their words alone, without the encoder"
-        repair = error.diagnostic.repair if is_installed() else f"For paraphrases too: {INSTALL}"
-        warning = Diagnostic("no-encoder", cause, repair, severity="warning")
-        lore = replace(lore, warnings=(*lore.warnings, warning))
-    return _with_script(_with_lore(story, lore, path.parent), {})
+    story = _with_lore(replace(story, encoder=encoder_for(None)), lore, path.parent)
+    return _with_script(with_meaning(story, path, progress), {})
 
 
 def compile_beats(story: BuiltStory, files: Mapping[str, str]) -> Compiler:
@@ -149,6 +153,7 @@ def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progre
     decisions = read_decisions(folder)
     # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
     bearing = replace(settings, title="", description="", player="", patience=1, encoder=None)
+    bearing = replace(bearing, judge=False)
     bearing = replace(bearing, cast={}, recording=Recording())
     meaning = [replace(rule, file="", line=0, examples=()) for rule in rules.rules]
 
@@ -170,9 +175,14 @@ def _with_lore(story: BuiltStory, lore: model.Lore | None, root: Path) -> BuiltS
     from offbook.lore.ask.index import index_lore
 
     cast = story.settings.cast
-    voices = {role: Voice(each.pronoun, tuple(each.unknown)) for role, each in cast.items()}
-    encoder = Encoder(story.encoder) if story.encoder else None
-    return replace(story, lore=lore, lore_index=index_lore(lore, root, voices, encoder))
+    voices = {role: Voice(m.pronoun, (*m.unknown,), (*m.unsure,)) for role, m in cast.items()}
+    return replace(story, lore=lore, lore_index=index_lore(lore, root, voices))
+
+
+def _encoder(folder: Path, settings: Settings) -> EncoderFiles | None:
+    """A story of written rules alone has no use for meaning, unless it asks for it."""
+    has_use = (folder / EXAMPLES).exists() or files_in(folder / "lore", ".md")
+    return encoder_for(settings.encoder) if has_use or settings.encoder else None
 
 
 def _lore(folder: Path, settings: Settings) -> model.Lore | None:

@@ -17,7 +17,7 @@ from offbook.rules.book import RuleBook
 from offbook.rules.compiler.network import asserted
 from offbook.story.built import BuiltStory
 from offbook.story.settings import Settings
-from offbook.words.encoder import Encoder, EncoderFiles
+from offbook.words.encoder import EncoderFiles, shared_encoder
 
 Compile = Callable[[Mapping[Path, str]], RuleBook]  # the story's rules, with some files replaced
 
@@ -35,7 +35,7 @@ def rules_and_examples(
     book, learned = written_rules(folder, compile_)
 
     def afresh() -> Taught:
-        return learn(samples, book, Encoder(files) if files else None, progress).taught
+        return learn(samples, book, shared_encoder(files) if files else None, progress).taught
 
     taught = kept(folder, samples, book, bool(files), afresh)
     acts = {act.name: 0 for act in taught.acts}

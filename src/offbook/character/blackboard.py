@@ -6,10 +6,11 @@ from zlib import crc32
 
 from msgspec import Struct, field
 
+from offbook.character.conversation import Conversation
 from offbook.drama.progress import Progress
 from offbook.events import Command, Event
 from offbook.facts.store import FactStore
-from offbook.lore.talk import Answer, Talk
+from offbook.lore.talk import Talk
 from offbook.memory.history import History
 from offbook.memory.recall import Recall
 from offbook.memory.retrieval import Need
@@ -21,7 +22,7 @@ from offbook.norms.watch import Watch
 from offbook.rules.state import State
 from offbook.world.base import World
 
-PUZZLED = "puzzled"  # in `shared`: recorded play has nothing like the last line
+PUZZLED = "puzzled"  # in `shared`: recorded play is to keep quiet
 
 
 class Alarm(Struct, frozen=True, array_like=True):
@@ -58,7 +59,7 @@ class SceneState(Struct):
     progress: Progress = field(default_factory=Progress)  # through the script
     talk: Talk = field(default_factory=Talk)
     addressed: str = ""  # the character whose menu is shown
-    answer: Answer | None = None  # to the question just asked, until it is spoken
+    conversation: Conversation = field(default_factory=Conversation)
     thread: Thread = field(default_factory=Thread)
     facts: FactStore = field(default_factory=FactStore)
     minds: dict[str, Mind] = {}

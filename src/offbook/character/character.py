@@ -13,6 +13,8 @@ from offbook.memory.retrieval import Need
 
 Proposer = Callable[[Blackboard], Iterable[Proposal] | None]
 
+_OURS = frozenset(sensor.__name__ for sensor in (*SENSORS, *LOOKAHEAD))
+
 
 @dataclass(frozen=True)
 class Character:
@@ -57,15 +59,10 @@ class Character:
             mind.waiting_since = board.scene.time
         return decision
 
-    def rivals(self, board: Blackboard, need: Need) -> list[Attempt]:
-        """Return the best of each proposer, and of recorded play, without adopting any."""
+    def first_thought(self, board: Blackboard, need: Need) -> Proposal | None:
+        """Return the first candidate, before any critic has seen it, without adopting it."""
         board.need = need
-        attempts = []
-        for goal, where, (best, *_) in filter(lambda pool: pool[2], self._pools(board)):
-            attempts.append(Attempt(goal, where, [voiced(best, board)], []))
-            if best.move or best.plan:
-                break
-        return attempts
+        return next((voiced(pool[0], board) for _, _, pool in self._pools(board) if pool), None)
 
     def criticise(self, candidate: Proposal, board: Blackboard) -> Veto | None:
         """Return the first critic's veto, if any has one."""
@@ -78,7 +75,7 @@ class Character:
         for proposer in self.proposers:
             if candidates := sorted(proposer(board) or (), key=lambda each: -each.score):
                 yield _name(proposer), "", candidates
-        for goal in () if PUZZLED in board.shared else self.goals:
+        for goal in () if board.shared.get(PUZZLED) else self.goals:
             for where, candidates in goal(board):
                 yield _name(goal), where, candidates
 
@@ -101,6 +98,9 @@ def _raise_alarms(sensors: Iterable[Sensor], board: Blackboard) -> bool:
         mind.alarms = [alarm for alarm in mind.alarms if alarm.sensor not in raised]
         mind.alarms += [Alarm(*each) for each in raised.items()]
         mind.plan = None
+        # The default method follows no recorded plan: all that it has under way is its errands.
+        if board.recall.policy and not _OURS.issuperset(raised):
+            board.scene.thread.drop_errands()
     return bool(raised)
 
 

@@ -8,9 +8,7 @@ from offbook.character.blackboard import Blackboard
 from offbook.character.critics import Critic, required_role, unmet_precondition
 from offbook.character.decisions import Proposal
 from offbook.memory.thread.moves import Move
-from offbook.memory.thread.names import verdict_of
 from offbook.memory.thread.state import Mention
-from offbook.words.tokens import tokenize
 
 _FEW = 2  # times in a session
 _SURE = 0.3
@@ -32,7 +30,7 @@ def wrong_thing(proposal: Proposal, board: Blackboard) -> str | None:
         needs_yes = move.name in customs.consents.get(thread.recent[-2].general, ())
         # "No, try Friday" gives something new to act on.
         is_news = any(at == thread.moves for _, at in thread.told.values())
-        if needs_yes and not is_news and verdict_of(tokenize(board.heard.text or "")) is False:
+        if needs_yes and not is_news and thread.verdict is False:
             return "players do this after a yes, and the answer was no"
     handled = thread.acts[-1].thing if thread.acts else "nothing"
     if move.thing not in ("", handled) and move.general in customs.handovers:

@@ -4,20 +4,23 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from offbook.character.character import Character
-from offbook.character.lore import Questions
+from offbook.character.judge import Judge
+from offbook.character.lore_menu import Questions
 from offbook.character.written import Discretion
+from offbook.hearing.acts import Acts
+from offbook.hearing.hearer import Hearer
 from offbook.lore.ask.informants import Informants
 from offbook.memory.recall import Recall
 from offbook.norms.typicality import NormScorer
-from offbook.rules.understander import Understander
 from offbook.world.base import World
 
 
 class Company(NamedTuple):
     character: Character
     recall: Recall
-    understander: Understander
-    judge: NormScorer | None
+    hearer: Hearer
+    acts: Acts | None  # none, if the story has no lore or examples to weigh an act against
+    norms: NormScorer | None
     lore: Informants | None
     questions: Questions | None
     discretion: Discretion
@@ -25,3 +28,4 @@ class Company(NamedTuple):
     parts: Collection[str]  # the roles that recorded play or the world has
     vocabulary: Collection[str]  # of recorded play
     patience: float  # seconds that a character waits
+    judge: Judge | None = None

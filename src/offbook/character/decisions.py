@@ -8,6 +8,7 @@ from offbook.character.blackboard import Alarm
 from offbook.drama.manager import Selection
 from offbook.drama.prompter import Cue
 from offbook.events import Event
+from offbook.lore.talk import Answer
 from offbook.memory.thread.moves import Move
 from offbook.memory.traces import Source
 from offbook.norms.lexicon import Action
@@ -24,6 +25,7 @@ class Proposal(Struct, frozen=True):
     action: Action | None = None  # the effects to imitate, if not those of the plan's act
     awaits: str | None = None  # for a plain wait: the role expected to move, or "" for the end
     cue: Cue | None = None  # set if it is written in the script
+    answer: Answer | None = None  # set if it is lore's
     move: Move | None = None  # set by the learned ranking, as are the rest
     confidence: float = 1  # the move's probability, if this role moves
     lack: str = ""  # why no recorded line or act could be found for the move
@@ -88,8 +90,9 @@ class Decision(Struct, frozen=True):
     alarms: list[Alarm]
     attempts: list[Attempt]
     chosen: Proposal | None
-    outranked: list[Attempt] = []  # what lore and recorded play had, where a written line won
+    outranked: list[Attempt] = []  # what the other sources had, each scored by its chance
     selections: list[Selection] = []  # the beats that the drama manager picked on the way
+    chance: float | None = None  # in a contest: that this is what the player meant
 
     @property
     def move(self) -> Event | None:
@@ -126,6 +129,7 @@ class Decision(Struct, frozen=True):
 
     def __str__(self) -> str:
         lines = [*map(str, self.selections), self.headline]
+        lines += [] if self.chance is None else [f"  chance {self.chance:.2f}"]
         lines += [f"  sensor {alarm.sensor}: {alarm.reason}" for alarm in self.alarms]
         lines += [line for attempt in self.attempts for line in attempt.lines(self.chosen)]
         lines += [line for rival in self.outranked for line in rival.lines(None, "outranked")]

@@ -1,7 +1,8 @@
 """Where characters meet: it shows each row to all, gives the floor, and carries out moves."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,10 +16,10 @@ from offbook.drama.script import DID, OFF_SCRIPT
 from offbook.events import WORLD, Event, Signal, with_effects
 from offbook.facts.evaluate import is_true
 from offbook.facts.store import STORY
+from offbook.lore.talk import Answer
 from offbook.memory.retrieval import Need
+from offbook.memory.thread.reading import Reading
 from offbook.norms.lexicon import Action, effects_of
-from offbook.words.function_words import FUNCTION_WORDS
-from offbook.words.tokens import tokenize
 from offbook.world.base import ENDED, Refusal
 
 SPEECHLESS = "…"  # said when an answer is due and nothing else may be said or done
@@ -68,16 +69,19 @@ class Stage:
         memory = StoryMemory(self.state.facts)
         return [who for who in self.nearby() if not memory.is_away(who)]
 
-    def observe(self, rows: Iterable[Event], is_scripted: bool = False) -> None:
+    def observe(
+        self, rows: Iterable[Event], is_scripted: bool = False, reading: Reading | None = None
+    ) -> None:
         """The external sensors: put rows on the blackboard, and show each to every character.
 
         A scripted line is the author's: it breaks no norm, and asks for nothing that it names.
+        A typed line comes alone, with the `reading` that was made of it as it was heard.
         """
         state = self.state
         self._shared.clear()
         for logged, changes in with_effects(rows):
             event = logged and self._as_parts(logged)
-            self._follow(event, changes, is_scripted)
+            self._follow(event, changes, is_scripted, reading)
             for row in (logged, *changes) if logged else changes:
                 state.log.append(row)
                 state.facts.observe(row)
@@ -104,30 +108,45 @@ class Stage:
             self._watch(None)
 
     def happen(
-        self, rows: Iterable[Event], generated: bool = False, is_scripted: bool = False
+        self,
+        rows: Iterable[Event],
+        generated: bool = False,
+        is_scripted: bool = False,
+        reading: Reading | None = None,
     ) -> None:
         """Observe rows that happen now."""
-        time = self.state.time
-        self.observe([replace(row, time=time, generated=generated) for row in rows], is_scripted)
+        timed = [replace(row, time=self.state.time, generated=generated) for row in rows]
+        self.observe(timed, is_scripted, reading)
 
     def say(self, line: Event, is_scripted: bool) -> None:
         """Have a line said that the story chose. All who hear a secret in it now know it."""
         state = self.state
         for secret in self.company.discretion.secrets.named_in(line.text or ""):
             StoryMemory(state.facts).tell(secret, [state.talk.player, *self.present()])
+        if line.role not in (state.player, WORLD) and line.to in (None, state.player):
+            state.conversation.name(self.company.hearer.things_in(line.text or ""))
         if line.role == WORLD and is_scripted:  # a stage direction, which characters do not hear
             state.log.append(replace(line, time=state.time, generated=True))
         else:
             self.happen([line], line.role != state.player, is_scripted)
 
-    def doubt_last_line(self) -> None:
-        """Keep recorded play from answering a line none of whose words its players used."""
-        last, known = self.state.last, self.company.vocabulary
-        words = tokenize(last.text or "") if last else []
-        if not any(
-            word in known for word in [w for w in words if w not in FUNCTION_WORDS] or words
-        ):
-            self._shared[PUZZLED] = True
+    def speak(self, line: Event, answer: Answer | None = None) -> None:
+        """Have a character answer the player with a line that is in no script or log."""
+        state, lore = self.state, self.company.lore
+        if answer and lore:
+            lore.commit(state.facts, state.talk, answer)
+            state.conversation.tell(lore.sentence_of(answer).id, answer.speaker)
+        self.say(line, is_scripted=line.text != SPEECHLESS)
+        state.progress.floor = line.role or ""
+
+    @contextmanager
+    def recorded_play(self, is_heard: bool) -> Iterator[None]:
+        """Within this, characters draw on recorded play only if `is_heard`."""
+        self._shared[PUZZLED] = not is_heard
+        try:
+            yield
+        finally:
+            del self._shared[PUZZLED]
 
     def hold(self) -> None:
         """Have every character wait, as if it had just decided to."""
@@ -195,14 +214,9 @@ class Stage:
         if state.reserved is not None:
             drawn = (row.session for row in (chosen.plan, chosen.source) if row)
             state.reserved.update(dict.fromkeys(drawn, decision.role))
-        answer, runtime, state.answer = state.answer, self.company.lore, None
-        is_lore = bool(answer and move.line_id == answer.id)
-        if answer and runtime and is_lore:
-            runtime.commit(state.facts, state.talk, answer)
-        who = answer.speaker if answer and is_lore else self.who(decision.role)
         step = self.boards[decision.role].step if move.kind == "act" else None
         planned = None if step is None else self.recall.traces.action(step)
-        self.carry_out(replace(move, role=who), is_lore, chosen.action or planned)
+        self.carry_out(replace(move, role=self.who(decision.role)), False, chosen.action or planned)
 
     def carry_out(self, move: Event, is_scripted: bool, recorded: Action | None = None) -> None:
         state = self.state
@@ -232,32 +246,39 @@ class Stage:
         role, to = (who and self.part(who) for who in (event.role, event.to))
         return event if (role, to) == (event.role, event.to) else replace(event, role=role, to=to)
 
-    def _follow(self, event: Event | None, changes: Sequence[Event], is_scripted: bool) -> None:
+    def _follow(
+        self,
+        event: Event | None,
+        changes: Sequence[Event],
+        is_scripted: bool,
+        reading: Reading | None,
+    ) -> None:
         """Keep the thread, if the story plays by one."""
-        state, policy = self.state, self.recall.policy
+        state, thread, policy = self.state, self.state.thread, self.recall.policy
         if not policy:
             return
-        thread, understander = state.thread, self.company.understander
-        acts = understander.evidence(event.text) if event and event.text else ()
+        if event and event.kind == "say" and not reading:
+            acts = self.company.hearer.understander.evidence(event.text or "")
+            reading = policy.read(thread, state.facts, event.role or "", event.text or "", acts)
         mentions = thread.mentions
         if is_scripted:
             thread.mentions = []
-        policy.follow(thread, state.facts, event, changes, not state.last, acts)
+        policy.follow(thread, event, changes, not state.last, reading)
         if is_scripted:
             thread.mentions = mentions
 
     def _watch(self, event: Event | None) -> None:
         """Keep the scene's score. None is the end. Going off script is a fact and a signal."""
-        state, judge = self.state, self.company.judge
-        if not judge or state.player is None:
+        state, norms = self.state, self.company.norms
+        if not norms or state.player is None:
             return
         if event:
-            judge.observe(state.watch, event)
+            norms.observe(state.watch, event)
         else:
-            judge.end(state.watch)
-        is_off = judge.typicality(state.watch) < judge.threshold
+            norms.end(state.watch)
+        is_off = norms.typicality(state.watch) < norms.threshold
         if is_off and not state.facts.get(STORY, OFF_SCRIPT):
-            reasons = judge.verdict(state.watch).reasons
+            reasons = norms.verdict(state.watch).reasons
             self.signals.append(Signal(OFF_SCRIPT, tuple(each.text for each in reasons)))
             self.news.append(None)
         state.facts.set(STORY, OFF_SCRIPT, "true" if is_off else "")

@@ -1,4 +1,4 @@
-"""Written lines in the loop: the script's cues as proposals, and the critics that a script adds."""
+"""The critics that a script adds: nobody tells a secret, or speaks while away."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,17 +6,13 @@ from offbook.character.blackboard import Blackboard
 from offbook.character.decisions import Proposal
 from offbook.drama.cast import Cast
 from offbook.drama.memory import StoryMemory
-from offbook.drama.prompter import Cue
-from offbook.drama.secrets import Phrases, Secrets
+from offbook.drama.secrets import Secrets
 from offbook.events import WORLD
 from offbook.facts.store import FactStore
 from offbook.lore.ask.reply import QUOTED
 from offbook.lore.runtime import LoreRuntime
 from offbook.lore.talk import Talk
-
-
-def proposal_for(cue: Cue, rank: int = 0) -> Proposal:
-    return Proposal(cue.event, 1 / (rank + 1), cue=cue)
+from offbook.words.phrases import Phrases
 
 
 class Discretion:
@@ -27,7 +23,7 @@ class Discretion:
         self._runtime = runtime
         words = runtime.lore.token_words if runtime else {}
         # A name of the cast is no secret in itself.
-        self._tokens = Phrases(
+        self._tokens = Phrases.named(
             {
                 token: [each for each in marked if not cast.find(each)]
                 for token, marked in words.items()
@@ -48,8 +44,8 @@ class Discretion:
         if not event or not event.text or event.role != board.role:
             return None
         speaker = "" if board.role == WORLD else board.role
-        if scene.answer and event.line_id == scene.answer.id:
-            return self.objection_to_lore(scene.answer.id, speaker, board.facts, scene.talk)
+        if proposal.answer:
+            return self.objection_to_lore(proposal.answer.id, speaker, board.facts, scene.talk)
         return self.objection(event.text, speaker, _facts(proposal, board), scene.talk)
 
     def absent(self, proposal: Proposal, board: Blackboard) -> str | None:

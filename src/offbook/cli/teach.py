@@ -19,7 +19,6 @@ from offbook.cli.common import (
     working,
 )
 from offbook.errors import OffbookError
-from offbook.words.encoder import INSTALL, is_installed
 
 
 def teach(
@@ -41,8 +40,6 @@ def teach(
     else:
         console.print(printable(report))
         console.print(printable(f"\nTry it: offbook understand {output} --why"))
-    if encoder is None and not is_installed():
-        errors.print(f"This was learned from words alone. For paraphrases too: {INSTALL}")
 
 
 def misses(

@@ -28,13 +28,15 @@ def understand(
     as_json: JsonOption = False,
 ) -> None:
     """Turn each line of standard input into discourse acts."""
-    understander = open_story(story).understander
-    understander.switch(State(), beat)  # so that a wrong name is reported before any line is read
+    hearer = open_story(story).hearer
+    hearer.understander.switch(
+        State(), beat
+    )  # so that a wrong name is reported before any line is read
     failed = False
     for number, text in enumerate(input_lines(), 1):
         extra: dict[str, object] = {}
         try:
-            heard = understander.understand(text, State(beat))
+            heard = hearer.understand(text, State(beat))
             if why:
                 extra["why"] = heard.why
         except OffbookError as error:

@@ -35,26 +35,33 @@ class Director(Prompter):
         if not self.memory.turn:
             self.memory.next_turn()
 
-    def hear(self, acts: Iterable[Act], addressee: str | None) -> list[Offer]:
-        """Take in the player's line, and return the reactions to it."""
+    def hear(
+        self, acts: Iterable[Act], felt: Iterable[Act], addressee: str | None, called: str | None
+    ) -> list[Offer]:
+        """Take in the player's line, and return the reactions to its `acts`.
+
+        Only those that are `felt` move a feeling. `called` is the addressee, if newly turned to.
+        """
         cast, feelings = self.book.cast, self.book.script.feelings
         self.progress.floor = addressee or self.progress.floor
         heard: list[Stimulus] = []
         for act in acts:
             args = tuple(cast.find(arg) or arg for arg in act.args)
             # Calling somebody by name is not talking about them.
-            if act.act not in REFER_TO or args[:1] != (addressee,):
+            if act.act not in REFER_TO or args[:1] != (called,):
                 heard.append((act.act, args))
         self.topics = [str(args[0]) for name, args in heard if name in REFER_TO and args]
         speaker = self.speaker
-        for name in dict(heard):
+        for name in dict.fromkeys(act.act for act in felt):
             if name in feelings and speaker:
                 self.memory.move_feeling(speaker, feelings[name])
         return self._turn([*heard, (ANYTHING, ())], addressee)
 
     def hear_question(self, addressee: str) -> list[Offer]:
         """Take in a question from the menu. Only a deflection stands by, in case of a veto."""
-        return [offer for offer in self.hear((), addressee) if offer.reaction.fallback]
+        return [
+            offer for offer in self.hear((), (), addressee, addressee) if offer.reaction.fallback
+        ]
 
     def patience(self, usual: float) -> float:
         return (self.stack.pause.seconds if self.stack.pause else 0) or usual

@@ -19,7 +19,7 @@ NEVER = 1_000_000  # turns since something that has not come up
 MAX_TOPICS = 200  # a rule may refer to any words that a player types
 
 
-class Conversation(NamedTuple):
+class Subject(NamedTuple):
     """A beat, or a topic that the player has raised."""
 
     name: str
@@ -44,13 +44,13 @@ class StoryMemory:
         return int(number(self.facts.get(STORY, TURN)))
 
     @property
-    def conversations(self) -> list[Conversation]:
+    def conversations(self) -> list[Subject]:
         """All that have come up, the latest first."""
-        found: dict[str, Conversation] = {}
+        found: dict[str, Subject] = {}
         for state in STATES:
             for name in self._names(state):
                 if came_up := int(number(self.facts.get(name, CAME_UP))):
-                    found.setdefault(name, Conversation(name, state, self.turn - came_up))
+                    found.setdefault(name, Subject(name, state, self.turn - came_up))
         return sorted(found.values(), key=lambda each: each.ago)
 
     def is_in(self, state: State, name: str) -> bool:

@@ -67,6 +67,12 @@ class PromptBook:
             node = self.parents[node.id]
         return node
 
+    def reaction_of(self, node: Node) -> Reaction | None:
+        """Return the innermost reaction that holds a node."""
+        while node.id in self.parents and not isinstance(node, Reaction):
+            node = self.parents[node.id]
+        return node if isinstance(node, Reaction) else None
+
     def steps(self, beat: Beat) -> list[str]:
         return [mark.id for mark in self.outlines[beat.id] if mark.kind == Step.__name__]
 

@@ -21,6 +21,7 @@ class Offer(Struct, frozen=True):
     scope: int
     bindings: Bindings
     is_turn: bool  # it answers the player's turn, and is no bark
+    trigger: Trigger | None = None  # the way in which it was set off
 
 
 def publish(stimuli: Iterable[Stimulus], facts: FactStore) -> list[str]:
@@ -48,7 +49,7 @@ def offers(
         if reaction.id in under_way or not (match := _match(reaction, names, prompter, bindings)):
             continue
         trigger, bound = match
-        offer = Offer(reaction, scope, bound, is_turn)
+        offer = Offer(reaction, scope, bound, is_turn, trigger)
         cue = rehearse(prompter, offer) if addressee else None
         rank = (
             reaction.priority,

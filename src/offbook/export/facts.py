@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from offbook.character.lore import FACTS
+from offbook.character.lore_menu import FACTS
 from offbook.errors import Place
 from offbook.export.program import (
     Constant,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from offbook.words.hub import MODEL
+from offbook.words.hub import ENCODER
 
 _PACKAGE = Path(__file__).parents[1]
 _TEXTS = _PACKAGE / "pack" / "licences"
@@ -27,7 +27,7 @@ def notices(packages: list[str], binaries: list[Path], with_encoder: bool) -> st
     sections = {f"{each.name} {each.version}": _terms(each) for each in installed}
     sections["WordNet 3.0"] = _read(_PACKAGE / "words" / "data" / "LICENSE")
     if with_encoder:
-        sections[f"The sentence encoder {MODEL}"] = (
+        sections[f"The sentence encoder {ENCODER.name}"] = (
             f"A quantised copy of all-MiniLM-L6-v2, by Sentence Transformers. {_APACHE}"
         )
     sections[f"Python {platform.python_version()}"] = _pythons_terms()

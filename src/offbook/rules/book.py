@@ -9,16 +9,32 @@ from offbook.facts.language import ALWAYS, Condition, Effect
 from offbook.facts.store import Arguments
 from offbook.rules.line import WordList
 from offbook.rules.template import Spanned, Template, walk
+from offbook.syntax.stances import Stance
 
 START, END = "?startpos", "?endpos"
 TESTED = "template "  # with its text after it, the variable for a template under `not` or `or`
 
 # Facts that the engine asserts for each utterance.
 SENTENCE, NUM_WORDS, QUESTION, ANAPHORA = "SENTENCE", "_NUM_WORDS", "QUESTION", "anaphora"
-GIVEN_FACTS = {SENTENCE: 1, NUM_WORDS: 1, QUESTION: 0, ANAPHORA: 2}  # with their arity
+POLARITY, ASIDE, MENTION = "_POLARITY", "_ASIDE", "_MENTION"  # these three need the line parsed
+# With their arity.
+GIVEN_FACTS = {
+    SENTENCE: 1,
+    NUM_WORDS: 1,
+    QUESTION: 0,
+    ANAPHORA: 2,
+    POLARITY: 2,
+    ASIDE: 2,
+    MENTION: 3,
+}
 
 STANDARD_FILE = "<standard>"  # where the standard library's rules say that they are from
 REFER_TO = ("DAReferTo", "ReferTo")  # the facts that pronouns follow
+STANCE_ACTS: dict[str, Stance] = {
+    "DAWant": "wanted",
+    "DADecline": "declined",
+    "DAAskAbout": "asked",
+}
 
 Fact = tuple[str, Arguments]
 

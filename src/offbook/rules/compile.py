@@ -10,6 +10,7 @@ from offbook.errors import unknown
 from offbook.facts.language import Variable
 from offbook.rules.book import (
     END,
+    MENTION,
     QUESTION,
     STANDARD_FILE,
     START,
@@ -48,7 +49,9 @@ def compile_rules(
     facts = dict.fromkeys(fact.name for rule in rules for fact in asserted(rule))
     acts = {name: 0 for name in facts if name.startswith("DA")} | declared.priorities
     used = {node.name for rule in rules for node in spanned(rule)}
-    needs = Needs(declared.written_words, declared.lists, {QUESTION, *facts} - {*declared.lasting})
+    needs = Needs(
+        declared.written_words, declared.lists, {QUESTION, MENTION, *facts} - {*declared.lasting}
+    )
     mark = share(rules)
     return RuleBook(
         rules=tuple(

@@ -7,6 +7,7 @@ line's triggers together meet all three.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from offbook.rules.book import RuleBook
 from offbook.rules.line import NUMBER, Chunk
@@ -68,29 +69,27 @@ class Chunks(dict[str, Chunk]):
 
     def __init__(self, index: Index, speller: Speller) -> None:
         self._triggers = index.triggers
-        self._repair = speller.repair
+        self._mend = speller.mend
+        self.spelled = lru_cache(_MAX_CHUNKS)(lambda spelling: self._read([spelling]))
 
     def __missing__(self, text: str) -> Chunk:
         if len(self) >= _MAX_CHUNKS:
             self.clear()
         words = plain_words(text)
-        if len(words) == 1 and is_simple(word := self._repair(words[0])):
+        if len(words) == 1 and is_simple(word := self._mend(words[0])):
             chunk = Chunk(self._triggers(word), (word,), (words[0],))
         else:
-            chunk = self._read(words)
+            chunk = self._read([(word, self._mend(word)) for word in words])
         self[text] = chunk
         return chunk
 
-    def _read(self, words: list[str]) -> Chunk:
+    def _read(self, spellings: list[tuple[str, str]]) -> Chunk:
         slots: tuple[str, ...] = ()
         typed: tuple[str, ...] = ()
         others: tuple[tuple[int, str], ...] = ()
         joined = triggers = 0
-        for word in words:
-            stem, apostrophe, ending = word.partition("'")
-            if ending != "t":
-                stem = self._repair(stem)
-            reading = read(repaired := stem + apostrophe + ending)
+        for word, repaired in spellings:
+            reading = read(repaired)
             for offset, other in reading.others:
                 others += ((len(slots) + offset, other),)
                 triggers |= self._triggers(other)

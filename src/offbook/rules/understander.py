@@ -1,19 +1,38 @@
 """Typed text to discourse acts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from offbook.errors import OffbookError
 from offbook.facts.language import ALWAYS, Assert
-from offbook.facts.store import Atom, FactStore
+from offbook.facts.store import Arguments, Atom, FactStore
 from offbook.rules.anaphora import Anaphora
-from offbook.rules.book import ANAPHORA, NUM_WORDS, QUESTION, SENTENCE, Fact, Rule, RuleBook
+from offbook.rules.book import (
+    ANAPHORA,
+    ASIDE,
+    MENTION,
+    NUM_WORDS,
+    POLARITY,
+    QUESTION,
+    SENTENCE,
+    STANCE_ACTS,
+    STANDARD_FILE,
+    Fact,
+    Rule,
+    RuleBook,
+)
 from offbook.rules.chaining import Chaining
 from offbook.rules.index import Chunks, Index, as_set
 from offbook.rules.line import Chunk, Line, fact_symbol, lay_out, lowest
 from offbook.rules.memory import Firing, WorkingMemory
-from offbook.rules.settling import is_settled
 from offbook.rules.state import Beats, State
-from offbook.rules.understanding import Act, Guess, Understanding
+from offbook.rules.understanding import Act, Understanding
+from offbook.syntax.asides import asides
+from offbook.syntax.calling import cast_phrases
+from offbook.syntax.parse import Parse
+from offbook.syntax.stances import Mention, mentions_of, settled
+from offbook.words.phrases import Phrases
+from offbook.words.readings import spell_out
 from offbook.words.spelling import Speller
 
 MAX_LENGTH = 1000  # characters
@@ -28,18 +47,15 @@ def check_length(text: str) -> None:
 
 
 class Understander:
-    """A rule book, ready to run. It holds nothing of any scene, so all scenes can share one.
+    """A rule book, ready to run. It holds nothing of any scene, so all scenes can share one."""
 
-    `guess` is given each line that the rules do not settle, and the beat.
-    """
-
-    def __init__(
-        self, book: RuleBook, guess: Callable[[str, str | None], Guess] | None = None
-    ) -> None:
+    def __init__(self, book: RuleBook) -> None:
         self.book = book
-        self._guess = guess
+        self.speller = Speller(book.vocabulary)
         self._index = Index(book)
-        self._chunk = Chunks(self._index, Speller(book.vocabulary)).__getitem__
+        chunks = Chunks(self._index, self.speller)
+        self._chunk, self._spelled = chunks.__getitem__, chunks.spelled
+        self._parses = not self._index.readers.keys().isdisjoint((POLARITY, ASIDE, MENTION))
         self._beats = Beats(book)
         self._anaphora = Anaphora(book.cast)
         self._lasting = frozenset(book.lasting)
@@ -48,30 +64,37 @@ class Understander:
         self._direct = [self._direct_facts(rule) for rule in book.rules]
         self._chained = as_set(n for n, facts in enumerate(self._direct) if facts is None)
         self._always = self._index.always
-        for name in (SENTENCE, NUM_WORDS, ANAPHORA):
+        for name in (SENTENCE, NUM_WORDS, ANAPHORA, POLARITY, ASIDE):
             self._always |= self._index.triggers(fact_symbol(name))
 
     def understand(
-        self, text: str, state: State | None = None, facts: FactStore | None = None
+        self,
+        text: str,
+        state: State | None = None,
+        facts: FactStore | None = None,
+        parse: Parse | None = None,
+        mentions: Sequence[Mention] = (),
     ) -> Understanding:
         """Return what a line means, moving `state` and `facts` on by one utterance if given.
 
         In `facts`, the line's discourse acts replace those of the line before. A line with no
         words has no acts and is not counted. If this raises, the scene is as it was.
+        Whoever has parsed the line already gives the `parse`, and its `mentions`.
         """
-        return self._understand(text, state, facts, guessing=True)
-
-    def _understand(
-        self, text: str, state: State | None, facts: FactStore | None, guessing: bool
-    ) -> Understanding:
         check_length(text)
         index = self._index
-        chunks = [*map(self._chunk, text.split())]
+        if parse is None and self._parses:
+            parse = Parse(text, self.speller.mend, self._cast)
+            mentions = settled(mentions_of(parse, list(self._things.find(parse.words))))
+        if parse is None:
+            chunks = [*map(self._chunk, text.split())]
+        else:
+            chunks = [*map(self._spelled, parse.spellings)]
         triggers = self._always
         for chunk in chunks:
             triggers |= chunk.triggers
         if index.readers:
-            triggers |= self._fact_triggers(text, facts)
+            triggers |= self._fact_triggers(text, facts, bool(mentions))
         active = self._beats.everywhere if state is None else self._beats.active(state)
         candidates = index.candidates(triggers) & active
 
@@ -81,31 +104,28 @@ class Understander:
         if candidates and (line := lay_out(chunks, self.book.lists)).last > 1:
             if candidates & self._chained:
                 memory = self._working_memory(text, line, state, facts)
+                if parse is not None and self._parses:
+                    memory.relations.update(_syntax_facts(parse, mentions))
                 chaining = Chaining(self.book, index, self._beats.numbers, line, memory)
                 chaining.run(triggers, active)
                 firings, acts = chaining.firings, self._acts_in(memory)
+                acts = _overruled(acts, firings) if mentions else acts
             else:
                 firings, acts = self._fire_directly(candidates, line)
-        guess = None
-        if self._guess and guessing and not is_settled(chunks, acts, firings):
-            guess = self._guess(text, state.beat if state else None)
-            written = {act.act for act in acts}
-            acts += [act for act in guess.acts if act.act not in written]
         if self._has_priorities and len(acts) > 1:
             acts.sort(key=lambda act: -self.book.acts[act.act])
         if facts is not None:
             self._record(facts, acts, memory)
         if state is not None:
             self._move_on(state, chunks, firings)
-        return Understanding(text, acts, chunks, firings, guess)
+        return Understanding(text, acts, chunks, firings)
 
     def evidence(self, text: str) -> tuple[str, ...]:
         """Return the names of a recorded line's written acts. A refused line has none."""
         try:
-            acts = self._understand(text, None, None, False).acts if self.book.rules else ()
+            return self.understand(text).cues if self.book.rules else ()
         except OffbookError:
             return ()
-        return tuple(dict.fromkeys(f"{{{each.act}}}" for each in acts))
 
     def switch(self, state: State, beat: str | None) -> None:
         """Make a beat's rules active beside the global ones, or with None, only the global ones."""
@@ -114,6 +134,19 @@ class Understander:
     def lay_out(self, text: str) -> Line:
         """Return a text as templates see it, before any rule has fired."""
         return lay_out([*map(self._chunk, text.split())], self.book.lists)
+
+    def things(self) -> Iterator[tuple[str, Atom]]:
+        """Yield each phrase of the list `@thing`, and what it stands for."""
+        for first, entries in self.book.lists.get("@thing", {}).items():
+            yield from ((spell_out([first, *rest]), value) for rest, value in entries)
+
+    @cached_property
+    def _things(self) -> Phrases[Atom]:
+        return Phrases(self.things())
+
+    @cached_property
+    def _cast(self) -> Phrases[str]:
+        return cast_phrases({each.name: each.aliases for each in self.book.cast})
 
     def _direct_facts(self, rule: Rule) -> list[Fact] | None:
         """Return a rule's facts if it only maps one template to fixed acts that no rule reads."""
@@ -151,8 +184,9 @@ class Understander:
                 acts[Act(name, args)] = None
         return firings, [*acts]
 
-    def _fact_triggers(self, text: str, facts: FactStore | None) -> int:
+    def _fact_triggers(self, text: str, facts: FactStore | None, has_mentions: bool) -> int:
         names = [] if _QUESTION_MARKS.isdisjoint(text) else [QUESTION]
+        names += [MENTION] * has_mentions
         if facts is not None:
             names += (facts.relations.keys() & self._index.readers.keys()) - self._passing
         triggers = 0
@@ -199,3 +233,31 @@ class Understander:
         self._anaphora.follow(state, firings)
         for firing in firings:
             state.undefined += [n for n in firing.rule.undefines if n not in state.undefined]
+
+
+def _syntax_facts(parse: Parse, mentions: Sequence[Mention]) -> dict[str, list[Arguments]]:
+    """Positions count from 1, as `?startpos` does."""
+    negated = {at for each in parse.negations for at in range(each.at + 1, each.reach)}
+    return {
+        POLARITY: [(at + 1, "not" if at in negated else "") for at in range(len(parse))],
+        ASIDE: [(at + 1, kind) for at, kind in asides(parse)],
+        MENTION: [(each.thing, each.stance, each.count) for each in mentions],
+    }
+
+
+def _overruled(acts: list[Act], firings: Sequence[Firing]) -> list[Act]:
+    """Where one of the story's own rules gives a thing a stance, drop the standard library's."""
+    own = [
+        Act(name, args)
+        for firing in firings
+        for name, args in firing.asserted
+        if name in STANCE_ACTS and args and firing.rule.file != STANDARD_FILE
+    ]
+    ruled = {str(act.args[0]).casefold() for act in own}
+    return [
+        act
+        for act in acts
+        if act in own
+        or act.act not in STANCE_ACTS
+        or str(act.args[:1] and act.args[0]).casefold() not in ruled
+    ]

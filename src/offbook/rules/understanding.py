@@ -44,6 +44,11 @@ class Understanding(Struct, frozen=True, gc=False):
         taught = self.guess.explain() if self.guess else ()
         return explain(lay_out(self.chunks, {}), self.firings, acts, taught)
 
+    @property
+    def cues(self) -> tuple[str, ...]:
+        """The names of its acts, as learned play counts them among a line's words."""
+        return tuple(dict.fromkeys(f"{{{each.act}}}" for each in self.acts))
+
     def row(self) -> dict[str, Any]:
         """Return the text and the acts, as `understand --json` gives them."""
         acts = [{"act": act.act, "args": list(act.args)} for act in self.acts]

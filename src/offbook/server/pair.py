@@ -15,7 +15,6 @@ from offbook.character.round import MAX_MOVES
 from offbook.character.stage import SPEECHLESS, Stage
 from offbook.errors import OffbookError
 from offbook.events import WORLD, Event
-from offbook.rules.understander import check_length
 from offbook.story.calls import named, value_rows, wanted_act
 from offbook.story.protocol import audience
 from offbook.story.protocol.messages import Call, Deed
@@ -112,9 +111,9 @@ class Pair:
 
     def _say(self, role: str, text: str, to: str | None) -> str:
         stage = self.stage
-        check_length(text)
         here = [who for who in (*stage.present(), *self._people) if who != role]
-        to = named("role", to, here) if to else stage.book.cast.addressee(text, here)
+        called = (who for _, _, who in stage.company.hearer.parse(text).calls if who in here)
+        to = named("role", to, here) if to else next(called, None)
         stage.happen([Event(kind="say", role=role, text=text, to=to)])
         due = [stage.part(to)] if to and to not in self._people else self._stand_ins
         if not self._play_on(due) and due:

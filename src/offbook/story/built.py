@@ -1,7 +1,9 @@
 """A built story: all that playing needs, as plain data."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from offbook.arrays import Ints
 from offbook.drama.cast import Cast, Part
 from offbook.drama.script import Script
 from offbook.events import WORLD
@@ -55,6 +57,10 @@ class BuiltStory(Struct, frozen=True):
     lore_index: LoreIndex | None = None
     encoder: EncoderFiles | None = None
     locales: dict[str, Locale] = {}
+    # If it matches by meaning: the text and act of each example of a standard act, and its vector.
+    standard_examples: tuple[tuple[str, str], ...] = ()
+    standard_vectors: Ints | None = None
+    taught_by_words: Taught | None = None  # to fall back on, if it does not hold its encoder
 
     @property
     def parts(self) -> list[str]:
@@ -74,6 +80,17 @@ class BuiltStory(Struct, frozen=True):
     def effects(self) -> object:
         """The parts besides lore that hold effects, for `facts.names` to search."""
         return self.script, self.rules.rules, isinstance(self.world, DeclaredWorld) and self.world
+
+    @property
+    def has_meaning(self) -> bool:
+        """Whether it was built to match by meaning, and so needs the encoder."""
+        return self.standard_vectors is not None
+
+    def by_words(self) -> "BuiltStory":
+        """Return the story as it plays with no encoder."""
+        index = self.lore_index and replace(self.lore_index, vectors=None)
+        taught = self.taught_by_words or self.taught
+        return replace(self, lore_index=index, taught=taught, encoder=None, standard_vectors=None)
 
     def cast(self, player: str) -> Cast:
         members = {role: self.settings.cast.get(role, Member()) for role in (*self.roles, player)}

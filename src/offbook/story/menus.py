@@ -1,37 +1,23 @@
 """The menu: a script's choices and then lore's questions, less any that would tell a secret."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
 
-from offbook.character import lore
+from msgspec.structs import replace
+
+from offbook.character import lore_menu
+from offbook.character.sources.choices import Choice
 from offbook.character.stage import Stage
-from offbook.drama.director import Director
-from offbook.drama.reactions import Offer
 from offbook.errors import OffbookError
+from offbook.lore.ask.reply import Reply
 from offbook.lore.talk import Answer, MenuItem
-from offbook.words.tokens import tokenize
 
 WRITTEN = "written"  # the bin of a script's choices
+NEAR = "near"  # and of a question that is offered in place of an answer
 
 
-class Choice(NamedTuple):
-    offer: Offer
-    text: str
-    tags: tuple[str, ...]
-
-
-def choices(stage: Stage, director: Director) -> dict[str, Choice]:
-    """Return the written choices on offer, by id."""
-    state, found = stage.state, {}
-    for offer in director.choices():
-        if variant := offer.reaction.text:
-            text = director.wording(variant, offer.bindings)
-            if not stage.company.discretion.objection(text, "", state.facts, state.talk):
-                found[variant.id] = Choice(offer, text, variant.tags)
-    return found
-
-
-def menu(stage: Stage, written: Mapping[str, Choice], asked: lore.Menus | None) -> list[MenuItem]:
+def menu(
+    stage: Stage, written: Mapping[str, Choice], asked: lore_menu.Menus | None
+) -> list[MenuItem]:
     """While a script waits for a choice, lore's questions can be typed but are not listed."""
     if written or not asked:
         return [MenuItem(id_, choice.text, "", WRITTEN, 0) for id_, choice in written.items()]
@@ -43,17 +29,18 @@ def menu(stage: Stage, written: Mapping[str, Choice], asked: lore.Menus | None) 
     ]
 
 
-def typed_choice(stage: Stage, director: Director, text: str) -> Offer | None:
-    """Return the written choice whose very words were typed."""
-    offered = choices(stage, director).values()
-    words = tokenize(text) if offered else []
-    return next((each.offer for each in offered if words and tokenize(each.text) == words), None)
+def with_offers(menu: Sequence[MenuItem], replies: Sequence[Reply]) -> list[MenuItem]:
+    """Put the questions nearest to an unanswered one first, unless a script waits for a choice."""
+    if any(item.bin == WRITTEN for item in menu):
+        return list(menu)
+    near = {offer.id: replace(offer, bin=NEAR) for reply in replies for offer in reply.offers}
+    return [*near.values(), *(item for item in menu if item.id not in near)]
 
 
 def chosen_question(stage: Stage, id_: str, to: str | None) -> Answer:
     """Return the answer to a question of the menu. All that are not on offer get one refusal."""
     runtime = stage.company.lore
-    answer = lore.answer_for(runtime, stage.state, id_, to) if runtime else None
+    answer = lore_menu.answer_for(runtime, stage.state, id_, to) if runtime else None
     if answer and answer.speaker in stage.present() and _may_tell(stage, id_, answer.speaker):
         return answer
     raise OffbookError("not-on-offer", "that is not on offer", "Choose from the menu.")

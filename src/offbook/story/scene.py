@@ -6,9 +6,10 @@ from random import Random
 
 from msgspec.structs import replace
 
-from offbook.character import lore
+from offbook.character import answering, lore_menu
 from offbook.character.decisions import Why
 from offbook.character.round import Round
+from offbook.character.sources import choices
 from offbook.character.stage import Stage
 from offbook.drama.memory import ENDING
 from offbook.errors import OffbookError
@@ -16,7 +17,7 @@ from offbook.events import Event
 from offbook.facts.store import STORY, Atom
 from offbook.rules.understander import check_length
 from offbook.rules.understanding import Act, Listeners
-from offbook.story import asking, menus
+from offbook.story import menus
 from offbook.story.calls import character_here, checked_rows, named, value_rows, wanted_act
 from offbook.story.formats import saves
 from offbook.story.locales.model import nearest_locale
@@ -42,8 +43,8 @@ class Scene(Standing):
     ) -> None:
         super().__init__(stage, phrasebooks or {})
         state, runtime, questions = stage.state, self._runtime, stage.company.questions
-        self._menus = lore.Menus(runtime, questions.reads) if runtime and questions else None
-        self._listeners = Listeners(stage.company.understander.book.acts)
+        self._menus = lore_menu.Menus(runtime, questions.reads) if runtime and questions else None
+        self._listeners = Listeners(stage.company.hearer.understander.book.acts)
         state.talk.player, note = self.player, ""
         if is_new and not state.engine:
             stage.happen(stage.world.opening(Random(state.seed)), generated=False)
@@ -73,29 +74,20 @@ class Scene(Standing):
         text = text.encode(errors="replace").decode()
         if book := self._phrasebook:
             check_length(text)
-            offered = menus.menu(stage, menus.choices(stage, Round(stage).director), self._menus)
+            offered = menus.menu(stage, choices.on_offer(stage, Round(stage).director), self._menus)
             text = book.as_written(text, offered, state)
-        heard = stage.company.understander.understand(text, state.rules, state.facts)
-        to = to or stage.book.cast.addressee(text, self.present)
-        state.addressed = to or state.addressed
-        line, round_ = Event(kind="say", role=self.player, text=text, to=to), Round(stage)
-        choice = menus.typed_choice(stage, round_.director, text)
-        reply = None if choice else asking.typed_question(stage, text, to)
-        stage.happen([line], is_scripted=bool(choice or (reply and reply.answer)))
-        self._listeners.notify(heard.acts)
-        first = len(state.log)
-        if choice:
-            round_.director.choose(choice)
-        else:
-            offers = round_.director.hear(heard.acts, to)
-            state.answer = asking.lore_answer(stage, reply, offers)
-            round_.answer(offers, self._due(to))
-        turn = self._play(first, round_)
-        if reply and not asking.was_heeded(reply, turn):
-            reply = None
-        reply = book.reply(reply, state) if book and reply else reply
-        menu = turn.menu if turn.ended else asking.with_offers(turn.menu, reply)
-        return replace(turn, menu=menu, understanding=heard, reply=reply)
+        round_ = Round(stage)
+        heard = answering.answer(round_, text, to, self._listeners.notify)
+        turn = self._play(heard.first, round_)
+        replies = [book.reply(each, state) if book else each for each in heard.replies]
+        return replace(
+            turn,
+            menu=turn.menu if turn.ended else menus.with_offers(turn.menu, replies),
+            understanding=heard.understanding,
+            utterance=heard.utterance,
+            bids=heard.bids,
+            replies=replies,
+        )
 
     def choose(self, id: str, to: str | None = None) -> Turn:
         """Take an item of the menu, by its id. One that is not on offer is refused."""
@@ -103,23 +95,25 @@ class Scene(Standing):
         if self.ended:
             return self.still()
         to, round_ = character_here(stage, to) if to else None, Round(stage)
+        state.conversation.options = []
         director, line = round_.director, Event(kind="say", role=self.player, to=to, line_id=id)
-        if choice := menus.choices(stage, director).get(id):
+        if choice := choices.on_offer(stage, director).get(id):
             stage.say(replace(line, text=choice.text), is_scripted=True)
             director.choose(choice.offer)
-        elif self._runtime and id.startswith(lore.EVENT):
-            note = self._runtime.trigger(state.facts, state.talk, id.removeprefix(lore.EVENT))
+        elif self._runtime and id.startswith(lore_menu.EVENT):
+            note = self._runtime.trigger(state.facts, state.talk, id.removeprefix(lore_menu.EVENT))
             return self._play(first).noted(self.translated(note))
         else:
-            state.answer = answer = menus.chosen_question(stage, id, to)
+            answer = menus.chosen_question(stage, id, to)
             stage.say(replace(line, text=answer.question, to=answer.speaker), is_scripted=True)
-            round_.answer(director.hear_question(answer.speaker), self._due(answer.speaker))
+            answering.answer_chosen(round_, answer)
         return self._play(first, round_)
 
     def address(self, to: str | None) -> Turn:
         """Show one character's menu, or with None, everyone's."""
         state = self._state
         state.addressed = character_here(self._stage, to) if to and not self.ended else ""
+        state.conversation.addressee = state.addressed
         state.progress.floor = state.addressed or state.progress.floor
         return self.still()
 
@@ -136,7 +130,7 @@ class Scene(Standing):
             places = stage.world.places if isinstance(stage.world, DeclaredWorld) else {}
             note = places[place := named("place", place, places)]
             stage.happen([state_row(self.player, PLACE, place)])
-        state.addressed = ""
+        state.addressed = state.conversation.addressee = ""
         return self._play(first).noted(self.translated(note))
 
     def act(
@@ -232,7 +226,7 @@ class Scene(Standing):
 
     def switch(self, beat: str | None) -> None:
         """Use a beat's rules beside the global ones, or with None, only the global ones."""
-        self._stage.company.understander.switch(self._state.rules, beat)
+        self._stage.company.hearer.understander.switch(self._state.rules, beat)
 
     def set_locale(self, locale: str | None) -> Turn:
         """Show the scene in another locale from now on, and return its menu in that one."""
@@ -244,15 +238,6 @@ class Scene(Standing):
         """Return a turn in which nothing happens."""
         return self._turn(len(self._state.log), Round(self._stage))
 
-    def _due(self, to: str | None) -> list[str]:
-        """Return the parts that may owe an answer to the player's line."""
-        stage, state = self._stage, self._state
-        if who := state.answer.speaker if state.answer else to:
-            return [stage.part(who)]
-        partners = stage.partners(self.player)
-        likely = [role for role in stage.recall.turns.followers(state.last) if role in partners]
-        return likely or partners[:1]
-
     def _play(self, first: int, round_: Round | None = None, due: Sequence[str] = ()) -> Turn:
         round_ = round_ or Round(self._stage)
         round_.play_on(due)
@@ -260,15 +245,14 @@ class Scene(Standing):
 
     def _turn(self, first: int, round_: Round) -> Turn:
         stage, state, runtime, note = self._stage, self._state, self._runtime, ""
-        state.answer = None
         if runtime and not state.ended and (ending := runtime.ending(state.facts, state.talk)):
             note = self.translated(runtime.lore.endings[ending].text)
             state.facts.set(STORY, ENDING, ending)
             stage.end()
         signals, stage.signals = stage.signals, []
-        choices = {} if state.ended else menus.choices(stage, round_.director)
+        written = {} if state.ended else choices.on_offer(stage, round_.director)
         events = state.log[first:]
-        menu = [] if state.ended else menus.menu(stage, choices, self._menus)
+        menu = [] if state.ended else menus.menu(stage, written, self._menus)
         if book := self._phrasebook:
             events, menu = [book.event(each, state) for each in events], book.menu(menu, state)
         return Turn(
@@ -276,7 +260,7 @@ class Scene(Standing):
             why=Why(round_.why),
             menu=menu,
             signals=signals,
-            tags=round_.tags | {id_: each.tags for id_, each in choices.items() if each.tags},
+            tags=round_.tags | {id_: each.tags for id_, each in written.items() if each.tags},
             ended=state.ended,
             ending=str(state.facts.get(STORY, ENDING)),
             note=note,

@@ -17,6 +17,7 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
     gender: Literal["female", "male", ""] = ""
     role: str = ""  # given to several, it is one part that they all play
     unknown: list[str] = []  # their ways of saying "I don't know"
+    unsure: list[str] = []  # and of asking whether {first} or {second} was meant
 
     @property
     def pronoun(self) -> Literal["he", "she", ""]:
@@ -40,7 +41,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     patience: Annotated[float, Meta(gt=0, le=1e9)] = 10  # seconds that a character waits
     trust_logs: bool = False
     approved_only: bool = False  # say no learned line that lines.lock does not approve
-    encoder: bool | None = None  # whether examples and lore are matched by meaning too
+    encoder: bool | None = None  # whether to match by meaning; unset, wherever it can be had
+    judge: bool = False  # whether a language model reads the best few replies a second time
     method: Method = "thread"
     kinds: dict[str, list[str]] = {}  # a name for a speech act: lines of that kind
     norms: NormSettings = NormSettings()

@@ -98,8 +98,8 @@ class Standing:
     @property
     def verdict(self) -> Verdict | None:
         """How typical the scene has been so far, if the story has learned from logs."""
-        judge = self._stage.company.judge
-        return judge.verdict(self._state.watch) if judge else None
+        norms = self._stage.company.norms
+        return norms.verdict(self._state.watch) if norms else None
 
     @property
     def view(self) -> View | None:

@@ -10,7 +10,8 @@ from offbook.character.character import Character, Proposer
 from offbook.character.company import Company
 from offbook.character.critics import CRITICS, Critic
 from offbook.character.goals import GOALS
-from offbook.character.lore import Questions, answer_from_lore
+from offbook.character.judge import Judge
+from offbook.character.lore_menu import Questions
 from offbook.character.sensors import Sensor
 from offbook.character.stage import Stage
 from offbook.character.written import Discretion
@@ -19,6 +20,8 @@ from offbook.drama.script import Script
 from offbook.drama.secrets import Secrets
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD
+from offbook.hearing.acts import Acts
+from offbook.hearing.hearer import Hearer
 from offbook.hearing.taught.listener import Listener
 from offbook.lore.ask.informants import Informants
 from offbook.lore.ask.reply import Reply
@@ -34,42 +37,53 @@ from offbook.story.locales.model import nearest_locale
 from offbook.story.locales.phrasebook import Phrasebook
 from offbook.story.scene import Scene
 from offbook.story.settings import Method
-from offbook.words.encoder import Encoder
+from offbook.words.encoder import shared_encoder
 from offbook.world.learned import LearnedWorld
 
 
 class Story:
     """Get one from `offbook.load` or `offbook.learn`."""
 
-    def __init__(self, built: BuiltStory, method: Method | None = None) -> None:
+    def __init__(
+        self, built: BuiltStory, method: Method | None = None, judge: Judge | None = None
+    ) -> None:
         self.built = built
         self.settings = built.settings
         self.roles = built.roles
         self._recall = Recall(built.memory, (method or built.settings.method) == "thread")
-        self.encoder = Encoder(built.encoder) if built.encoder else None
-        self.listener = Listener(built.taught, self.encoder) if built.taught else None
-        self.understander = Understander(built.rules, self.listener.hear if self.listener else None)
+        self.encoder = shared_encoder(built.encoder) if built.encoder else None
+        if built.has_meaning and not self.encoder:
+            raise ValueError("it was built with an encoder that is not there")
         self.judge = NormScorer(built.norms) if built.norms else None
         self.lore = None
         if built.lore:
             if not built.lore_index:
                 raise ValueError("its lore has no index")
-            self.lore = Informants(built.lore, built.lore_index, self.encoder)
+            self.lore = Informants(built.lore, built.lore_index)
         self.cast = built.cast(self.default_role)
-        names = [part.name for part in self.cast.parts.values()]
+        names = {who: part.name for who, part in self.cast.parts.items()}
+        listener = Listener(built.taught, self.encoder) if built.taught else None
+        things = self._recall.policy.names if self._recall.policy else {}
+        self.hearer = Hearer(Understander(built.rules), listener, self.encoder, names, things)
         self.phrasebooks = {
-            name: Phrasebook(locale.phrases, names) for name, locale in built.locales.items()
+            name: Phrasebook(locale.phrases, names.values())
+            for name, locale in built.locales.items()
         }
         self._book = PromptBook(built.script, self.cast)
         discretion = Discretion(Secrets(built.script.secrets), self.lore, self.cast)
         critics, goals = (
             (coherence.CRITICS, ranked.GOALS) if self._recall.policy else (CRITICS, GOALS)
         )
+        heeded = {*self._book.stimuli, *built.script.feelings}
+        is_weighed = built.lore or built.taught or built.has_meaning
         judges = (discretion.absent, discretion.keeps_secret, *critics)
         self._company = Company(
-            Character(proposers=(answer_from_lore,), critics=judges, goals=goals),
+            Character(critics=judges, goals=goals),
             self._recall,
-            self.understander,
+            self.hearer,
+            Acts(heeded, listener, built.standard_examples, built.standard_vectors)
+            if is_weighed
+            else None,
             self.judge,
             self.lore,
             Questions(self.lore) if self.lore else None,
@@ -78,6 +92,7 @@ class Story:
             frozenset(built.parts),
             built.memory.vocabulary,
             self.settings.patience,
+            judge,
         )
 
     @property
@@ -107,7 +122,7 @@ class Story:
 
     def understand(self, text: str) -> Understanding:
         """Return the discourse acts of one line, taken by itself."""
-        return self.understander.understand(text)
+        return self.hearer.understand(text)
 
     def ask(self, question: str, to: str | None = None, has: Iterable[str] = ()) -> Reply:
         """Return lore's reply to one question, put at the start by a player who `has` some tokens.

@@ -1,9 +1,8 @@
 """The meaning of a line as vectors, from all-MiniLM-L6-v2 on onnxruntime."""
 
 import os
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import sha256
-from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,6 @@ from msgspec import Struct
 from offbook.arrays import Floats, Ints
 from offbook.errors import OffbookError
 
-INSTALL = 'pip install ".[encoder]"'
 MAX_PIECES = 64  # of a line; this bounds the cost of a turn
 WIDTH = 384
 
@@ -25,13 +23,16 @@ _DIGESTS = (
 _SCALE = 127 / 0.4  # no part of one of its unit vectors comes near 0.4
 
 
-class EncoderFiles(Struct, frozen=True):
+_STARTED: "list[Encoder]" = []
+
+
+class EncoderFiles(Struct, frozen=True, dict=True):
     """The bytes of the model, as a built story holds them."""
 
     network: Ints
     tokenizer: Ints
 
-    @property
+    @cached_property
     def genuine(self) -> bool:
         files = (self.network, self.tokenizer)
         return tuple(sha256(file.tobytes()).hexdigest() for file in files) == _DIGESTS
@@ -41,27 +42,13 @@ class Meaning(NamedTuple):
     vector: Floats  # of the whole line, of length 1
     pieces: Ints  # the ids of its word pieces
     states: Floats  # a vector for each piece, longer for those that matter more
-
-
-def is_installed() -> bool:
-    return all(map(find_spec, ("onnxruntime", "tokenizers")))
-
-
-def require_extra() -> None:
-    if not is_installed():
-        cause = "this story uses the encoder, which is not installed"
-        repair = f"Install it with: {INSTALL}, or build with `encoder = false` in offbook.toml."
-        raise OffbookError("missing-extra", cause, repair)
+    words: list[str]  # the word that each piece is from
 
 
 class Encoder:
     """Runs on one thread, and may be shared by many."""
 
     def __init__(self, files: EncoderFiles) -> None:
-        require_extra()
-        if not files.genuine:
-            cause = "the story's encoder is not the model that Offbook runs"
-            raise OffbookError("damaged-story", cause, "Build the story again.")
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the call below is for Windows
         import onnxruntime
         from tokenizers import Tokenizer
@@ -84,11 +71,26 @@ class Encoder:
         # Never in batches: the model is quantised afresh for each input, so a line's vector would
         # depend on its neighbours.
         whole = text.encode(errors="replace").decode()  # it raises on half a surrogate pair
-        *head, end = self._tokenizer.encode(whole).ids
+        encoding = self._tokenizer.encode(whole)
+        *head, end = encoding.ids
         ids = np.array([[*head[: limit + 1], end]], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         states = self._session.run(None, inputs)[0][0]
-        return Meaning(unit(states.mean(0)), ids[0, 1:-1], states[1:-1])
+        spans = (
+            encoding.word_to_chars(word or 0) for word in encoding.word_ids[1 : len(states) - 1]
+        )
+        words = [whole[slice(*span)] if span else "" for span in spans]
+        return Meaning(unit(states.mean(0)), ids[0, 1:-1], states[1:-1], words)
+
+
+def shared_encoder(files: EncoderFiles) -> Encoder:
+    """Return the one encoder that every story of a process uses."""
+    if not files.genuine:
+        cause = "the story's encoder is not the model that Offbook runs"
+        raise OffbookError("damaged-story", cause, "Build the story again.")
+    if not _STARTED:
+        _STARTED.append(Encoder(files))
+    return _STARTED[0]
 
 
 def unit(vectors: Floats) -> Floats:

@@ -1,5 +1,10 @@
 """Real words that WordNet lacks, or knows only as something else: `as` is not arsenic."""
 
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 AUXILIARIES = {
     "be": ("am", "is", "are", "was", "were", "been", "being"),
     "have": ("has", "had", "having"),
@@ -25,6 +30,7 @@ _GRAMMAR = """
 """
 _CHAT = """
     ah aha ahem aw aww bah brb btw dunno eh er erm gimme gonna gotta ha hah haha heh hey hm hmm huh
+    em tho thru cuz coz bro bruh tbh ngl imo fr rn nvm dat wat wut wot whyd howd whatd whered whod
     idk kinda lemme lmao lol meh mhm mm nah naw nope oh ok omg ooh oops ouch ow phew pls plz
     sorta thx ty ugh uh um umm ur wanna whoa whoops wtf ya yay yeah yep yikes yo yuck yum yup
 """
@@ -33,5 +39,5 @@ _RECENT = """
     selfies smartphone smartphones texted texting username wifi
 """
 
-FUNCTION_WORDS = frozenset(_GRAMMAR.split())
+FUNCTION_WORDS = word_set(_GRAMMAR)
 UNLISTED_WORDS = FUNCTION_WORDS.union(_CHAT.split(), _RECENT.split())

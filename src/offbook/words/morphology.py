@@ -13,6 +13,7 @@ from offbook.words.function_words import AUXILIARIES, FUNCTION_WORDS, UNLISTED_W
 T = TypeVar("T")
 
 PartOfSpeech = Literal["N", "V", "ADJ", "ADV"]
+Sort = Literal["person", "place", "time"]
 
 # Each ending, and what replaces it in the base form.
 _DETACHMENTS: dict[PartOfSpeech, tuple[tuple[str, str], ...]] = {
@@ -37,6 +38,7 @@ class Morphology(msgspec.Struct, frozen=True, dict=True):
     lemmas: dict[PartOfSpeech, frozenset[str]]
     exceptions: dict[PartOfSpeech, dict[str, tuple[str, ...]]]
     other_words: frozenset[str]  # irregular forms, and words found only inside longer entries
+    sorts: dict[Sort, frozenset[str]]  # nouns, by their commonest sense
 
     def stems(self, word: str, part: PartOfSpeech) -> list[str]:
         """Return the base forms of a word, itself included if it is one."""
@@ -65,6 +67,9 @@ class Morphology(msgspec.Struct, frozen=True, dict=True):
         ]
         forms = dict.fromkeys([lemma, *self._irregular.get((lemma, part), ()), *regular])
         return [form for form in forms if form not in FUNCTION_WORDS]
+
+    def is_a(self, sort: Sort, word: str) -> bool:
+        return not self.sorts[sort].isdisjoint(self.stems(word, "N"))
 
     def is_word(self, word: str) -> bool:
         """Return whether this is English, in any inflection."""

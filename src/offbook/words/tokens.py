@@ -8,6 +8,7 @@ _APOSTROPHES = regex.compile(r"[’‘‛ʼ´`′]")
 # Symbols go before normalising, which would turn "™" into letters.
 _SYMBOLS = regex.compile(r"[\p{So}\p{Me}\u200b\u2139]")
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
+_ACCENTS = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
 _WORD = regex.compile(r"[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|'(?=\p{L})|(?<=\d)[.,:](?=\d))*")
 
 _NEGATED = "do does did is are was were has have had could should would must need might"
@@ -40,12 +41,29 @@ def plain_words(text: str) -> list[str]:
     """Return the words as they were typed, in lower case."""
     if text.isascii() and text.isalnum():
         return [text.lower()]
-    text = _APOSTROPHES.sub("'", text)
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", _SYMBOLS.sub(" ", text)))
-    return _WORD.findall(text.casefold())
+    return _WORD.findall(_normalised(text))
+
+
+def marked_words(text: str) -> list[tuple[str, str]]:
+    """Return each of `plain_words` with the spaces and punctuation that follow it."""
+    text = _normalised(text)
+    return list(zip(_WORD.findall(text), _WORD.split(text)[1:], strict=True))
 
 
 def tokenize(text: str) -> list[str]:
     """Return the words with contractions expanded: `Whats up` gives `what is up`."""
     return [part for word in plain_words(text) for part in EXPANSIONS.get(word, (word,))]
+
+
+def folded(word: str) -> str:
+    """Return a word as people type it in a hurry, with no accents or apostrophes."""
+    if not word.isascii():
+        word = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", word)))
+    return word.replace("'", "")
+
+
+def _normalised(text: str) -> str:
+    text = _APOSTROPHES.sub("'", text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", _SYMBOLS.sub(" ", text)))
+    return text.casefold()

@@ -15,18 +15,18 @@ from offbook.words.stems import stem
 _LETTERS = "#"  # starts a term that is a run of letters
 
 
-class Mention(NamedTuple):
+class Entry(NamedTuple):
     list: str
     span: Span
 
 
-def mentions(line: Line) -> list[Mention]:
+def entries(line: Line) -> list[Entry]:
     """Return the entries of the story's word lists in a line, in order, less any inside another."""
     names = [NUMBER, *(name for name in line.lists if name.startswith("@"))]
-    found = [Mention(name, span) for name in names for span in line.find(name)]
+    found = [Entry(name, span) for name in names for span in line.find(name)]
     spans = {span.words for _, span in found}
     whole = [m for m in found if not any(m.span.words | s == s != m.span.words for s in spans)]
-    return sorted(whole, key=lambda mention: mention.span.start)
+    return sorted(whole, key=lambda entry: entry.span.start)
 
 
 def replaced(slots: Sequence[str], changes: Iterable[tuple[Span, str]]) -> list[str]:
@@ -40,7 +40,7 @@ def replaced(slots: Sequence[str], changes: Iterable[tuple[Span, str]]) -> list[
     return [word for word in (*words, *slots[done:]) if word != FILLER]
 
 
-def terms_of(line: Line, found: Sequence[Mention]) -> tuple[list[str], list[str]]:
+def terms_of(line: Line, found: Sequence[Entry]) -> tuple[list[str], list[str]]:
     """Return a line's stems, pairs of words and word lists; and its runs of letters."""
     words = replaced(line.slots, ())
     general = replaced(line.slots, [(span, name) for name, span in found])

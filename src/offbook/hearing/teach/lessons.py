@@ -11,15 +11,15 @@ from msgspec.structs import replace
 from scipy.sparse import csr_array
 
 from offbook.arrays import Floats, floats
-from offbook.hearing.taught.features import Mention, Vocabulary, mentions, replaced, terms_of
+from offbook.hearing.taught.features import Entry, Vocabulary, entries, replaced, terms_of
 from offbook.hearing.taught.model import Sample, TaughtAct, bearing
 from offbook.hearing.teach.mining import Miner, phrases_of
 from offbook.rules.book import RuleBook
 from offbook.rules.line import NUMBER, listed_words
 from offbook.rules.understander import Understander
+from offbook.syntax.parse import Parse
 from offbook.words.encoder import Encoder
 from offbook.words.morphology import morphology
-from offbook.words.negation import denial
 from offbook.words.readings import slots, spell_out
 
 _ARGUMENT = 0.4  # a word list is an argument of an act if this share of its examples use it
@@ -45,7 +45,7 @@ class Lessons:
         titles = {name: words for name in dict.fromkeys(names) if (words := _in_words(name))}
         written = (*(sample.text for sample in samples), *strays, *titles.values())
         lines = [lay_out(text) for text in written]
-        found = [mentions(line) for line in lines]
+        found = [entries(line) for line in lines]
 
         terms = list(map(terms_of, lines, found))
         used = Counter(term for groups in terms for group in groups for term in group)
@@ -76,12 +76,12 @@ class Lessons:
         self.labels = np.full(len(rows), -1)  # -1 is off topic
         self.labels[: len(samples)] = [numbers.get(name, -1) for name in names]
         self.labels[self.tested :] = [numbers[name] for name in titles]
-        entries = Counter(
+        named = Counter(
             (name, spell_out(line.slots[span.start : span.end]))
             for line, own in zip(lines[: len(samples)], found, strict=False)
             for name, span in own
         )
-        self.stand_ins = dict(entry for entry, _ in reversed(entries.most_common()))
+        self.stand_ins = dict(entry for entry, _ in reversed(named.most_common()))
 
     def _truly_stray(self, strays: int) -> list[int]:
         count = len(self.samples)
@@ -105,9 +105,9 @@ def _matrix(vocabulary: Vocabulary, rows: Sequence[Sequence[list[str]]], width: 
 
 
 def _describe(
-    name: str, samples: Sequence[Sample], found: Sequence[Sequence[Mention]], book: RuleBook
+    name: str, samples: Sequence[Sample], found: Sequence[Sequence[Entry]], book: RuleBook
 ) -> TaughtAct:
-    denials = [each for sample in samples if (each := denial(sample.text))]
+    denials = [each for sample in samples if (each := Parse(sample.text).denial())]
     everywhere = not all(sample.beats for sample in samples)
     return TaughtAct(
         name,
@@ -119,7 +119,7 @@ def _describe(
 
 
 def _arguments(
-    found: Sequence[Sequence[Mention]], declared: Sequence[str] | None, lists: Sequence[str]
+    found: Sequence[Sequence[Entry]], declared: Sequence[str] | None, lists: Sequence[str]
 ) -> tuple[str, ...]:
     """Return the list behind each argument: as `defact` names them, or as the examples use them."""
     counts = Counter(name for own in found for name in dict.fromkeys(m.list for m in own))

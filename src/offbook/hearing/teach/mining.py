@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from offbook.hearing.taught.features import Mention, replaced
+from offbook.hearing.taught.features import Entry, replaced
 from offbook.rules.index import as_set
 from offbook.rules.line import Line, bits
 from offbook.words.function_words import FUNCTION_WORDS
@@ -29,7 +29,7 @@ class Mined(NamedTuple):
     matches: int
 
 
-def phrases_of(line: Line, found: Sequence[Mention]) -> list[Phrase]:
+def phrases_of(line: Line, found: Sequence[Entry]) -> list[Phrase]:
     """Return a line's short runs of words: with word lists for their entries, and without."""
     general = replaced(line.slots, [(span, name) for name, span in found])
     runs = (

@@ -10,8 +10,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from offbook.arrays import Ints, positions_by
 from offbook.hearing.taught.listener import Listener
+from offbook.syntax.parse import Parse
 from offbook.words.encoder import Encoder
-from offbook.words.negation import denial
 from offbook.words.stems import content
 from offbook.words.tokens import tokenize
 
@@ -52,7 +52,7 @@ def _leaders(lines: Sequence[str], encoder: Encoder | None) -> Ints:
         vectors = np.array([encoder.encode(" ".join(tokenize(line))).vector for line in lines])
     else:
         vectors = TfidfVectorizer(analyzer=_gist).fit_transform(lines)
-    denies = np.array([denial(line) is not None for line in lines])
+    denies = np.array([bool(Parse(line).negations) for line in lines])
     leaders, best = np.arange(len(lines)), np.full(len(lines), _ALIKE[bool(encoder)])
     for at in range(len(lines)):
         if leaders[at] == at:
@@ -69,10 +69,10 @@ def _gist(line: str) -> list[str]:
 
 def _suggest(lines: Sequence[str], listener: Listener | None) -> tuple[str, bool]:
     """Return the taught act that the lines nearly are, or else a name from their words."""
-    denied = denial(lines[0])
+    denied = Parse(lines[0]).negations
     acts = listener.taught.acts if listener else ()
     if listener:
-        scores = np.mean([listener.read(line).scores for line in lines], axis=0)
+        scores = np.mean([listener.score(line).by_act for line in lines], axis=0)
         best = acts[int(scores.argmax())]
         fitting = best.negative > 0 if denied else best.negative < 1
         if listener.taught.vectors is None:  # words alone: "my" and "the" are no grounds

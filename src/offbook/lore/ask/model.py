@@ -26,13 +26,15 @@ class Vectors(Struct, frozen=True):
 
     whole: Ints
     starts: Ints  # where each telling's pieces begin, and last their count
-    pieces: Ints
     states: Ints
+    cue_starts: Ints
+    cues: Ints  # for each telling, its heading, and then the questions that were made from it
 
 
 class Voice(Struct, frozen=True):
     pronoun: str = ""
     unknown: tuple[str, ...] = ()  # their ways of saying "I don't know"
+    unsure: tuple[str, ...] = ()  # and of asking whether {first} or {second} was meant
 
 
 class LoreIndex(Struct, frozen=True):

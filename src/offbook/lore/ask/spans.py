@@ -1,10 +1,11 @@
-"""The short answer: the stretch of some sentences that a question asks for, in their own words."""
+"""The short answer: the stretch of a sentence that a question asks for, in its own words."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from offbook.lore.ask.wording import AUXILIARIES, WH_WORDS, is_topical
+from offbook.lore.ask.terms import is_topical
+from offbook.syntax.grammar import AUXILIARIES, WH_WORDS
 
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 _BREAK = re.compile(r"""[,;:.!?"()—]|--""")
@@ -24,7 +25,6 @@ _NEARBY = 6  # words
 
 
 class _Stretch(NamedTuple):
-    sentence: int
     start: int  # in words
     end: int
     score: float
@@ -37,29 +37,20 @@ def kind_of(words: Sequence[str]) -> str:
     return next((word for word in words if word in WH_WORDS), "")
 
 
-def short_answer(
-    question: Sequence[str], sentences: Sequence[str], stems: Callable[[str], list[str]]
-) -> tuple[int, str]:
-    """Return which sentence holds the answer to a question's stems, and the answer.
+def short_answer(question: Sequence[str], sentence: str, stems: Callable[[str], list[str]]) -> str:
+    """Return the answer to a question's stems.
 
-    The first sentence fits the question best, and any others follow it. The answer is a stretch
-    without the question's words, close after them if it can be; or else the whole sentence.
+    It is a stretch without the question's words, close after them if it can be; or else the whole.
     """
-    kind = kind_of(question)
-    words = [list(_WORD.finditer(sentence)) for sentence in sentences]
-    stretches = [
-        stretch
-        for number, (sentence, own) in enumerate(zip(sentences, words, strict=True))
-        for stretch in _stretches(number, sentence, own, question, stems)
-    ]
-    if not kind or not stretches:
-        return 0, sentences[0]
-    number, start, end, _ = max(stretches, key=lambda stretch: stretch.score)
-    return number, sentences[number][words[number][start].start() : words[number][end - 1].end()]
+    words = list(_WORD.finditer(sentence))
+    stretches = list(_stretches(sentence, words, question, stems))
+    if not kind_of(question) or not stretches:
+        return sentence
+    start, end, _ = max(stretches, key=lambda stretch: stretch.score)
+    return sentence[words[start].start() : words[end - 1].end()]
 
 
 def _stretches(
-    number: int,
     sentence: str,
     words: Sequence[re.Match[str]],
     question: Sequence[str],
@@ -85,10 +76,10 @@ def _stretches(
         after = sum(end <= at < end + _NEARBY for at in echoed)
         score = after + before / 2 if leads else before + after / 3
         score += 1.5 * opened + 2 * (kind == "why" and plain[start] == "because")
-        score -= sum(start <= at < end for at in echoed) + number / 2
+        score -= sum(start <= at < end for at in echoed)
         while start < end and plain[start] in _DANGLING and plain[start] not in openers:
             start += 1
         while start < end and plain[end - 1] in _OPEN_ENDED:
             end -= 1
         if substance := sum(map(is_topical, plain[start:end])):
-            yield _Stretch(number, start, end, score + min(substance, 4) / (8 if leads else 3))
+            yield _Stretch(start, end, score + min(substance, 4) / (8 if leads else 3))

@@ -1,21 +1,30 @@
 """The thread's models, made ready for play."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from offbook.arrays import Floats
 from offbook.events import Event
 from offbook.facts.store import FactStore
 from offbook.memory.thread.cues import States, scene_cues, states_of
-from offbook.memory.thread.model import ThreadModel
+from offbook.memory.thread.model import Template, ThreadModel
+from offbook.memory.thread.moves import Move
+from offbook.memory.thread.names import Named, named
 from offbook.memory.thread.network import Net
 from offbook.memory.thread.ranker import Candidate, Outcomes, rerank
-from offbook.memory.thread.reading import Reader
-from offbook.memory.thread.slots import current_values
+from offbook.memory.thread.reading import Bound, Reader, Reading
+from offbook.memory.thread.slots import THING, current_values, literal_parts, slots_of
 from offbook.memory.thread.standing import Standing
 from offbook.memory.thread.state import Thread
 from offbook.memory.thread.voice import Voice
 from offbook.memory.traces import Traces
+from offbook.syntax.parse import Parse
+from offbook.syntax.stances import Mention
+from offbook.words.tokens import tokenize
+
+_FAMILIAR = 0.95
+_ORDERED = 0.95  # about how often the rules are right that a thing is wanted
 
 
 class Forecast(NamedTuple):
@@ -36,33 +45,87 @@ class Policy:
         self._reranker = Net(model.reranker)
         self._forecaster = Net(model.forecaster)
         self._reader = Reader(model.language, vocabulary)
+        self.names = model.language.binding.names
+        self._things = {thing.casefold(): thing for thing in self.names.values()}
+        self._orders = self._usual_orders(model.templates)
+
+    def read(
+        self, thread: Thread, facts: FactStore, role: str, text: str, acts: Sequence[str]
+    ) -> Reading:
+        """Read a recorded line or a character's. `acts` are those that rules found in it."""
+        bound = self._bind(thread, facts, role, *self._reader.binder.names.read(text))
+        return self._reader.interpret(role, bound, _prompt(thread), acts)
+
+    def read_typed(
+        self,
+        thread: Thread,
+        facts: FactStore,
+        role: str,
+        parse: Parse,
+        mentions: Sequence[Mention],
+        acts: Sequence[str],
+    ) -> tuple[Reading, float]:
+        """Return the player's line, and how sure it is that recorded play has an answer to it.
+
+        A line like the recorded ones means what they did. In any other, stances decide what is
+        asked for, and an order is put in the recorded players' words.
+        """
+        reader = self._reader
+        mentions = [
+            each._replace(thing=self._things[key])
+            for each in mentions
+            if (key := str(each.thing).casefold()) in self._things
+        ]
+        bound = self._bind(thread, facts, role, parse, named(mentions))
+        familiarity = reader.familiarity(role, bound)
+        wares = [each for each in mentions if each.thing in self.voice.wares]
+        if familiarity >= _FAMILIAR and len(wares) < 2 and not any(m.is_ruled for m in wares):
+            return reader.interpret(role, bound, _prompt(thread), acts), familiarity
+        idle = [each for each in wares if each.stance in ("asked", "named")]
+        meant = named([each for each in mentions if each not in idle])
+        bound = self._bind(thread, facts, role, parse, meant)
+        reading = reader.interpret(role, bound, _prompt(thread), acts)
+        wanted = [str(each.thing) for each in wares if each.stance == "wanted"]
+        if not wanted or not (order := self._orders.get(role)):
+            return reading, familiarity
+        move, wording = Move(role, kind=order[0], thing=wanted[0]), [*order[1], *acts]
+        return reading._replace(move=move, wording=wording, topic=[], asked=wanted), _ORDERED
 
     def follow(
         self,
         thread: Thread,
-        facts: FactStore,
         event: Event | None,
         changes: Sequence[Event],
         is_opening: bool,
-        acts: Sequence[str] = (),
+        reading: Reading | None,
     ) -> None:
-        """Add an event to the thread. `acts` are the discourse acts that rules found in a line."""
+        """Add an event to the thread, with its reading if it is a line."""
         if not event:
             thread.add_state(() if is_opening else changes)
-            return
-        if event.kind == "act":
+        elif not reading:
             thread.add_act(event, changes)
-            return
-        prompt = thread.recent[-1].general if thread.recent else ""
+        else:
+            thread.add_line(reading, event.line_id)
+            thread.add_state(changes)
+            if not reading.move.thing and reading.move.general in self.customs.promises:
+                self._take_up(thread, reading.move.role)
 
-        def values(thing: str) -> dict[str, str]:
-            return current_values(thread.values, facts, thing)
+    def _bind(
+        self, thread: Thread, facts: FactStore, role: str, parse: Parse, things: Sequence[Named]
+    ) -> Bound:
+        values = partial(current_values, thread.values, facts)
+        return self._reader.binder.bind(role, parse, things, values)
 
-        reading = self._reader.read(event.role or "", event.text or "", values, prompt, acts)
-        thread.add_line(reading, event.line_id)
-        thread.add_state(changes)
-        if not reading.move.thing and reading.move.general in self.customs.promises:
-            self._take_up(thread, reading.move.role)
+    def _usual_orders(self, templates: Sequence[Template]) -> dict[str, tuple[str, list[str]]]:
+        """Return the kind and the wording of each role's commonest way to ask for a thing."""
+        orders = {}
+        for template in sorted(templates, key=lambda each: each.uses * len(each.things)):
+            if slots_of(template.text) == (THING,) and self.voice.wares & {*template.things}:
+                before, after = map(tokenize, literal_parts(template.text))
+                wording = [*before, f"{{{THING}}}", *after]
+                if self._reader.asks(template.role, wording, ""):
+                    orders[template.role] = template.kind, wording
+        return orders
 
     def _take_up(self, thread: Thread, role: str) -> None:
         """A promise that names nothing is for the oldest request, which is now as if just made."""
@@ -83,3 +146,7 @@ class Policy:
         standing = Standing(thread, facts, states, self.outcomes.wants)
         chances = rerank(self._reranker, candidates, standing) if candidates else []
         return dict(zip(candidates, chances, strict=True))
+
+
+def _prompt(thread: Thread) -> str:
+    return thread.recent[-1].general if thread.recent else ""

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from offbook.memory.phrases import END, START, UNKNOWN
-from offbook.memory.thread.gazetteer import Gazetteer, Hit, key_of, span_of
 from offbook.memory.thread.model import Binding, Language, RoleKinds
 from offbook.memory.thread.moves import Move
 from offbook.memory.thread.names import Named, Names
 from offbook.memory.thread.slots import THING, frames
+from offbook.syntax.parse import Parse
+from offbook.syntax.stances import corrects
 from offbook.words.function_words import FUNCTION_WORDS
-from offbook.words.tokens import tokenize
+from offbook.words.phrases import Hit, Phrases, key_of
 
 _NUMBER = "{number}"
 _ASKS = -1.0  # log odds; a request that is missed does more harm than a remark taken for one
@@ -27,10 +28,10 @@ Values = Callable[[str], Mapping[str, str]]  # for a thing or none, each variabl
 class Bound(NamedTuple):
     """A line with its things and values found."""
 
+    parse: Parse
     words: list[str]
     wording: list[str]  # the words, with a slot in the place of each thing and value
     things: list[Named]
-    corrects: bool
     slots: list[Hit[str]]  # where it gives a variable's current value
     others: list[Hit[tuple[str, list[str]]]]  # other known values, with their variables
     thing: str  # what it is about: the first that could have been another, and is not refused
@@ -42,24 +43,24 @@ class Reading(NamedTuple):
     topic: list[str]
     things: list[Named]
     asked: list[str]  # the things that it asks for
-    corrects: bool
-    told: list[tuple[str, str]]  # variable, value
+    corrects: bool = False
+    told: Sequence[tuple[str, str]] = ()  # variable, value
+    verdict: bool | None = None
 
 
 class Binder:
     def __init__(self, binding: Binding) -> None:
         self.binding = binding
-        self._names = Names(binding.names)
-        self._values = Gazetteer(
-            (each.text, (each.text, each.variables)) for each in binding.values
+        self.names = Names(binding.names)
+        self._values = Phrases(
+            ((each.text, (each.text, each.variables)) for each in binding.values), exact=True
         )
         self._fixtures = frozenset(binding.fixtures)
         self._frames = frozenset(binding.frames)
         self._slotted = {frame.partition(": ")[0] for frame in binding.frames}
 
-    def bind(self, role: str, text: str, values: Values) -> Bound:
-        words = tokenize(text)
-        things, corrects = self._names.find(text, words)
+    def bind(self, role: str, parse: Parse, things: Sequence[Named], values: Values) -> Bound:
+        words = [*map(parse.as_typed, range(len(parse)))]
         slots = []
         if role in self._slotted:
             slots = list(self._slots(role, words, values(self._subject(things))))
@@ -79,7 +80,7 @@ class Binder:
         wording = words.copy()
         for start, end, slot in sorted(spans, reverse=True):
             wording[start:end] = [f"{{{slot}}}"]
-        return Bound(words, wording, things, corrects, slots, others, self._subject(things))
+        return Bound(parse, words, wording, things, slots, others, self._subject(things))
 
     def stale(self, role: str, bound: Bound) -> bool:
         """Whether a line has, where a slot would be, a value that is not the scene's."""
@@ -124,7 +125,7 @@ def held_values(words: Sequence[str], values: Mapping[str, str]) -> Iterator[Hit
     for variable, value in values.items():
         if (key := key_of(value)) in line:
             holders.setdefault(key, (value, []))[1].append(variable)
-    return Gazetteer(holders.values()).find(words) if holders else iter(())
+    return Phrases(holders.values(), exact=True).find(words) if holders else iter(())
 
 
 def known_wording(bound: Bound, vocabulary: Mapping[str, int]) -> list[str]:
@@ -170,31 +171,43 @@ class Reader:
             for role, kinds in language.kinds.items()
         }
 
-    def read(
-        self, role: str, text: str, values: Values, prompt: str, acts: Sequence[str] = ()
-    ) -> Reading:
+    def interpret(self, role: str, bound: Bound, prompt: str, acts: Sequence[str] = ()) -> Reading:
         """`prompt` is the general name of the move before; `acts` are what written rules found."""
-        return self.interpret(role, text, self.binder.bind(role, text, values), prompt, acts)
-
-    def interpret(
-        self, role: str, text: str, bound: Bound, prompt: str, acts: Sequence[str] = ()
-    ) -> Reading:
         wording = known_wording(bound, self._vocabulary)
         kind = kind_of(self._kinds.get(role), [*terms_of(wording), *acts])
-        asked = [each.thing for each in bound.things if self._asks(role, wording, each.thing)]
+        asked = [each.thing for each in bound.things if self.asks(role, wording, each.thing)]
         topic = [
             word for word in bound.words if word in self._vocabulary and word not in FUNCTION_WORDS
         ]
         move = Move(role, kind=kind, thing=bound.thing)
-        told = list(self._told(text, bound, prompt))
-        return Reading(move, [*wording, *acts], topic, bound.things, asked, bound.corrects, told)
+        told, parse = list(self._told(bound, prompt)), bound.parse
+        takes_back = bool(bound.things) and corrects(parse)
+        return Reading(
+            move, [*wording, *acts], topic, bound.things, asked, takes_back, told, parse.verdict
+        )
 
-    def _asks(self, role: str, wording: Sequence[str], thing: str) -> bool:
+    def familiarity(self, role: str, bound: Bound) -> float:
+        """Return how much of a line the players of its role put together, in any one kind of line.
+
+        It is the share of its words and pairs that they used, times that of its content words.
+        """
+        kinds, wording = self._kinds.get(role), known_wording(bound, self._vocabulary)
+        terms = [*dict.fromkeys(terms_of(wording))]
+        known = [term for term in terms if kinds and term in kinds.terms and UNKNOWN not in term]
+        if not kinds or not known:
+            return 0
+        used = kinds.centroids[[kinds.terms[term] for term in known]] > 0
+        topical = {word for word in wording if word not in FUNCTION_WORDS}
+        is_topical = [term in topical for term in known]
+        content = used[is_topical].sum(0) / len(topical) if topical else 1
+        return float((used.sum(0) / len(terms) * content).max())
+
+    def asks(self, role: str, wording: Sequence[str], thing: str) -> bool:
         weights = self._language.asking
         cues = asking_cues(role, wording, thing if thing in self._language.binding.fixtures else "")
         return cues[0] in weights and sum(weights.get(cue, 0) for cue in cues) > _ASKS
 
-    def _told(self, text: str, bound: Bound, prompt: str) -> Iterator[tuple[str, str]]:
+    def _told(self, bound: Bound, prompt: str) -> Iterator[tuple[str, str]]:
         """Yield the values that a line gives: known ones, and new ones such as a player's name."""
         cues, spoken, words = self._language.cues, self._language.binding.spoken, bound.words
 
@@ -211,10 +224,10 @@ class Reader:
                     yield variable, value
         new = [at for at, word in enumerate(words) if word not in self._vocabulary]
         if 0 < len(new) <= _LONGEST_ANSWER and new[-1] - new[0] < _LONGEST_ANSWER:
-            span = span_of(text, new[0], new[-1] + 1)
+            span = bound.parse.span(new[0], new[-1] + 1)
             hinted = {
                 each for cue in value_cues(prompt, words, new[0]) for each in cues.get(cue, ())
             }
             for variable, likelihood in likelihoods(new[0], sorted(hinted - given)).items():
                 if span and likelihood >= _ELICITS:
-                    yield variable, text[slice(*span)]
+                    yield variable, bound.parse.text[slice(*span)]

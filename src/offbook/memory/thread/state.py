@@ -54,12 +54,14 @@ class Thread(Struct):
     handled: list[str] = []  # the last instances that were acted on
     values: dict[str, tuple[str, str, int]] = {}  # variable: its last value, whose, and when set
     told: dict[str, tuple[str, int]] = {}  # variable: the value that a line gave it, and when
+    verdict: bool | None = None  # whether the last line opened with yes or with no
 
     def add_line(self, reading: Reading, line_id: str | None = None) -> None:
         move = reading.move
         if line_id:
             self.lines = [*self.lines[1 - _LINES :], line_id]
         self._add(move)
+        self.verdict = reading.verdict
         self.segment = [*(each for each in self.segment if each != move.general), move.general]
         self.said[move.role] = Said(self.moves, reading.wording, reading.topic)
         self.topic = list(dict.fromkeys(reading.topic + self.topic))[:_TOPIC_WORDS]
@@ -99,6 +101,10 @@ class Thread(Struct):
         """Return what was asked for and not yet acted on, oldest first."""
         return [each for each in self.mentions if each.status == "request" and not each.acts]
 
+    def drop_errands(self) -> None:
+        """Give up all that has been asked for, begun or not."""
+        self._refuse(each for each in self.mentions if each.status == "request")
+
     def request_for(self, move: Move) -> Mention | None:
         """Return the request for a move's thing that has not had such a move."""
         general = move.general
@@ -123,7 +129,7 @@ class Thread(Struct):
         ]
         named = [Named(request.thing, 0, 0)]
         move = Move(request.role, kind=request.kind, thing=request.thing)
-        thread.add_line(Reading(move, request.wording, [], named, [request.thing], False, []))
+        thread.add_line(Reading(move, request.wording, [], named, [request.thing]))
         return thread
 
     def _add(self, move: Move) -> None:

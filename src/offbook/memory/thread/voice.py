@@ -87,7 +87,7 @@ class Voice:
             for kind, numbers in of_kind.items()
         }
         binding = model.language.binding
-        self._wares = set(model.customs.served) - set(binding.fixtures)
+        self.wares = set(model.customs.served) - set(binding.fixtures)
         sizes = Counter(variable for value in binding.values for variable in value.variables)
         self._open = {
             each for each in binding.spoken if sizes[each] > _FEW_VALUES or not sizes[each]
@@ -98,7 +98,7 @@ class Voice:
         values = current_values(setting.thread.values, setting.facts, move.thing)
         values[THING] = own_name(move.thing)
         # A line may name another thing that comes on request only if that is wanted too.
-        unwanted = self._wares - {each.thing for each in setting.thread.open_requests()}
+        unwanted = self.wares - {each.thing for each in setting.thread.open_requests()}
         found: dict[int, tuple[float, Iterable[int]]] = {}
         lack = f'no line of the kind "{move.kind}" may be said'
         for number, weight, steps in self._lines(move, setting):

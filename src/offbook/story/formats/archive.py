@@ -14,11 +14,15 @@ import numpy as np
 
 from offbook.errors import OffbookError, Place
 from offbook.files import replacing, unreadable
+from offbook.lore.ask.vectors import packed_by
 from offbook.story.built import BuiltStory
+from offbook.story.formats.migrations import STORY_STEPS, Document, migrate
 from offbook.story.formats.validation.claims import verify
 from offbook.story.formats.validation.story import of_story
+from offbook.story.meaning import encoded
+from offbook.words.encoder import shared_encoder
 
-VERSION = 1
+VERSION = 2  # schemas/story-2.json
 MAX_BYTES = 2**30  # unpacked
 MAX_SWELLING = 100  # times its own size, beyond the first `_ANY_STORY` bytes
 MAX_NESTING = 400  # of its JSON, which play walks by recursion
@@ -71,6 +75,8 @@ def read_story(path: Path) -> BuiltStory:
             _check_members(archive, path.stat().st_size, path)
             story = _read(archive, Place(str(path)))
         verify(of_story(story))
+        if story.encoder and not story.has_meaning:  # format 1 has too few vectors
+            return encoded(story, packed_by(shared_encoder(story.encoder)))
         return story
     except OSError as error:
         raise unreadable(path, error) from None
@@ -142,6 +148,9 @@ def _read(archive: ZipFile, place: Place) -> BuiltStory:
 
     if _nesting(text := _unpacked(archive, "story.json")) > MAX_NESTING:
         raise ValueError(f"it nests over {MAX_NESTING} deep")
+    if version < VERSION:
+        older = msgspec.json.decode(text, type=Document)
+        text = msgspec.json.encode(migrate(older, version, STORY_STEPS))
     return msgspec.json.decode(text, type=BuiltStory, dec_hook=view)
 
 

@@ -9,10 +9,11 @@ from offbook.character.blackboard import SceneState
 from offbook.character.stage import Stage
 from offbook.drama import edits
 from offbook.errors import OffbookError
+from offbook.story.formats.migrations import SAVE_STEPS, Document, migrate
 from offbook.story.formats.validation.claims import verify
 from offbook.story.formats.validation.scene import of_scene
 
-VERSION = 1
+VERSION = 2  # schemas/save-2.json
 MAX_BYTES = 2**26
 
 
@@ -41,7 +42,11 @@ def restore(text: str | bytes) -> SceneState:
         if save.offbook_save > VERSION:
             cause = f"the save is in format {save.offbook_save}; this Offbook reads up to {VERSION}"
             raise OffbookError("newer-save", cause, "Upgrade Offbook.")
-        state = msgspec.json.decode(save.scene, type=SceneState)
+        scene = bytes(save.scene)
+        if save.offbook_save < VERSION:
+            older = msgspec.json.decode(scene, type=Document)
+            scene = msgspec.json.encode(migrate(older, save.offbook_save, SAVE_STEPS))
+        state = msgspec.json.decode(scene, type=SceneState)
         verify(of_scene(state))
         return state
     except (ValueError, RecursionError) as error:
@@ -56,7 +61,7 @@ def carry_over(stage: Stage) -> list[str]:
     for role in [role for role in state.minds if role not in stage.boards]:
         gone.append(f'the character "{role}" is gone')
         del state.minds[role]
-    if state.rules.beat not in (None, *company.understander.book.beats):
+    if state.rules.beat not in (None, *company.hearer.understander.book.beats):
         gone.append(f'the rules of the beat "{state.rules.beat}" are gone')
         state.rules.beat = None
     if state.talk.asked:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from offbook.drama.secrets import Phrases
 from offbook.errors import Diagnostic, OffbookError, Place
 from offbook.files import files_in
 from offbook.story.locales.catalogue import catalogue, secret_phrases
@@ -17,6 +16,7 @@ from offbook.story.locales.rows import File, Pair, Row, match, refuse_rivals
 from offbook.story.locales.sheet import read_sheet
 from offbook.story.locales.slots import Pattern
 from offbook.story.story import Story
+from offbook.words.phrases import Phrases
 
 _SUFFIXES = (".po", ".csv", ".tsv")
 _NAME = re.compile(r"[A-Za-z]{2,8}([-_@][A-Za-z0-9]{1,12})*")
@@ -72,14 +72,14 @@ class _Judge:
         self, file: str, pairs: Sequence[Pair], secrets: Mapping[str, Sequence[str]]
     ) -> None:
         self._file = file
-        self._written = Phrases(secrets)
+        self._written = Phrases.named(secrets)
         translated = {}
         for entry, row in (pair for pair in pairs if pair.entry.kind == SECRET):
             theirs = row.translation.strip() if row else ""
             # An English word may mean something else here; a name, or a word kept, does not.
             kept = [p for p in secrets[entry.id] if not theirs or p[0].isupper() or p in theirs]
             translated[entry.id] = [*kept, *re.split("[,，、،]", theirs)]
-        self._translated = Phrases(translated)
+        self._translated = Phrases.named(translated)
 
     def fault(self, entry: Entry, row: Row) -> Diagnostic | None:
         place = Place(self._file, row.line)

@@ -127,7 +127,7 @@ def _lore(built: BuiltStory, player: str) -> Iterable[Entry]:
     if not built.lore or not built.lore_index:
         return ()
     tellers = Tellers(built.lore, player, built.effects)
-    return LoreEntries(built.lore, built.lore_index, tellers, player, bool(built.script.secrets))
+    return LoreEntries(built.lore, built.lore_index, tellers, player)
 
 
 def _learned(built: BuiltStory) -> Iterator[Entry]:

@@ -1,14 +1,13 @@
 """All that lore shows: each wording of each question and answer, and the quests' narration."""
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from offbook.character.lore import EVENT
+from offbook.character.lore_menu import EVENT
 from offbook.errors import Place
 from offbook.lore.ask.model import LoreIndex, Telling
-from offbook.lore.ask.reply import QUOTED, UNKNOWN, UNKNOWN_ID
+from offbook.lore.ask.reply import QUOTED, UNKNOWN, UNKNOWN_ID, UNSURE, UNSURE_ID, VERDICTS
 from offbook.lore.deixis import SLOT, answered, asked
 from offbook.lore.manners import in_manner, manner_for, manners_of, plain
 from offbook.lore.model import Line, Lore
@@ -20,23 +19,19 @@ from offbook.story.locales.entry import Entry, digest
 class LoreEntries:
     """A line has one id in play, whoever says it and in whatever manner; here each has a row."""
 
-    def __init__(
-        self, lore: Lore, index: LoreIndex, tellers: Tellers, player: str, has_secrets: bool
-    ) -> None:
+    def __init__(self, lore: Lore, index: LoreIndex, tellers: Tellers, player: str) -> None:
         self._lore = lore
         self._index = index
         self._tellers = tellers
         self._player = player
-        self._has_secrets = has_secrets
 
     def __iter__(self) -> Iterator[Entry]:
         for line in self._lore.lines:
             if line.shown:
                 yield from self._line(line)
-        whole = [telling for telling in self._index.tellings if not telling.line]
-        for number, telling in enumerate(whole):
-            if telling.quotable:
-                yield from self._quotes(telling, whole, number)
+        for telling in self._index.tellings:
+            if telling.quotable and not telling.line:
+                yield from self._quotes(telling)
         yield from self._unknowns()
         yield from self._narration()
 
@@ -70,10 +65,9 @@ class LoreEntries:
             said = replace(said, context=f'In answer to a typed question like "{question}"')
             yield from self._worded(replace(said, id=f"{line.id}{own}.full"), full)
 
-    def _quotes(self, telling: Telling, whole: Sequence[Telling], number: int) -> Iterator[Entry]:
-        """Yield a sentence said whole: by itself, and after one that leads up to it."""
-        sentences = self._lore.sentences
-        sentence = sentences[telling.sentence]
+    def _quotes(self, telling: Telling) -> Iterator[Entry]:
+        """Yield a sentence said whole."""
+        sentence = self._lore.sentences[telling.sentence]
         line_id = sentence.id + QUOTED
         for role in self._tellers.knowers(sentence.topic):
             if telling.me not in ("", role):
@@ -89,16 +83,6 @@ class LoreEntries:
                 tokens=(*telling.tokens, *self._lore.topics[sentence.topic].rule.needs),
             )
             yield from self._worded(base, sentence.text, sentence.id)
-            earlier = (whole[at] for at in range(number - 1, -1, -1))
-            for before in takewhile(lambda each: each.paragraph == telling.paragraph, earlier):
-                is_sayable = before.quotable and before.me in ("", role)
-                if is_sayable:
-                    first = sentences[before.sentence]
-                    pair = replace(base, id=f"{line_id}.after-{first.id}")
-                    yield from self._worded(pair, f"{first.text} {sentence.text}", sentence.id)
-                # One that may be shut away is stepped over, as if it had not been written.
-                if is_sayable and not before.tokens and not self._has_secrets:
-                    break
 
     def _unknowns(self) -> Iterator[Entry]:
         base = Entry(id=UNKNOWN_ID, line_id=UNKNOWN_ID, kind="answer", text="")
@@ -109,6 +93,17 @@ class LoreEntries:
             for text in voice.unknown if voice and voice.unknown else usual:
                 id_ = UNKNOWN_ID if text == UNKNOWN else f"{UNKNOWN_ID}.{digest(text)}"
                 yield replace(base, id=id_, speakers=(role,), text=escape(text))
+            for text in voice.unsure if voice and voice.unsure else [UNSURE]:
+                id_ = UNSURE_ID if text == UNSURE else f"{UNSURE_ID}.{digest(text)}"
+                context = "Asking which of two of the menu's questions the player meant"
+                yield replace(
+                    base, id=id_, line_id=UNSURE_ID, speakers=(role,), text=text, context=context
+                )
+            for id_, text in VERDICTS.items():
+                context = "Said before the fact that settles a question"
+                yield replace(
+                    base, id=id_, line_id=id_, speakers=(role,), text=text, context=context
+                )
 
     def _narration(self) -> Iterator[Entry]:
         lore = self._lore

@@ -7,9 +7,9 @@ from functools import partial
 from msgspec.structs import replace
 
 from offbook.character.blackboard import SceneState
-from offbook.character.lore import EVENT
+from offbook.character.lore_menu import EVENT
 from offbook.events import Event
-from offbook.lore.ask.reply import Reply
+from offbook.lore.ask.reply import UNKNOWN_ID, UNSURE_ID, VERDICTS, Reply
 from offbook.lore.talk import Answer, MenuItem, Option, View
 from offbook.story.locales.model import WORD, Phrase
 from offbook.story.locales.slots import Pattern
@@ -47,10 +47,17 @@ class Phrasebook:
         """Return a line as it was said or offered. Narration has no id."""
         if found := self._fixed.get((line_id, text)):
             return found
+        for id_, verdict in VERDICTS.items():
+            if (rest := text.removeprefix(f"{verdict} ")) != text and (
+                line_id,
+                rest,
+            ) in self._fixed:
+                return f"{self._fixed.get((id_, verdict), verdict)} {self._fixed[line_id, rest]}"
         known: Callable[[], Container[str]] = partial(self._values, state)
         for pattern, translation in self._slotted.get(line_id, ()):
             if (values := pattern.values(text, known)) is not None:
-                return translation.filled({slot: self.word(each) for slot, each in values.items()})
+                value = self._question if line_id == UNSURE_ID else self.word
+                return translation.filled({slot: value(each) for slot, each in values.items()})
         return text
 
     def event(self, event: Event, state: SceneState) -> Event:
@@ -72,7 +79,8 @@ class Phrasebook:
         )
 
     def reply(self, reply: Reply, state: SceneState) -> Reply:
-        text = self.line(reply.spoken.id, reply.text, state)
+        id_ = reply.answer.id if reply.answer else UNKNOWN_ID
+        text = self.line(UNSURE_ID, self.line(id_, reply.text, state), state)
         answer = reply.answer and self._answer(reply.answer, state)
         return replace(reply, text=text, answer=answer, offers=(*self.menu(reply.offers, state),))
 
@@ -94,6 +102,9 @@ class Phrasebook:
             say, (answer.question, answer.text, answer.short, answer.full)
         )
         return replace(answer, question=question, text=text, short=short, full=full)
+
+    def _question(self, text: str) -> str:
+        return next((found for (_, source), found in self._fixed.items() if source == text), text)
 
     def _values(self, state: SceneState) -> set[str]:
         held = (value for thing in state.facts.things.values() for value in thing.values())

@@ -9,7 +9,6 @@ from offbook.memory.thread.learn.recordings import starters_of
 from offbook.memory.thread.learn.values import fit_copies
 from offbook.memory.thread.model import Customs
 from offbook.memory.thread.moves import END, Move
-from offbook.memory.thread.names import verdict_of
 from offbook.memory.thread.state import Thread
 from offbook.norms.model import Norms
 
@@ -155,9 +154,9 @@ def _consents(games: Sequence[Played]) -> dict[str, list[str]]:
     after: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for game in games:
         for question, answer, then in zip(
-            game.moves, game.recording.rows[1:], game.moves[2:], strict=False
+            game.moves, game.readings[1:], game.moves[2:], strict=False
         ):
-            if question.kind and (said := verdict_of(answer.words)) is not None:
+            if question.kind and answer and (said := answer.verdict) is not None:
                 after[question.general, said][then.name if then.verb else ""] += 1
     consents: dict[str, list[str]] = defaultdict(list)
     for (asked, said), seen in sorted(after.items()):

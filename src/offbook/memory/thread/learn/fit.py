@@ -78,9 +78,7 @@ def _read(reader: Reader, recording: Recording, lines: Sequence[Line | None]) ->
     moves: list[Move] = []
     for row, line in zip(recording.rows, lines, strict=True):
         prompt = moves[-1].general if moves else ""
-        reading = (
-            reader.interpret(line.role, line.text, line.bound, prompt, line.acts) if line else None
-        )
+        reading = reader.interpret(line.role, line.bound, prompt, line.acts) if line else None
         readings.append(reading)
         moves.append(reading.move if reading else Move.of_act(row.event))
     return Played(recording, readings, moves)

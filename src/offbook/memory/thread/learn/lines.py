@@ -33,7 +33,10 @@ class LineMaker:
     evidence: Evidence
 
     def line(self, role: str, text: str, values: Values) -> Line:
-        bound, acts = self.binder.bind(role, text, values), self.evidence(text)
+        bound, acts = (
+            self.binder.bind(role, *self.binder.names.read(text), values),
+            self.evidence(text),
+        )
         wording = known_wording(bound, self.vocabulary)
         template = ("", "") if self.binder.stale(role, bound) else template_of(text, bound, values)
         return Line(role, text, bound, wording, acts, (*terms_of(wording), *acts), *template)

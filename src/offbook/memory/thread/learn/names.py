@@ -120,7 +120,7 @@ def _interchangeable(
 def _phrases(finder: Names, words: Sequence[str]) -> Iterator[tuple[int, int, str]]:
     """Join neighbouring words that tell of the same thing: "cobb salad"."""
     phrase = None
-    for start, end, thing in finder.gazetteer.find(words):
+    for start, end, thing in finder.phrases.find(words):
         if phrase and phrase[2] == thing and " ".join(words[phrase[1] : start]) in _GLUE:
             phrase = phrase[0], end, thing
             continue

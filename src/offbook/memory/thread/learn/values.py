@@ -6,7 +6,6 @@ from itertools import chain, pairwise
 
 from offbook.events import WORLD
 from offbook.memory.phrases import END, START
-from offbook.memory.thread.gazetteer import Gazetteer, key_of
 from offbook.memory.thread.learn.recordings import Recording, Walk
 from offbook.memory.thread.model import Binding, Language, Value
 from offbook.memory.thread.moves import Move
@@ -14,6 +13,7 @@ from offbook.memory.thread.names import Names
 from offbook.memory.thread.reading import held_values, value_cues
 from offbook.memory.thread.slots import frames
 from offbook.words.function_words import FUNCTION_WORDS
+from offbook.words.phrases import Phrases, key_of
 from offbook.words.privacy import Privacy
 
 _SUPPORT = 3
@@ -64,7 +64,7 @@ def _frames(
     privacy: Privacy,
 ) -> set[str]:
     """Return the places whose value changes with a variable, and is seldom any other."""
-    gazetteer = Gazetteer((each.text, each.variables) for each in known)
+    values = Phrases(((each.text, each.variables) for each in known), exact=True)
     matched: dict[str, Counter[str]] = defaultdict(Counter)
     missed: Counter[str] = Counter()
     neighbours = {}
@@ -73,9 +73,11 @@ def _frames(
         for _, (event, _, words) in walk:
             if not words:
                 continue
-            role, thing = event.role or "", next(names.gazetteer.find(words), (0, 0, ""))[2]
+            role, thing = event.role or "", next(names.phrases.find(words), (0, 0, ""))[2]
             current = {
-                name: value for name, value in walk.values(thing).items() if value not in things
+                name: value
+                for name, value in walk.values(str(thing)).items()
+                if value not in things
             }
             taken: set[int] = set()
             for start, end, variables in held_values(words, current):
@@ -89,7 +91,7 @@ def _frames(
                     ):
                         matched[frame]["".join(words[start:end])] += 1
                         neighbours[frame] = word
-            for start, end, variables in gazetteer.find(words):
+            for start, end, variables in values.find(words):
                 if start not in taken:
                     missed.update(
                         frame
@@ -98,9 +100,9 @@ def _frames(
                     )
     return {
         frame
-        for frame, values in matched.items()
-        if len(values) > 1
-        and values.total() >= max(_SUPPORT, _FRAME_PRECISION * (values.total() + missed[frame]))
+        for frame, seen in matched.items()
+        if len(seen) > 1
+        and seen.total() >= max(_SUPPORT, _FRAME_PRECISION * (seen.total() + missed[frame]))
         and (neighbours[frame] in (START, END) or privacy.allows_tokens([neighbours[frame]]))
     }
 

@@ -1,7 +1,6 @@
 """Cutting the slots out of a recorded line, and judging the words around them."""
 
 from offbook.memory.phrases import END, START, UNKNOWN
-from offbook.memory.thread.gazetteer import span_of
 from offbook.memory.thread.reading import Bound, Values
 from offbook.memory.thread.slots import THING, escape
 from offbook.words.privacy import Privacy
@@ -23,7 +22,7 @@ def template_of(text: str, bound: Bound, values: Values) -> tuple[str, str]:
     current = values(bound.thing) if bound.slots else {}
     parts, at, worded = [], 0, ""
     for first, last, slot in sorted([*named, *bound.slots]):
-        span = span_of(text, first, last)
+        span = bound.parse.span(first, last)
         if not span or "{" in slot or "}" in slot:
             return "", ""
         start, end = _widened(text, span, current.get(slot, ""))

@@ -15,6 +15,9 @@ def of_scene(state: SceneState) -> Claims:
     plays = [progress.arc, rules.utterances, *(use.times for use in progress.uses.values())]
     yield "counts", counts([*plays, history.since])
     yield "acts", len(history.acts) >= min(history.since, ACTS)
+    talk = state.conversation
+    yield "topics", counts([talk.fact_age, talk.things_age]) and 0 <= talk.fact_chance <= 1
+    yield "topics", len(talk.options) in (0, 2)
     yield from _of_thread(state.thread)
     yield from _of_watch(state.watch)
 

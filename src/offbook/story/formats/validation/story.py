@@ -24,8 +24,10 @@ def of_story(story: BuiltStory) -> Claims:
     yield from of_memory(story.memory)
     if story.norms:
         yield from of_norms(story.norms)
-    if story.taught:
-        yield from _of_examples(story.taught)
+    for taught in filter(None, (story.taught, story.taught_by_words)):
+        yield from _of_examples(taught)
+    if story.standard_vectors is not None:
+        yield "vectors", packed(story.standard_vectors, len(story.standard_examples), WIDTH)
     if story.lore:
         yield from _of_lore(story.lore)
     if story.lore and story.lore_index:
@@ -64,7 +66,15 @@ def _of_index(index: LoreIndex, lore: Lore) -> Claims:
     yield "answers", {each.line for each in tellings} <= {"", *(line.id for line in lore.lines)}
     yield "answers", counts(abs(each.run) + abs(each.paragraph) for each in tellings)
     if vectors := index.vectors:
-        pieces = len(vectors.pieces)
-        yield "vectors", packed(vectors.whole, size, WIDTH) and indexes(vectors.pieces, 2**31)
-        yield "vectors", packed(vectors.states, pieces, WIDTH)
+        pieces, cues = len(vectors.states), len(vectors.cues)
+        yield (
+            "vectors",
+            packed(vectors.whole, size, WIDTH) and packed(vectors.states, pieces, WIDTH),
+        )
         yield "vectors", indexes(vectors.starts, pieces + 1, size + 1) and rising(vectors.starts)
+        yield "vectors", packed(vectors.cues, cues, WIDTH)
+        starts = vectors.cue_starts
+        yield (
+            "vectors",
+            indexes(starts, cues + 1, size + 1) and bool((starts[:-1] < starts[1:]).all()),
+        )

@@ -1,13 +1,11 @@
-"""Lore in the loop: the menu that characters offer, and their answers as proposals."""
+"""The menu of questions that lore offers."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import chain, zip_longest
 
-from offbook.character.blackboard import Blackboard, SceneState
-from offbook.character.decisions import Proposal
+from offbook.character.blackboard import SceneState
 from offbook.errors import OffbookError
-from offbook.events import Event
 from offbook.facts.names import names_read
 from offbook.lore.runtime import MENU_SIZE, LoreRuntime
 from offbook.lore.talk import Answer, MenuItem
@@ -15,13 +13,6 @@ from offbook.world.base import PLACE
 
 EVENT = "event:"  # starts the id of a menu item that is something to do, not to ask
 FACTS = ("has", "knows", "told", "visited", "happened", "overheard", "topic")  # that lore keeps
-
-
-def answer_from_lore(board: Blackboard) -> Iterator[Proposal]:
-    """Propose the answer to the question that the player has just put to this character."""
-    answer = board.scene.answer
-    if answer and board.need.role and board.heard:
-        yield Proposal(Event(kind="say", role=board.role, text=answer.text, line_id=answer.id), 1)
 
 
 class Questions:

@@ -1,0 +1,134 @@
+"""The reply to a typed line, from hearing it to saying the winner."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from offbook.character import listening
+from offbook.character.contest import SURE, Bid, Candidate, Claim, Outcome, share_out
+from offbook.character.round import Round
+from offbook.character.sources import acts, choices, lore, reactions, recorded, spoken
+from offbook.character.stage import Stage
+from offbook.events import Event
+from offbook.hearing.acts import ActOdds
+from offbook.hearing.utterance import Utterance
+from offbook.lore.ask.reply import UNSURE_ID, Reply
+from offbook.lore.talk import Answer, MenuItem
+from offbook.rules.understanding import Act, Guess, Understanding
+
+
+class Answered(NamedTuple):
+    utterance: Utterance
+    understanding: Understanding  # with the acts that were earned in the contest
+    replies: list[Reply]
+    bids: list[Bid[object]]
+    first: int  # the row of the log after the player's line
+
+
+def answer(
+    round_: Round, text: str, to: str | None, notify: Callable[[list[Act]], None]
+) -> Answered:
+    """Hear a line, weigh what it may mean, and let the best reply to each part of it be said."""
+    stage, director, state = round_.stage, round_.director, round_.stage.state
+
+    shelves = lore.shelves(stage, [to] if to else listening.listeners(stage))
+    utterance = listening.hear(stage, text, shelves.values())
+    called, whom = to or utterance.called, listening.addressee(stage, to or utterance.called)
+    shelves = {who: shelf for who, shelf in shelves.items() if whom in (None, who)}
+    informants = stage.company.lore
+    inquiry = (
+        lore.Inquiry(stage, informants, utterance, shelves) if informants and shelves else None
+    )
+
+    ordered = listening.orders_in(stage, utterance)
+    act_bids, lore_bids = acts.bids(stage, utterance), inquiry.bids(ordered) if inquiry else []
+    bids: list[Bid[object]] = [*act_bids, *lore_bids]
+    if judge := stage.company.judge:
+        judge.reconsider(bids, utterance, state.log)
+    left = share_out(bids, len(utterance.parts)) or [1]
+
+    choice = choices.typed(stage, director, utterance)
+    from_lore = inquiry.candidates(lore_bids) if inquiry and not choice else []
+    told = {part for each in from_lore if each.claim >= Claim.EARNED for part in each.parts}
+    heard = acts.heard_acts(stage, director, utterance, act_bids, left)
+    meant = [act for act, each in heard.items() if each.claim >= Claim.EARNED or each.parts - told]
+    understanding = _understood(stage, utterance, meant, act_bids)
+
+    state.conversation.hear(utterance.mentions)
+    if inquiry:
+        inquiry.follow(lore_bids)
+    line = Event(kind="say", role=state.player, text=text, to=called)
+    familiarity = listening.take_in(stage, line, utterance, bool(choice or (told and not ordered)))
+    notify(understanding.acts)
+    first = len(state.log)
+
+    offers = director.hear(() if choice else heard, () if choice else meant, whom, called)
+    candidates: list[Candidate] = [choice] if choice else []
+    candidates += [*reactions.candidates(round_, offers, heard, left), *from_lore]
+    candidates += spoken.repeats(stage, utterance)
+    due, parts = listening.due(stage, called, whom), ordered or frozenset(range(len(left)))
+    unclaimed = min(left[part] for part in parts)
+    candidates += list(recorded.candidates(round_, due, parts, unclaimed, familiarity, candidates))
+    candidates += [spoken.speechless(stage, role) for role in due[:1]]
+    outcome = round_.answer(candidates)
+
+    replies = list(_replies(outcome, utterance, state.conversation.options))
+    taken = {
+        part for each, _ in outcome.winners if each.claim >= Claim.EARNED for part in each.parts
+    }
+    if inquiry and not replies and inquiry.question not in taken:
+        replies = [*filter(None, [inquiry.no_answer(lore_bids, inquiry.question)])]
+    return Answered(utterance, understanding, replies, bids, first)
+
+
+def answer_chosen(round_: Round, answer: Answer) -> None:
+    """Answer a question of the menu. Only a deflection stands by, in case of a veto."""
+    stage, talk = round_.stage, round_.stage.state.conversation
+    talk.addressee = talk.addressee and answer.speaker
+    chosen = spoken.Spoken(
+        source=lore.ANSWER, claim=Claim.OUTRIGHT, chance=1, parts=frozenset([0]), stage=stage,
+        wording=lambda: lore.answering(answer, 1),
+    )  # fmt: skip
+    deflections = reactions.candidates(round_, round_.director.hear_question(answer.speaker))
+    round_.answer([chosen, *deflections, spoken.speechless(stage, stage.part(answer.speaker))])
+
+
+def _understood(
+    stage: Stage, utterance: Utterance, earned: Sequence[Act], bids: Sequence[Bid[ActOdds]]
+) -> Understanding:
+    """Return the rules' acts and those that were earned, which now hold as facts too."""
+    hearer, ruled = stage.company.hearer, utterance.understanding
+    understanding = hearer.with_acts(ruled, [*ruled.acts, *earned])
+    for act in understanding.acts:
+        stage.state.facts.add(act.act, *act.args)
+    taught = sorted((bid for bid in bids if bid.meaning.verdict), key=lambda bid: -bid.odds)
+    verdicts = [
+        verdict._replace(accepted=bid.meaning.act in earned)
+        for bid in taught
+        if (verdict := bid.meaning.verdict) and (bid is taught[0] or bid.chance >= SURE)
+    ]
+    if not verdicts or not (listener := hearer.listener):
+        return understanding
+    guessed = [act for act in earned if act not in ruled.acts]
+    return replace(
+        understanding, guess=Guess(guessed, lambda: listener.explain(utterance.parse, verdicts))
+    )
+
+
+def _replies(
+    outcome: Outcome, utterance: Utterance, options: Iterable[MenuItem]
+) -> Iterable[Reply]:
+    for winner, proposal in sorted(outcome.winners, key=lambda each: min(each[0].parts, default=0)):
+        event, answer = proposal.event, proposal.answer
+        if event and (answer or event.line_id == UNSURE_ID):
+            question = " ".join(utterance.parts[min(winner.parts)].words)
+            offers = () if answer else tuple(options)
+            yield Reply(
+                event.role or "",
+                question,
+                event.text or "",
+                answer,
+                round(winner.chance, 3),
+                offers,
+            )

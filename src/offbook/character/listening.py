@@ -1,0 +1,80 @@
+"""A typed line on its way in: who hears it, whom it is for, and what recorded play makes of it."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from offbook.character.stage import Stage
+from offbook.events import Event
+from offbook.hearing.hearer import Earshot
+from offbook.hearing.utterance import Utterance
+from offbook.lore.ask.shelf import Shelf
+from offbook.words.function_words import FUNCTION_WORDS
+from offbook.words.spelling import Speller
+
+
+def listeners(stage: Stage) -> list[str]:
+    """Return those who can hear the player, the likeliest to answer first."""
+    state = stage.state
+    talking = (state.addressed, state.progress.floor, state.conversation.teller)
+    return sorted(stage.present(), key=lambda who: [who != each for each in talking])
+
+
+def hear(stage: Stage, text: str, shelves: Iterable[Shelf | None]) -> Utterance:
+    """Read a line. Its spelling is mended toward only the lore that is open."""
+    state, hearer, talk = stage.state, stage.company.hearer, stage.state.conversation
+    speller = _speller(hearer.speller, *filter(None, shelves))
+    earshot = Earshot(stage.present(), speller, talk.served, talk.topics, state.rules, state.facts)
+    return hearer.hear(text, earshot)
+
+
+def addressee(stage: Stage, called: str | None) -> str | None:
+    """Return whom a line is for: whoever it calls, or else whoever the player last turned to."""
+    state = stage.state
+    if called:
+        state.addressed = state.conversation.addressee = called
+    return who if (who := state.conversation.addressee) in stage.present() else None
+
+
+def due(stage: Stage, called: str | None, whom: str | None) -> list[str]:
+    """Return the parts that may owe an answer."""
+    state = stage.state
+    partners = stage.partners(state.player or "")
+    likely = [role for role in stage.recall.turns.followers(state.last) if role in partners]
+    # A word with the chef does not make him the one who takes the next order.
+    if whom and (called or not likely or stage.part(whom) in likely):
+        return [stage.part(whom)]
+    return likely or partners[:1]
+
+
+def orders_in(stage: Stage, utterance: Utterance) -> frozenset[int]:
+    """Return the parts that want a thing which the script or recorded play can serve."""
+    policy, is_scripted = stage.recall.policy, "DAWant" in stage.book.stimuli
+    return frozenset(
+        utterance.part_at(each.start)
+        for each in utterance.mentions
+        if each.stance == "wanted"
+        and (is_scripted or (policy and each.thing in policy.voice.wares))
+    )
+
+
+def take_in(stage: Stage, line: Event, utterance: Utterance, is_scripted: bool) -> float:
+    """Put the player's line on the blackboard. Return the chance that recorded play can answer."""
+    state, policy = stage.state, stage.recall.policy
+    if not policy:
+        stage.happen([line], is_scripted=is_scripted)
+        words = utterance.parse.words
+        telling = [word for word in words if word not in FUNCTION_WORDS] or words
+        return float(any(word in stage.company.vocabulary for word in telling))
+    role, acts = stage.part(line.role or ""), utterance.understanding.cues
+    reading, familiarity = policy.read_typed(
+        state.thread, state.facts, role, utterance.parse, utterance.mentions, acts
+    )
+    stage.happen([line], is_scripted=is_scripted, reading=reading)
+    return familiarity
+
+
+@lru_cache(64)
+def _speller(story: Speller, *shelves: Shelf) -> Speller:
+    return (
+        story.preferring(word for each in shelves for word in each.spellings) if shelves else story
+    )

@@ -1,0 +1,1 @@
+"""The sources of replies. Each takes an `Utterance`, and offers the contest its candidates."""

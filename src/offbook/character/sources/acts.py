@@ -1,0 +1,80 @@
+"""Which discourse acts the script is told of, and how strong a claim each has."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from offbook.character.contest import SURE, Bid, Claim
+from offbook.character.stage import Stage
+from offbook.drama.director import Director
+from offbook.hearing.acts import ActOdds
+from offbook.hearing.hearer import FORMAL_ACTS, is_read
+from offbook.hearing.utterance import Utterance
+from offbook.rules.book import STANCE_ACTS
+from offbook.rules.understanding import Act
+
+_PLAIN = 4.0  # the least odds of an act whose rule read the whole part, or whose example was typed
+_STANCE = 0.95  # about how often the rules are right that a thing is wanted or declined
+
+
+class Heard(NamedTuple):
+    claim: Claim
+    chance: float
+    parts: frozenset[int]
+
+
+def bids(stage: Stage, utterance: Utterance) -> list[Bid[ActOdds]]:
+    """Return the odds of the standard and taught acts, if the story has anything to weigh."""
+    acts = stage.company.acts
+    return [
+        Bid(number, each, _least_odds(each, is_read(part)), each.evidence)
+        for number, part in enumerate(utterance.parts)
+        if acts and not part.is_claimed
+        for each in acts.odds(part, stage.state.rules.beat)
+    ]
+
+
+def heard_acts(
+    stage: Stage,
+    director: Director,
+    utterance: Utterance,
+    weighed: Sequence[Bid[ActOdds]],
+    left: Sequence[float],
+) -> dict[Act, Heard]:
+    """Return the acts that reactions may answer. `left` is each part's chance of being no bid."""
+    heard: dict[Act, Heard] = {}
+
+    def hear(act: Act, part: int, claim: Claim, chance: float) -> None:
+        earlier = heard.get(act, Heard(claim, chance, frozenset()))
+        heard[act] = Heard(*max(earlier[:2], (claim, chance)), earlier.parts | {part})
+
+    pause, bidden = director.stack.pause, {(bid.part, bid.meaning.act) for bid in weighed}
+    expected = {
+        name
+        for each in (pause.reactions if pause else ())
+        for t in each.triggers
+        for name in t.stimuli
+    }
+    for number, part in enumerate(utterance.parts):
+        for act in part.acts:
+            if act in utterance.own_acts:
+                hear(act, number, Claim.OUTRIGHT, 1)
+            elif act.act in STANCE_ACTS and act.act not in FORMAL_ACTS:
+                hear(act, number, Claim.EARNED, _STANCE)
+            elif (number, act) not in bidden:
+                hear(act, number, Claim.of(left[number], Claim.STANDBY), left[number])
+    for bid in weighed:
+        act, verdict = bid.meaning.act, bid.meaning.verdict
+        is_given = verdict.accepted if verdict else act in utterance.parts[bid.part].acts
+        if bid.chance >= SURE:
+            hear(act, bid.part, Claim.EARNED, bid.chance)
+        # An act needs no more proof if a character has just asked for it, or if no lore could
+        # have been meant in its place.
+        elif is_given and (act.act in expected or not stage.company.lore):
+            chance = bid.chance + left[bid.part]
+            hear(act, bid.part, Claim.of(chance, Claim.STANDBY), chance)
+    return heard
+
+
+def _least_odds(each: ActOdds, is_all_read: bool) -> float:
+    is_plain = each.evidence.get("is an example") or (is_all_read and each.evidence.get("by rule"))
+    return max(each.odds, _PLAIN) if is_plain else each.odds

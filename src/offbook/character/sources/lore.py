@@ -1,0 +1,220 @@
+"""Lore: which sentences a line may be asking for, and how each would be told."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from offbook.character.contest import REACT, SURE, Bid, Candidate, Claim
+from offbook.character.decisions import Proposal
+from offbook.character.sources.asking_back import AskingBack, asks_back, picked
+from offbook.character.sources.spoken import Spoken
+from offbook.character.stage import Stage
+from offbook.events import Event
+from offbook.hearing.evidence import scale
+from offbook.hearing.hearer import is_read
+from offbook.hearing.utterance import Part, Utterance
+from offbook.lore.ask.evidence import Search
+from offbook.lore.ask.informants import Asked, Informants
+from offbook.lore.ask.reply import UNKNOWN_ID, VERDICTS, Reply
+from offbook.lore.ask.shelf import Shelf
+from offbook.lore.ask.terms import is_topical
+from offbook.lore.model import Sentence
+from offbook.lore.talk import Answer, MenuItem
+
+ANSWER = "answer_from_lore"
+
+SETTLED = 1.7  # the log odds at which a fact settles a question, so that "Yes" or "No" is said
+_NEAR = 0.03  # the chance at which a sentence's question is offered, or it becomes the topic
+_OFFERS = 3
+_AGAIN = 8.0  # the odds that "say that again" is after the fact just told
+
+
+class Fact(NamedTuple):
+    """A telling that one character could give."""
+
+    who: str
+    shelf: Shelf
+    at: int
+    verdict: str = ""  # "yes" or "no", if it settles the question
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.shelf.lore.sentences[self.shelf.tellings[self.at].sentence]
+
+
+def shelves(stage: Stage, people: Sequence[str]) -> dict[str, Shelf | None]:
+    """Return what each of those who have lore may tell now."""
+    lore, state, hushed = stage.company.lore, stage.state, stage.company.discretion.hushed
+    return {
+        who: lore.shelf(Asked(state.facts, state.talk, who), hushed(who, state.facts, state.talk))
+        for who in people
+        if lore and who in lore.lore.cast
+    }
+
+
+@dataclass
+class Inquiry:
+    """One line, put to those whose `shelves` are given. The first is the one who is asked."""
+
+    stage: Stage
+    lore: Informants
+    utterance: Utterance
+    shelves: Mapping[str, Shelf | None]
+
+    def bids(self, ordered: frozenset[int]) -> list[Bid[Fact]]:
+        """`ordered` are the parts that ask for a thing which the story can serve."""
+        found: dict[tuple[int, str], Bid[Fact]] = {}
+        for number, part in enumerate(self.utterance.parts):
+            is_social = part.mood in ("formula", "call") or (is_read(part) and not part.sought)
+            if number in ordered or is_social:
+                continue
+            for who, shelf in self.shelves.items():
+                for bid in self._bids(number, part, who, shelf) if shelf else ():
+                    # A fact that several know is told by the first of them, by its likeliest line.
+                    rival = found.setdefault((number, bid.meaning.sentence.id), bid)
+                    if rival.meaning.who == who and bid.odds > rival.odds:
+                        found[number, bid.meaning.sentence.id] = bid
+        return list(found.values())
+
+    def candidates(self, bids: Sequence[Bid[Fact]]) -> list[Candidate]:
+        found = list(self._exact())
+        for number, part in enumerate(self.utterance.parts):
+            best = self._best(bids, number)
+            if options := asks_back(best, partial(self._option, part)):
+                found.append(self._question_back(number, options, best[0].chance + best[1].chance))
+            for bid in best:
+                wording = partial(self._told, part, bid)
+                claim, key = Claim.of(bid.chance), bid.meaning.sentence.id
+                found.append(self._spoken(claim, bid.chance, number, wording, key))
+        return [*found, *self._unknown()]
+
+    @property
+    def question(self) -> int | None:
+        """The first part of the line that asks anything."""
+        return next((n for n, part in enumerate(self.utterance.parts) if part.mood == "asks"), None)
+
+    def no_answer(self, bids: Sequence[Bid[Fact]], number: int | None) -> Reply | None:
+        """Return "I don't know" to a part of the line, with the nearest questions."""
+        if number is None:
+            return None
+        best, part = self._best(bids, number), self.utterance.parts[number]
+        who = best[0].meaning.who if best else next(iter(self.shelves))
+        near, shelf = [bid.meaning.at for bid in best if bid.meaning.who == who], self.shelves[who]
+        offers = self.lore.offers(self._asked(who), shelf, near) if shelf else []
+        text, score = self.lore.unknown(self._asked(who), part.words), best[0].chance if best else 0
+        return Reply(who, " ".join(part.words), text, None, round(score, 3), tuple(offers))
+
+    def follow(self, bids: Sequence[Bid[Fact]]) -> None:
+        """Note what the line was about, for the next one to lean on. Call it before any answer."""
+        talk = self.stage.state.conversation
+        asking = [
+            n for n, part in enumerate(self.utterance.parts) if any(b.part == n for b in bids)
+        ]
+        if not asking:
+            return
+        part, best = self.utterance.parts[asking[-1]], self._best(bids, asking[-1])
+        terms = [*filter(is_topical, self.lore.terms.of(part.words))]
+        talk.terms = [*dict.fromkeys([*terms, *(talk.terms if part.leans or not terms else ())])][
+            :8
+        ]
+        if best and (best[0].chance >= SURE / 3 or talk.fact_age > 1 or talk.fact_chance < 1):
+            talk.touch_on(best[0].meaning.sentence.id, best[0].meaning.who, best[0].chance)
+
+    def _bids(self, number: int, part: Part, who: str, shelf: Shelf) -> Iterator[Bid[Fact]]:
+        focus = self.stage.state.conversation.focus
+        if part.sought == "again":
+            at = shelf.places.get(focus.sentence)
+            if at is not None and focus.chance == 1 and not focus.age:
+                yield Bid(number, Fact(who, shelf, at), _AGAIN)
+            return
+        evidence = Search(
+            shelf, part, self.lore.terms.of(part.words, you=who), who, focus
+        ).evidence()
+        has_meaning = bool(shelf.vectors and part.meaning)
+        weighed = scale("lore", has_meaning).weigh([*evidence.values()], part).tolist()
+        is_polar = part.mood == "asks" and part.sought in ("whether", "")
+        for (at, own), (odds, yes, no) in zip(evidence.items(), weighed, strict=True):
+            lead, verdict = max((yes - max(no, 0), "yes"), (no - max(yes, 0), "no"))
+            settled = verdict if is_polar and lead >= SETTLED else ""
+            yield Bid(number, Fact(who, shelf, at, settled), odds, own)
+
+    def _best(self, bids: Sequence[Bid[Fact]], part: int) -> list[Bid[Fact]]:
+        near = (bid for bid in bids if bid.part == part and bid.chance >= _NEAR)
+        return sorted(near, key=lambda bid: -bid.chance)[:_OFFERS]
+
+    def _exact(self) -> Iterator[Candidate]:
+        """Yield the answer to a question of the menu that was typed, or picked when asked back."""
+        state = self.stage.state
+        lines = [
+            (0, item.to, item.id) for item in picked(self.utterance, state.conversation.options)
+        ]
+        for number, part in enumerate(self.utterance.parts):
+            for who, shelf in self.shelves.items():
+                if line := shelf and self.lore.on_menu(self._asked(who), shelf, part):
+                    lines.append((number, who, line.id))
+        for number, who, id_ in lines:
+            shelf = self.shelves.get(who)
+            if shelf and any(line.id == id_ for own in shelf.lines.values() for line in own):
+                answer = self.lore.answer(state.facts, state.talk, who, id_)
+                key = self.lore.sentence_of(answer).id
+                yield self._spoken(Claim.OUTRIGHT, 1, number, partial(answering, answer, 1), key)
+
+    def _told(self, part: Part, bid: Bid[Fact]) -> Proposal:
+        who, shelf, at, verdict = bid.meaning
+        answer = self.lore.tell(self._asked(who), shelf, at, part)
+        if verdict and not answer.text.startswith(tuple(VERDICTS.values())):
+            answer = replace(answer, text=f"{VERDICTS[verdict]} {answer.text}")
+        return answering(answer, bid.chance)
+
+    def _option(self, part: Part, fact: Fact) -> MenuItem | None:
+        state = self.stage.state
+        if not (id_ := self.lore.nearest_line(self._asked(fact.who), fact.shelf, fact.at, part)):
+            return None
+        question = self.lore.answer(state.facts, state.talk, fact.who, id_).question
+        return MenuItem(id_, question, fact.who, "near", 0)
+
+    def _question_back(self, number: int, options: list[MenuItem], chance: float) -> Candidate:
+        wording = self.lore.voice(options[0].to).unsure
+        return AskingBack(
+            source="ask_back", claim=Claim.EARNED, chance=chance, parts=frozenset([number]),
+            stage=self.stage, options=options, wordings=wording,
+        )  # fmt: skip
+
+    def _unknown(self) -> Iterator[Candidate]:
+        if (number := self.question) is None:
+            return
+        who, words = next(iter(self.shelves)), self.utterance.parts[number].words
+        claim = Claim.UNKNOWN if self.lore.voice(who).unknown else Claim.STOCK_UNKNOWN
+
+        def wording() -> Proposal:
+            text = self.lore.unknown(self._asked(who), words)
+            return Proposal(Event(kind="say", role=who, text=text, line_id=UNKNOWN_ID))
+
+        unknown = self._spoken(claim, 0, number, wording, UNKNOWN_ID)
+        unknown.joins = REACT  # "hello, where is the mill?" needs more than a hello
+        yield unknown
+
+    def _asked(self, who: str) -> Asked:
+        return Asked(self.stage.state.facts, self.stage.state.talk, who)
+
+    def _spoken(
+        self, claim: Claim, chance: float, part: int, wording: Callable[[], Proposal], key: str
+    ) -> Candidate:
+        parts, stage = frozenset([part]), self.stage
+        return Spoken(
+            source=ANSWER,
+            claim=claim,
+            chance=chance,
+            parts=parts,
+            key=key,
+            stage=stage,
+            wording=wording,
+        )
+
+
+def answering(answer: Answer, chance: float) -> Proposal:
+    line = Event(kind="say", role=answer.speaker, text=answer.text, line_id=answer.id)
+    return Proposal(line, chance, answer=answer)

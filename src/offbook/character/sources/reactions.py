@@ -1,0 +1,90 @@
+"""A script's reactions."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from offbook.character.contest import REACT, Candidate, Claim
+from offbook.character.decisions import Decision, Proposal
+from offbook.character.performer import Performer
+from offbook.character.sources.acts import Heard
+from offbook.drama.reactions import Offer, rehearse
+from offbook.drama.script import ANYTHING
+from offbook.hearing.hearer import FORMAL_ACTS
+from offbook.rules.book import STANDARD_FILE
+from offbook.rules.understanding import Act
+
+
+@dataclass(kw_only=True, eq=False)
+class Reacting(Candidate):
+    performer: Performer
+    offer: Offer
+
+    def propose(self) -> Proposal:
+        cue = rehearse(self.performer.director, self.offer)
+        self.is_criticised = bool(cue)
+        return Proposal(cue.event if cue else None, self.chance, cue=cue)
+
+    def perform(self, proposal: Proposal, decision: Decision) -> Decision | None:
+        director = self.performer.director
+        director.take(self.offer)
+        if not proposal.cue:
+            return None
+        cue = director.next_cue()
+        assert cue, "a rehearsal is played exactly as the performance is"
+        self.performer.perform(cue)
+        return decision
+
+
+def candidates(
+    performer: Performer,
+    offers: Sequence[Offer],
+    heard: Mapping[Act, Heard] | None = None,
+    left: Sequence[float] = (1,),
+) -> list[Candidate]:
+    """Return a candidate for each offer. With nothing `heard`, the script's own order decides."""
+    every = frozenset(range(len(left)))
+    found: list[Candidate] = []
+    floor = Heard(Claim.NONE, 0, every)
+    for offer in reversed(offers):
+        own = _standing(
+            offer, heard or {}, Heard(Claim.of(min(left), Claim.STANDBY), min(left), every)
+        )
+        # Among reactions the script's order holds, so each is as strong as any that it outranks.
+        is_vague = offer.trigger and all(
+            name in ("DAAsk", "DARequest") for name in offer.trigger.stimuli
+        )
+        if not offer.reaction.fallback and not (
+            is_vague and not offer.scope and floor.claim == Claim.EARNED
+        ):
+            floor = own = max(own, floor, key=lambda each: each[:2])
+        found.append(
+            Reacting(
+                source="deflect" if offer.reaction.fallback else REACT,
+                claim=own.claim,
+                chance=own.chance,
+                parts=own.parts,
+                key=REACT,
+                where=offer.reaction.heading,
+                performer=performer,
+                offer=offer,
+            )
+        )
+    return found[::-1]
+
+
+def _standing(offer: Offer, heard: Mapping[Act, Heard], vague: Heard) -> Heard:
+    """Return the claim of the acts that set a reaction off, or else that of one for any line."""
+    reaction = offer.reaction
+    names = offer.trigger.stimuli if offer.trigger else ()
+    acts = list(_acts_named(names, heard))
+    telling = [each for name, each in acts if name not in FORMAL_ACTS] or [e for _, e in acts]
+    own = max(telling, key=lambda each: each[:2], default=vague)
+    if reaction.fallback and (acts or ANYTHING not in names):
+        return own._replace(claim=Claim.FALLBACK)
+    if reaction.fallback:
+        return own._replace(claim=Claim.STOCK if reaction.file == STANDARD_FILE else Claim.OTHER)
+    return Heard(Claim.OUTRIGHT, 1, vague.parts) if reaction.priority > 0 else own
+
+
+def _acts_named(names: Sequence[str], heard: Mapping[Act, Heard]) -> Iterator[tuple[str, Heard]]:
+    return ((act.act, each) for act, each in heard.items() if act.act in names)

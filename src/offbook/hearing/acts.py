@@ -1,0 +1,168 @@
+"""The odds that a part of a line is a standard act or a taught one."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+from offbook.arrays import Floats, Ints
+from offbook.hearing.evidence import Evidence, of_part, scale
+from offbook.hearing.hearer import FORMAL_ACTS
+from offbook.hearing.parts import parts_of
+from offbook.hearing.taught.listener import Listener, Verdict
+from offbook.hearing.utterance import Part
+from offbook.rules.book import STANCE_ACTS
+from offbook.rules.understanding import Act
+from offbook.syntax.parse import Parse
+from offbook.words.encoder import unit, unpack
+
+_SHORTLIST = 3  # of the taught acts, and of the standard ones
+_SAMPLED = 40  # examples of an act whose wording is compared with the line's
+
+
+class ActOdds(NamedTuple):
+    act: Act
+    odds: float  # their log
+    evidence: Evidence
+    verdict: Verdict | None = None  # of a taught act
+
+
+@cache
+def standard_examples() -> tuple[tuple[str, str], ...]:
+    """Return the text and the act of each example of a standard act."""
+    with files(__package__).joinpath("standard.csv").open(encoding="utf-8") as file:
+        return tuple((row["text"], row["act"]) for row in csv.DictReader(file))
+
+
+class Examples:
+    """One act's examples."""
+
+    def __init__(self, texts: Sequence[str], vectors: Floats | None) -> None:
+        self._texts, self.vectors = texts, vectors
+        self.centre = None if vectors is None else unit(vectors.mean(0))
+
+    @cached_property
+    def _parts(self) -> list[Part]:
+        texts = self._texts[:: 1 + len(self._texts) // _SAMPLED]
+        return [part for text in texts for part in parts_of(Parse(text), None)[-1:]]
+
+    @cached_property
+    def _stems(self) -> frozenset[str]:
+        return frozenset(stem for part in self._parts for stem in part.stems)
+
+    def evidence(self, part: Part) -> Evidence:
+        stems, words, examples = {*part.stems}, {*part.words}, self._parts
+        count = max(len(examples), 1)
+        found: Evidence = {
+            "examples": float(np.log(count)) / 2,
+            "stems in examples": len(stems & self._stems) / max(len(stems), 1),
+            "stems not in examples": min(len(stems - self._stems), 5) / 2,
+            "nearest stems": max((_overlap(stems, {*e.stems}) for e in examples), default=0),
+            "nearest words": max((_overlap(words, {*e.words}) for e in examples), default=0),
+            "same mood": sum(each.mood == part.mood for each in examples) / count,
+            "same sought": sum(each.sought == part.sought for each in examples) / count,
+            "never so sought": all(each.sought != part.sought for each in examples),
+            "same negation": sum(each.is_negated == part.is_negated for each in examples) / count,
+            "same aside": sum(each.asides == part.asides for each in examples) / count,
+            "examples ask": sum(each.mood == "asks" for each in examples) / count,
+        }
+        if self.vectors is not None and self.centre is not None and part.meaning:
+            likeness = np.sort(self.vectors @ part.meaning.vector)
+            found["nearest"], found["three nearest"] = likeness[-1], likeness[-3:].mean()
+            found["centre"] = float(self.centre @ part.meaning.vector)
+        return found
+
+
+class Acts:
+    """Holds nothing of any scene."""
+
+    def __init__(
+        self,
+        known: Collection[str],
+        listener: Listener | None,
+        standard: Sequence[tuple[str, str]],
+        vectors: Ints | None,
+    ) -> None:
+        """`known` are the acts that the script heeds. `vectors` go with `standard` examples."""
+        self._listener = listener
+        self._standard = _by_act(standard or standard_examples(), vectors, known)
+        self._taught: dict[str, Examples] = {}
+        if listener:
+            taught = listener.taught
+            samples = [(each.text, each.act) for each in taught.samples]
+            self._taught = _by_act(samples, taught.vectors, [act.name for act in taught.acts])
+        self._centres = np.array([each.centre for each in self._standard.values()])
+        self._has_meaning = vectors is not None
+
+    def odds(self, part: Part, beat: str | None) -> list[ActOdds]:
+        """Return the odds of each act that is worth a look."""
+        found = [*self._of_taught(part, beat), *self._of_standard(part)]
+        if not found:
+            return []
+        top = max(evidence.get("nearest", 0) for _, evidence, _ in found)
+        shared = of_part(part) | {"some rule": any(part.acts.values())}
+        rows = [shared | each | {"behind": top - each.get("nearest", 0)} for _, each, _ in found]
+        odds = scale("acts", bool(part.meaning)).weigh(rows, part)[:, 0].tolist()
+        return [ActOdds(f[0], o, row, f[2]) for f, o, row in zip(found, odds, rows, strict=True)]
+
+    def _of_standard(self, part: Part) -> Iterator[tuple[Act, Evidence, None]]:
+        ruled = {
+            a: share for a, share in part.acts.items() if a.act not in (*FORMAL_ACTS, *STANCE_ACTS)
+        }
+        like: list[Act] = []
+        if self._has_meaning and self._standard and part.meaning:
+            names, likeness = [*self._standard], self._centres @ part.meaning.vector
+            like = [Act(names[at]) for at in np.argsort(-likeness, kind="stable")[:_SHORTLIST]]
+        # Meaning cannot tell "you fool" from "he is a fool", nor from "you are no fool".
+        if part.asides & {"other", "reported"}:
+            like = []
+        for act in dict.fromkeys([*ruled, *like]):
+            if examples := self._standard.get(act.act):
+                own = {"by rule": act in ruled, "read by rule": ruled.get(act, 0), act.act: 1}
+                yield act, examples.evidence(part) | own, None
+
+    def _of_taught(self, part: Part, beat: str | None) -> Iterator[tuple[Act, Evidence, Verdict]]:
+        if not (listener := self._listener):
+            return
+        verdict = listener.judge(part.parse, part.positions, beat)
+        margins = verdict.scores.by_act - listener.taught.threshold
+        ranked = np.argsort(-margins, kind="stable")[: _SHORTLIST + 1].tolist()
+        example = listener.example_act(" ".join(part.parse.words[at] for at in part.positions))
+        for rank, number in enumerate(ranked[:_SHORTLIST] if example != "" else ()):
+            name = listener.taught.acts[number].name
+            if verdict.allowed[number] and name in self._taught:
+                rival = max((margins[other] for other in ranked if other != number), default=-1)
+                own = {
+                    "taught": 1,
+                    "margin": float(margins[number].clip(-2, 2)),
+                    "lead": float((margins[number] - rival).clip(-2, 2)),
+                    "accepted": verdict.accepted and number == verdict.best,
+                    "rank": rank,
+                    "is an example": example == name,
+                }
+                as_this = verdict._replace(best=number)
+                act = listener.act(part.parse, as_this)
+                yield act, self._taught[name].evidence(part) | own, as_this
+
+
+def _by_act(
+    samples: Sequence[tuple[str, str]], vectors: Ints | None, known: Collection[str]
+) -> dict[str, Examples]:
+    rows = defaultdict(list)
+    for number, (_, act) in enumerate(samples):
+        rows[act].append(number)
+    return {
+        act: Examples(
+            [samples[n][0] for n in own], None if vectors is None else unpack(vectors[own])
+        )
+        for act, own in rows.items()
+        if act in known
+    }
+
+
+def _overlap(one: set[str], other: set[str]) -> float:
+    return len(one & other) / max(len(one | other), 1)

@@ -1,0 +1,124 @@
+"""The tellings that one character may give now, indexed.
+
+A `Shelf` sees no other tellings: not even to count how rare a word is. So no score, and no reply,
+can depend on a secret.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from offbook.arrays import Floats, Ints
+from offbook.lore.ask.model import LoreIndex, Telling
+from offbook.lore.ask.traits import Traits, traits_of
+from offbook.lore.deixis import answered
+from offbook.lore.model import Line, Lore
+from offbook.words.encoder import unit, unpack
+
+_REACH = 6  # sentences either side that lend a sentence their words
+_FADING = 0.8  # of a word, with each sentence between
+_LEAST = 30  # a shelf with fewer tellings than this says too little of how rare a word is
+
+
+class Shelf:
+    def __init__(
+        self,
+        lore: Lore,
+        index: LoreIndex,
+        numbers: Ints,
+        lines: Mapping[int, Sequence[Line]],
+        made: Mapping[int, Sequence[Line]],
+    ) -> None:
+        """`lines` has each sentence's lines that the menu would answer, and `made` all of them."""
+        self.lore, self.numbers, self.lines = lore, numbers, lines
+        tellings: list[Telling] = [index.tellings[number] for number in numbers]
+        self.tellings = tellings
+        self.synonyms, self.vectors = index.synonyms, index.vectors
+        self._made = made
+        self.where: dict[Hashable, list[int]] = defaultdict(list)
+        self.under: dict[str, list[int]] = defaultdict(list)
+        for at, telling in enumerate(tellings):
+            for term in {*telling.words, *telling.implied, *pairwise(telling.words)}:
+                self.where[term].append(at)
+            for word in telling.heading:
+                self.under[word].append(at)
+        self.places = {lore.sentences[each.sentence].id: at for at, each in enumerate(tellings)}
+        self.topics = np.array([lore.sentences[each.sentence].topic for each in tellings])
+        self.paragraphs = np.array([telling.paragraph for telling in tellings])
+        self._openings = np.flatnonzero(np.diff(self.paragraphs, prepend=self.paragraphs[:1] - 1))
+        self._sizes = np.diff(self._openings, append=len(tellings))
+        runs = np.array([telling.run for telling in tellings])
+        steps = np.arange(-_REACH, _REACH + 1)[:, None]
+        places = np.arange(len(tellings)) + steps
+        self._sources = places.clip(0, len(tellings) - 1)
+        joined = (self._sources == places) & (runs[self._sources] == runs)
+        self._shares = (joined * _FADING ** np.abs(steps)).astype(np.float32)
+
+    def __len__(self) -> int:
+        return len(self.tellings)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Its words, for a speller to mend toward."""
+        found = {word for each in self.tellings for word in (*each.words, *each.inflected)}
+        return sorted(word for word in found if word[0] != "@")
+
+    @cached_property
+    def wholes(self) -> Floats:
+        """The meaning of each telling."""
+        assert self.vectors
+        return unpack(self.vectors.whole[self.numbers])
+
+    @cached_property
+    def gists(self) -> Floats:
+        """The meaning of each telling's paragraph."""
+        return unit(np.add.reduceat(self.wholes, self._openings)).repeat(self._sizes, axis=0)
+
+    @cached_property
+    def cues(self) -> tuple[Floats, Ints]:
+        """The meanings of each telling's heading and then its questions, and where each's start."""
+        assert self.vectors
+        starts = self.vectors.cue_starts
+        spans = [self.vectors.cues[starts[n] : starts[n + 1]] for n in self.numbers]
+        return unpack(np.concatenate(spans)), np.cumsum([0, *map(len, spans)])
+
+    def pieces(self, at: int) -> Floats:
+        """Return a vector for each word piece of a telling."""
+        assert self.vectors
+        start, end = self.vectors.starts[self.numbers[at] : self.numbers[at] + 2]
+        return unpack(self.vectors.states[start:end])
+
+    def traits(self, at: int) -> Traits:
+        telling = self.tellings[at]
+        made = self._made.get(telling.sentence, ())
+        if line := next((each for each in made if each.id == telling.line), None):
+            return traits_of(answered(line.full), (answered(line.question),))
+        questions = tuple(answered(each.question) for each in made)
+        return traits_of(self.lore.sentences[telling.sentence].text, questions)
+
+    def having(self, terms: Sequence[Hashable], index: Mapping[Any, list[int]]) -> Floats:
+        """Return a row for each term, with 1 for each telling that an index lists under it."""
+        found = np.zeros((len(terms), len(self)), np.float32)
+        for row, term in zip(found, terms, strict=True):
+            row[index.get(term, [])] = 1
+        return found
+
+    def rarity(self, found: Floats) -> Floats:
+        rarity: Floats = np.log((max(len(self), _LEAST) + 1) / (found.sum(1) + 0.5))
+        return rarity
+
+    def nearby(self, found: Floats) -> Floats:
+        """Let each telling take from its neighbours, the less the farther they are."""
+        spread: Floats = (found.take(self._sources, axis=1) * self._shares).max(1)
+        return spread
+
+    def by_paragraph(self, found: Floats) -> Floats:
+        return np.maximum.reduceat(found, self._openings, axis=1).repeat(self._sizes, axis=1)
+
+    def before(self, at: int) -> int | None:
+        """Return the telling before one in its topic."""
+        return at - 1 if at and self.topics[at - 1] == self.topics[at] else None

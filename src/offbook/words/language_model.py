@@ -1,0 +1,117 @@
+"""The judge's model, flan-t5-base on CTranslate2. It is only ever asked for a yes or a no."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from offbook.errors import missing_extra
+from offbook.files import cache_folder
+from offbook.words.hub import Model, fetch
+
+with missing_extra("judge"):
+    import ctranslate2
+    from ctranslate2.specs import Activation, TransformerSpec
+    from safetensors.numpy import load_file
+
+JUDGE = Model(
+    "judge",
+    "google/flan-t5-base",
+    "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
+    ("model.safetensors", "tokenizer.json"),
+)
+_LAYERS = _HEADS = 12
+_REACH = 128  # of its relative positions
+_MAX_PIECES = 110  # of a prompt; this bounds the cost of a turn
+
+
+class LanguageModel:
+    """Runs on one thread, and may be shared by many."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._translator = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=1)
+
+    def first_words(self, prompt: str) -> dict[str, float]:
+        """Return the log chance of each of the likeliest first word pieces of its answer."""
+        pieces = self._tokenizer.encode(prompt.encode(errors="replace").decode()).tokens
+        (result,) = self._translator.translate_batch(
+            [pieces[-_MAX_PIECES:]],
+            max_decoding_length=1,
+            min_decoding_length=1,
+            return_alternatives=True,
+            num_hypotheses=8,
+            beam_size=1,
+            return_scores=True,
+        )
+        firsts = (each[0] if each else "" for each in result.hypotheses)
+        return dict(zip(firsts, result.scores, strict=True))
+
+
+@cache
+def language_model() -> LanguageModel:
+    """Return the model, which is fetched and converted once."""
+    folder = cache_folder() / f"judge-{JUDGE.revision[:8]}"
+    if not folder.exists():
+        weights, tokenizer = fetch(JUDGE)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder.parent) as scratch:
+            made = Path(scratch, "model")
+            made.mkdir()
+            _converted(load_file(weights), Tokenizer.from_file(str(tokenizer))).save(str(made))
+            (made / tokenizer.name).write_bytes(tokenizer.read_bytes())
+            if not folder.exists():  # another process may have been quicker
+                made.rename(folder)
+    return LanguageModel(folder)
+
+
+def _converted(weights: dict[str, Any], tokenizer: Tokenizer) -> TransformerSpec:
+    """CTranslate2's own converter would need PyTorch, which is many times the model's size."""
+    spec = TransformerSpec.from_config(
+        (_LAYERS, _LAYERS),
+        _HEADS,
+        activation=Activation.GELUTanh,
+        ffn_glu=True,
+        relative_attention_bias=True,
+        rms_norm=True,
+    )
+    embeddings = weights["shared.weight"]
+    spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = embeddings
+    spec.decoder.projection.weight = weights["lm_head.weight"]
+    for name, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
+        stack.scale_embeddings = False
+        stack.layer_norm.gamma = weights[f"{name}.final_layer_norm.weight"]
+        positions = weights[f"{name}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"]
+        for number, layer in enumerate(stack.layer):
+            block = f"{name}.block.{number}.layer"
+            _attend(layer.self_attention, weights, f"{block}.0", "SelfAttention", ["qkv", "o"])
+            layer.self_attention.relative_attention_bias = positions
+            layer.self_attention.relative_attention_max_distance = np.int32(_REACH)
+            if name == "decoder":
+                _attend(layer.attention, weights, f"{block}.1", "EncDecAttention", ["q", "kv", "o"])
+            last, ffn = f"{block}.{1 + (name == 'decoder')}", layer.ffn
+            ffn.layer_norm.gamma = weights[f"{last}.layer_norm.weight"]
+            linears = {"wi_0": ffn.linear_0, "wi_1": ffn.linear_0_noact, "wo": ffn.linear_1}
+            for key, linear in linears.items():
+                linear.weight = weights[f"{last}.DenseReluDense.{key}.weight"]
+    pieces = [tokenizer.id_to_token(id_) or f"<spare {id_}>" for id_ in range(len(embeddings))]
+    spec.register_source_vocabulary(pieces)
+    spec.register_target_vocabulary(pieces)
+    spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
+    spec.config.layer_norm_epsilon = 1e-6
+    spec.validate()
+    spec.optimize(quantization="int8")
+    return spec
+
+
+def _attend(
+    attention: Any, weights: dict[str, Any], layer: str, kind: str, fused: Sequence[str]
+) -> None:
+    attention.queries_scale = 1.0
+    attention.layer_norm.gamma = weights[f"{layer}.layer_norm.weight"]
+    for linear, letters in zip(attention.linear, fused, strict=True):
+        linear.weight = np.concatenate([weights[f"{layer}.{kind}.{x}.weight"] for x in letters])

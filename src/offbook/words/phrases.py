@@ -1,0 +1,84 @@
+"""Finding known phrases in a line: the cast, things, values and secrets."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import Generic, NamedTuple, TypeVar
+
+from offbook.words.stems import singulars
+from offbook.words.tokens import folded, tokenize
+
+T = TypeVar("T")
+
+
+class Hit(NamedTuple, Generic[T]):
+    start: int
+    end: int
+    found: T
+
+
+@lru_cache(4096)
+def key_of(text: str) -> str:
+    """Return a phrase's words run together, so that `8 pm` is `8PM`."""
+    return "".join(tokenize(text))
+
+
+class Phrases(Generic[T]):
+    """Finds phrases in any case and spacing, and unless `exact`, with any accents or plural."""
+
+    def __init__(self, entries: Iterable[tuple[str, T]], exact: bool = False) -> None:
+        self._forms = _itself if exact else _forms
+        self._entries: dict[str, list[T]] = {}
+        self._prefixes: set[str] = set()
+        forms = [([*map(self._forms, _words(text))], found) for text, found in entries]
+        # A phrase as it was written comes before another's singular, and a later before an earlier.
+        for which in (0,) if exact else (-1, 0):
+            for words, found in filter(lambda entry: entry[0], forms):
+                prefixes = [*accumulate(each[which] for each in words)]
+                self._entries.setdefault(prefixes[-1], []).append(found)
+                self._prefixes.update(prefixes)
+
+    @staticmethod
+    def named(phrases: Mapping[str, Iterable[str]]) -> "Phrases[str]":
+        """Return a finder of several phrases for each name."""
+        return Phrases((text, name) for name, texts in phrases.items() for text in texts)
+
+    def find(self, words: Sequence[str]) -> Iterator[Hit[T]]:
+        """Yield the longest matches from left to right, none overlapping."""
+        free = 0
+        for start in range(len(words) if self._entries else 0):
+            if start >= free and (hits := self._starting(words, start)):
+                free = hits[-1].end
+                yield hits[-1]
+
+    def named_in(self, text: str) -> Iterator[T]:
+        """Yield what each phrase in a text stands for, even if it is inside another."""
+        words = tokenize(text) if self._entries else []
+        hits = (hit for start in range(len(words)) for hit in self._starting(words, start))
+        return iter(dict.fromkeys(hit.found for hit in hits))
+
+    def _starting(self, words: Sequence[str], start: int) -> list[Hit[T]]:
+        """Return the matches that start at a word, the best last."""
+        hits: list[Hit[T]] = []
+        runs: Sequence[str] = ("",)
+        for at in range(start, len(words)):
+            longer = [run + form for run in runs for form in self._forms(words[at])]
+            if not (runs := [run for run in longer if run in self._prefixes]):
+                break
+            for run in reversed(runs):
+                hits += [Hit(start, at + 1, found) for found in self._entries.get(run, ())]
+        return hits
+
+
+@lru_cache(4096)
+def _words(text: str) -> list[str]:
+    return tokenize(text)
+
+
+def _itself(word: str) -> tuple[str, ...]:
+    return (word,)
+
+
+@lru_cache(50_000)
+def _forms(word: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(folded, (word, *singulars(word)))))
