@@ -1,0 +1,120 @@
+"""Labelled talks: how many lines with an answer get it, and how many of all replies are wrong.
+
+Usage: python benchmarks/talks.py [FOLDER...] [--words] [--judge] [--show wrong missed]
+
+The stories and lines are model-written and model-labelled. The contest's weights were fitted to
+talks/fit and talks/prose, and never to talks/held, which is the default.
+"""
+
+import argparse
+import json
+import re
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+import offbook
+from offbook.build.folder import without_encoder
+from offbook.loading import opened
+from offbook.lore.ask.reply import UNSURE_ID
+
+TALKS = Path(__file__).with_name("talks")
+VERDICTS = ("right", "missed", "passed", "wrong")
+
+
+def folders(*groups):
+    """Return the stories of some groups that have lore of their own."""
+    return [each.parent for group in groups for each in sorted(TALKS.glob(f"{group}/*/lore"))]
+
+
+def story_of(folder, by_words=False, judge=False, built=None):
+    if (bundled := folder / "bundled.txt").exists():
+        return offbook.load(bundled.read_text().strip())
+    built = built or without_encoder(folder, lambda _: None)
+    built = replace(built, settings=replace(built.settings, judge=judge))
+    return opened(built.by_words() if by_words else built)
+
+
+def play(story, folder):
+    """Yield each labelled step, its turn, and the seconds that the turn took."""
+    for line in (folder / "talks.jsonl").read_text("utf-8").splitlines():
+        scene = story.start(seed=1)
+        for step in json.loads(line)["steps"]:
+            if "set" in step:
+                scene.set(*step["set"])
+                continue
+            start = time.perf_counter()
+            turn = scene.say(step["say"], to=step.get("to"))
+            if "right" in step:
+                yield step, turn, time.perf_counter() - start
+
+
+def label(sentence):
+    return f"{Path(sentence.file).stem}:{sentence.line}"
+
+
+def given(turn, is_bundled):
+    """Return what a turn gave, as the labels name it."""
+    if is_bundled:
+        return {f"+{event.object}" for event in turn.events if event.verb == "appear"}
+    told = {label(reply.answer) for reply in turn.replies if reply.answer}
+    return told | {f"!{signal.name}" for signal in turn.signals}
+
+
+def verdict(step, found, polarity):
+    groups = [set(group.split("|")) for group in step["right"]]
+    is_contrary = polarity and step.get("polarity", polarity) != polarity
+    if is_contrary or found.difference(step.get("also", ()), *groups):
+        return "wrong"
+    if not groups:
+        return "passed"
+    return "right" if all(group & found for group in groups) else "missed"
+
+
+def summary(counts):
+    lines = sum(counts[each] for each in VERDICTS)
+    return (
+        f"{lines:5} lines  answered {counts['right'] / max(counts['answerable'], 1):6.1%}"
+        f"  wrong {counts['wrong'] / lines:6.1%}  asked back {counts['asked back'] / lines:5.1%}"
+        f"  yes or no {counts['plain']}/{counts['polar']}"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, default=folders("held"))
+    parser.add_argument("--words", action="store_true", help="with no encoder")
+    parser.add_argument("--judge", action="store_true")
+    parser.add_argument("--show", nargs="*", default=(), choices=VERDICTS)
+    options = parser.parse_args()
+    counts, times = defaultdict(Counter), []
+    for folder in options.folders:
+        story = story_of(folder, options.words, options.judge)
+        for step, turn, seconds in play(story, folder):
+            said = [event for event in turn.events if event.kind == "say"]
+            opening = re.match(r"(yes|no)[,.!]", said[0].text.lower()) if said else None
+            found = given(turn, (folder / "bundled.txt").exists())
+            marks = [verdict(step, found, opening and opening[1])]
+            if marks[0] in options.show:
+                print(f"{marks[0]:6} > {step['say']}  {step['right']}", *said, sep="\n    ")
+            marks += ["answerable"] * bool(step["right"])
+            marks += ["asked back"] * any(event.line_id == UNSURE_ID for event in said)
+            if "polarity" in step and marks[0] == "right":
+                marks += ["polar", *["plain"] * bool(opening)]
+            for key in (step["kind"], "all"):
+                counts[key].update(marks)
+            times.append(seconds * 1000)
+    for key in sorted(counts, key=lambda each: (each == "all", each)):
+        print(f"{key:13}{summary(counts[key])}")
+    print(
+        "a typed line: {:.1f} ms, and {:.1f} ms at the 99th percentile".format(
+            *np.percentile(times, [50, 99])
+        )
+    )
+
+
+if __name__ == "__main__":
+    main()
