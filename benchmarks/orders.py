@@ -16,11 +16,12 @@ MENUS = Path(__file__).with_name("orders")
 
 
 def story_of(menu):
-    groups = (f"({thing} {' '.join(map(json.dumps, names))})" for thing, names in menu.items())
+    quoted = {thing: " ".join(f'"{name}"' for name in names) for thing, names in menu.items()}
+    groups = (f"({thing} {names})" for thing, names in quoted.items())
     with TemporaryDirectory() as folder:
         path = Path(folder, "menu.rules")
         text = f"(include standard) (deflist thing {' '.join(groups)})"
-        path.write_text(text.encode().decode("unicode_escape"), encoding="utf-8")
+        path.write_text(text, encoding="utf-8")
         return offbook.load(path)
 
 

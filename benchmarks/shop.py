@@ -54,28 +54,28 @@ def _session(chance):
     def act(role, verb, ware, id_, target=None):
         return Event(kind="act", role=role, verb=verb, object=ware, id=id_, target=target)
 
-    yield say("policy", "Welcome, traveller.", "Good day. What do you need?")
+    yield say("keeper", "Welcome, traveller.", "Good day. What do you need?")
     for number in range(chance.randint(1, 3)):
         if chance.random() < 0.2:
             yield say("buyer", "Nice shop.", "Cold outside.", "How is business?")
-            yield say("policy", "So it is.", "I can't complain.")
+            yield say("keeper", "So it is.", "I can't complain.")
         ware = chance.choice(list(WARES))
         name, own, id_ = chance.choice(WARES[ware]), WARES[ware][0], f"item{number}"
         price = chance.choice([3, 5, 8, 12, 20])
         yield say("buyer", chance.choice(LOGGED).format(a=_a(name), name=name))
-        yield say("policy", "Let me look.", "One moment.", f"One {own}, coming up.")
-        yield act("policy", "fetch", ware, id_)
+        yield say("keeper", "Let me look.", "One moment.", f"One {own}, coming up.")
+        yield act("keeper", "fetch", ware, id_)
         yield Event(kind="state", id=id_, variable="price", value=str(price))
-        yield act("policy", "give", ware, id_, "buyer")
+        yield act("keeper", "give", ware, id_, "buyer")
         yield say(
-            "policy",
+            "keeper",
             f"Here is your {own}. That is {price} coins.",
             f"Your {own}, for {price} coins.",
         )
         yield act("buyer", "pay", "Coins", None)
-        yield say("policy", "Anything else?", "Will that be all?")
+        yield say("keeper", "Anything else?", "Will that be all?")
     yield say("buyer", "That's all, thanks.", "No, goodbye.")
-    yield say("policy", "Safe travels.")
+    yield say("keeper", "Safe travels.")
 
 
 def write_shop(path, sessions=40, seed=0):

@@ -11,19 +11,23 @@ import argparse
 import json
 import sys
 from collections import Counter
+from itertools import compress
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
+from msgspec.structs import replace
 
 from offbook.character.contest import SURE
 from offbook.character.sources.lore import SETTLED, Fact
 from offbook.drama.script import Send, walk
 from offbook.hearing.evidence import Layers, forward, table
 from offbook.story.formats.archive import read_story
+from offbook.story.story import Story
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "benchmarks"))
@@ -33,8 +37,9 @@ SCALES = ROOT / "src/offbook/hearing/scales"
 WIDTHS = {"lore": 12, "acts": 7}  # bids of a part that are kept
 OUTPUTS = {"lore": 3, "acts": 1}  # the odds; and for lore, those of a yes and of a no
 HIDDEN, PROBES, MEMBERS = 32, 6, 4
-STEPS, BATCH, RATE, DECAY, DROPOUT = 700, 256, 6e-3, 0.8, 0.15
+STEPS, BATCH, RATE, DECAY, DROPOUT = 1200, 256, 6e-3, 0.8, 0.15
 TOLERATED = 0.1  # the worth of a reply that is acceptable but not enough
+SHARES = 0.15, 0.3, 0.5  # of its lore, with one of which each story is played again
 RARE = 8  # evidence that fewer bids have is left out
 
 
@@ -58,6 +63,29 @@ def signals_by_act(story):
     return found
 
 
+def thinned(story, share, seed):
+    """Return a story with only a share of its lore, as a small one has or a locked one shows."""
+    built, chance = story.built, Random(seed)
+    kept = [chance.random() < share for _ in built.lore.sentences]
+    tellings = [
+        each if kept[each.sentence] else replace(each, quotable=False, line="")
+        for each in built.lore_index.tellings
+    ]
+    return Story(replace(built, lore_index=replace(built.lore_index, tellings=tellings)))
+
+
+def steps_of(story, folder):
+    """Yield each step that can be scored, less the answers that the story does not have."""
+    lore, tellings = story.built.lore, story.built.lore_index.tellings
+    told = {talks.label(lore.sentences[t.sentence]) for t in tellings if t.quotable or t.line}
+    gone = {*map(talks.label, lore.sentences)} - told
+    for step, turn, _ in talks.play(story, folder):
+        groups = ("|".join(sorted({*each.split("|")} - gone)) for each in step["right"])
+        # With less lore, what a follow-up follows may never have been said.
+        if len(gone) < len(told) / 10 or step["kind"] != "followup":
+            yield step | {"right": [*filter(None, groups)]}, turn
+
+
 def cases_of(story, folder, number):
     signals = signals_by_act(story)
 
@@ -66,7 +94,7 @@ def cases_of(story, folder, number):
             return {talks.label(bid.meaning.sentence)}
         return signals.get(bid.meaning.act.act, set())
 
-    for line, (step, turn, _) in enumerate(talks.play(story, folder)):
+    for line, (step, turn) in enumerate(steps_of(story, folder)):
         parts, groups = turn.utterance.parts, [{*each.split("|")} for each in step["right"]]
         rights = [set() for _ in parts]
         for group in groups if parts else ():
@@ -235,26 +263,34 @@ def report(cases, chances, verdicts, bar):
         print(f"{bar:.2f} {key:13}{talks.summary(counts[key])}")
 
 
+def played(variant, built_in, judge=None):
+    """Return the cases, and which of them are of talks as they were written."""
+    cases, scored = [], []
+    for number, folder in enumerate(talks.folders("fit", "prose")):
+        built = built_in and read_story(built_in / f"{folder.name}.offbook")
+        story = talks.story_of(folder, variant == "words", built=built)
+        story = Story(story.built, judge=judge)
+        for each in (story, thinned(story, SHARES[number % len(SHARES)], number)):
+            own = [*cases_of(each, folder, number)]
+            cases += own
+            scored += [each is story and folder.parent.name == "fit"] * len(own)
+    return cases, np.array(scored)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("variant", choices=["meaning", "words"])
     parser.add_argument("--folds", type=int)
     parser.add_argument("--built", type=Path, help="a folder of the stories, built already")
     options = parser.parse_args()
-    cases, stories = [], talks.folders("fit", "prose")
-    for number, folder in enumerate(stories):
-        built = options.built and read_story(options.built / f"{folder.name}.offbook")
-        cases += cases_of(
-            talks.story_of(folder, options.variant == "words", built=built), folder, number
-        )
+    cases, scored = played(options.variant, options.built)
     names = {name: names_of(cases, name) for name in WIDTHS}
     data = arrays_of(cases, names)
     if options.folds:
         chances, verdicts = cross_validated(cases, data, options.folds)
-        talked = np.array([stories[case.story].parent.name == "fit" for case in cases])
-        own = [case for case, is_talk in zip(cases, talked, strict=True) if is_talk]
+        own = [*compress(cases, scored)]
         for bar in (0.3, 0.4, SURE, 0.6):
-            report(own, chances[talked], verdicts[talked], bar)
+            report(own, chances[scored], verdicts[scored], bar)
         return
     for name, layers in fit(data).items():
         stored = {

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from offbook.character.judge import Judge
 from offbook.errors import OffbookError, Place, suggest
 from offbook.logs.formats import READABLE, is_log_name
 from offbook.story.built import BuiltStory
@@ -95,7 +96,11 @@ def opened(built: BuiltStory, method: Method | None = None) -> Story:
 
         files = encoder_for(None)
         built = replace(built, encoder=files) if files else built.by_words()
-    return Story(built, method)
+    if not built.settings.judge or not built.lore:
+        return Story(built, method)
+    from offbook.words.language_model import language_model
+
+    return Story(built, method, Judge(language_model().read))
 
 
 def locate(story: str | Path) -> Path:

@@ -150,4 +150,4 @@ def test_playing_imports_nothing_that_builds():
         [sys.executable, "-c", script], capture_output=True, text=True
     ).stdout.split()
     assert "offbook.memory.retrieval" in modules
-    assert not {"duckdb", "lark", "spacy", "sklearn", "scipy", "socket"} & set(modules)
+    assert not {"duckdb", "lark", "spacy", "sklearn", "scipy", "ctranslate2"} & set(modules)

@@ -58,7 +58,8 @@ def test_each_line_said_in_play_is_a_row_with_its_line_id_speaker_and_words(name
     assert len(said) > 100
     assert {line_id for line_id, _, _ in said} <= {row["id"].lstrip("'") for row in rows}
     for line_id, role, text in said:
-        assert any(re.fullmatch(each, text) for each in wordings[line_id, role]), (line_id, text)
+        patterns = (rf"((Yes|No)\. )?{each}" for each in wordings[line_id, role])
+        assert any(re.fullmatch(each, text) for each in patterns), (line_id, text)
 
 
 @EXAMPLES

@@ -23,12 +23,12 @@ class Game:
     """A scene, driven as a player would drive it."""
 
     def __init__(self, lore, player="guest"):
-        self.lore, self.lore = lore, LoreRuntime(lore)
+        self.lore, self.runtime = lore, LoreRuntime(lore)
         self.state = FactStore(), Talk(player)
-        self.lore.open(*self.state)
+        self.runtime.open(*self.state)
 
     def __getattr__(self, name):
-        return lambda *args: getattr(self.lore, name)(*self.state, *args)
+        return lambda *args: getattr(self.runtime, name)(*self.state, *args)
 
     def questions(self, to):
         return [item.text for item in self.menu(to, None)]
@@ -42,7 +42,7 @@ class Game:
 
     @property
     def held(self):
-        return self.lore.held(self.state[0])
+        return self.runtime.held(self.state[0])
 
 
 @pytest.fixture

@@ -24,7 +24,8 @@ def test_the_librarys_own_examples_hold(hear):
         ("that is not good", "(DACriticise)"),
         ("break a leg", "(DAComfort)"),
         ("I will break your leg", "(DAThreaten)"),
-        ("no bad " * 140, "(DACriticise) (DADisagree)"),
+        ("no bad " * 140, "(DADisagree)"),
+        ("no " * 333, "(DADisagree)"),
     ],
 )
 def test_lines_give_exactly_their_acts(hear, line, acts):

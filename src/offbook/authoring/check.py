@@ -1,6 +1,7 @@
 """Every check of a story, from each of its parts."""
 
 from offbook.authoring.check_drama import PLAYS, check_drama
+from offbook.authoring.check_examples import check_examples
 from offbook.errors import Diagnostic
 from offbook.facts.names import names_read
 from offbook.lore.check import check_lore
@@ -14,7 +15,9 @@ def check_story(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
     lore = story.built.lore
     return [
         *check_rules(story.built.rules, names_read(story.built.script)),
-        *check_drama(story, plays),
+        # Random plays try thousands of lines, and the judge would take an hour over them.
+        *check_drama(Story(story.built) if story.settings.judge else story, plays),
+        *check_examples(story),
         *(check_lore(lore, story.default_role) if lore else ()),
         *(finding for locale in story.built.locales.values() for finding in locale.findings),
     ]

@@ -9,7 +9,7 @@ from offbook.drama.check import check_script, unanswered, warning
 from offbook.drama.script import Node, Order, Pause
 from offbook.errors import Diagnostic, suggest
 from offbook.facts.names import names_set
-from offbook.rules.book import STANDARD_FILE
+from offbook.rules.book import STANCE_ACTS, STANDARD_FILE
 from offbook.story.scene import Scene
 from offbook.story.story import Story
 from offbook.world.base import ENDED
@@ -35,8 +35,9 @@ def check_drama(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
         *(FACTS if built.lore else ()),
     }
     library = names_set([rule for rule in rules.rules if rule.file == STANDARD_FILE])
-    # Recorded play answers the standard acts that a script leaves alone.
-    excused = library if built.learned.sessions else set()
+    # Recorded play answers the standard acts that a script leaves alone. A line with a stance has
+    # other acts too.
+    excused = library if built.learned.sessions else {*STANCE_ACTS}
     return [
         *check_script(script, elsewhere),
         *unanswered(script, rules, library, excused),

@@ -21,7 +21,7 @@ from offbook.words.encoder import WIDTH, shared_encoder
 def with_meaning(story: BuiltStory, source: Path, progress: Progress) -> BuiltStory:
     """Return a story with its vectors, if it has an encoder. Only what is new is encoded."""
     if not story.encoder:
-        return replace(story, standard_vectors=None)
+        return replace(story, act_vectors=None)
     progress("Encoding the story")
     with _remembering(packed_by(shared_encoder(story.encoder)), shelf_of(source)) as packed:
         return encoded(story, packed)

@@ -42,10 +42,11 @@ def answer(
     )
 
     ordered = listening.orders_in(stage, utterance)
-    act_bids, lore_bids = acts.bids(stage, utterance), inquiry.bids(ordered) if inquiry else []
+    act_bids = acts.bids(stage, utterance, ordered)
+    lore_bids = inquiry.bids(ordered) if inquiry else []
     bids: list[Bid[object]] = [*act_bids, *lore_bids]
     if judge := stage.company.judge:
-        judge.reconsider(bids, utterance, state.log)
+        judge.reconsider(bids, utterance, state)
     left = share_out(bids, len(utterance.parts)) or [1]
 
     choice = choices.typed(stage, director, utterance)
@@ -68,7 +69,8 @@ def answer(
     candidates += [*reactions.candidates(round_, offers, heard, left), *from_lore]
     candidates += spoken.repeats(stage, utterance)
     due, parts = listening.due(stage, called, whom), ordered or frozenset(range(len(left)))
-    unclaimed = min(left[part] for part in parts)
+    spare = acts.unanswered(act_bids, offers, left)
+    unclaimed = min(spare[part] for part in parts)
     candidates += list(recorded.candidates(round_, due, parts, unclaimed, familiarity, candidates))
     candidates += [spoken.speechless(stage, role) for role in due[:1]]
     outcome = round_.answer(candidates)

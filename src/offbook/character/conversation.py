@@ -18,7 +18,7 @@ class Conversation(Struct):
     addressee: str = ""  # until the player turns to another
     terms: list[str] = []  # of the player's last question
     fact: str = ""  # the sentence of lore last told, or else the nearest to that question
-    fact_chance: float = 0  # that the player has it in mind: 1 if it was told
+    fact_chance: float = 0.0  # that the player has it in mind: 1 if it was told
     fact_age: int = 0  # lines of the player's since
     teller: str = ""
     told: list[str] = []
@@ -54,5 +54,5 @@ class Conversation(Struct):
         self.fact, self.teller, self.fact_chance, self.fact_age = sentence, teller, chance, 0
 
     def tell(self, sentence: str, teller: str) -> None:
-        self.touch_on(sentence, teller, 1)
+        self.touch_on(sentence, teller, 1.0)
         self.told = [*(each for each in self.told if each != sentence), sentence][-_TOLD:]

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from offbook.character.contest import SURE
 from offbook.character.stage import Stage
 from offbook.events import Event
 from offbook.hearing.hearer import Earshot
 from offbook.hearing.utterance import Utterance
 from offbook.lore.ask.shelf import Shelf
+from offbook.memory.thread.policy import FAMILIAR
+from offbook.memory.thread.reading import Reading
 from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.spelling import Speller
 
@@ -59,18 +62,36 @@ def orders_in(stage: Stage, utterance: Utterance) -> frozenset[int]:
 
 def take_in(stage: Stage, line: Event, utterance: Utterance, is_scripted: bool) -> float:
     """Put the player's line on the blackboard. Return the chance that recorded play can answer."""
+    reading, familiarity = read(stage, line, utterance)
+    stage.happen([line], is_scripted=is_scripted, reading=reading)
+    return familiarity
+
+
+def read(stage: Stage, line: Event, utterance: Utterance) -> tuple[Reading | None, float]:
+    """Return what recorded play makes of a line, and the chance that it has an answer."""
     state, policy = stage.state, stage.recall.policy
     if not policy:
-        stage.happen([line], is_scripted=is_scripted)
         words = utterance.parse.words
         telling = [word for word in words if word not in FUNCTION_WORDS] or words
-        return float(any(word in stage.company.vocabulary for word in telling))
+        return None, float(any(word in stage.company.vocabulary for word in telling))
     role, acts = stage.part(line.role or ""), utterance.understanding.cues
     reading, familiarity = policy.read_typed(
         state.thread, state.facts, role, utterance.parse, utterance.mentions, acts
     )
-    stage.happen([line], is_scripted=is_scripted, reading=reading)
-    return familiarity
+    text, chance = _precedent(stage, utterance, role) if familiarity < FAMILIAR else ("", 0)
+    if chance < max(familiarity, SURE):
+        return reading, familiarity
+    # It is taken as the recorded line that means the same, though the values that it gave stand.
+    like = policy.read(state.thread, state.facts, role, text, acts)
+    return like._replace(told=reading.told), chance
+
+
+def _precedent(stage: Stage, utterance: Utterance, role: str) -> tuple[str, float]:
+    acts, parts = stage.company.acts, utterance.parts
+    # Meaning cannot tell "I'd like to pay" from "I can't pay".
+    if not acts or not parts or parts[-1].is_negated:
+        return "", 0
+    return acts.precedent(parts[-1], role)
 
 
 @lru_cache(64)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from offbook.character.contest import REACT, UNWRITTEN, Candidate, Outcome
 from offbook.character.performer import Performer
 from offbook.character.sources import reactions
+from offbook.character.sources.asking_back import AskingBack
 from offbook.character.sources.spoken import Spoken
 from offbook.character.stage import Stage
 from offbook.drama.reactions import Offer, Stimulus
@@ -33,9 +34,9 @@ class Round(Performer):
         if all(each.key != REACT and each.source != "choose" for each in winners):
             self.director.pass_turn()
         is_moving = any(each.key == UNWRITTEN for each in winners)
-        self._has_spoken = not is_moving and any(
-            isinstance(each, Spoken) or each.source == "ask_back" for each in winners
-        )
+        is_spoken = any(isinstance(each, Spoken | AskingBack) for each in winners)
+        # Recorded play has lost, so it must not give its own answer after the winner's.
+        self._has_spoken = not is_moving and (is_spoken or self.has_written)
         return outcome
 
     def fall_silent(self) -> None:

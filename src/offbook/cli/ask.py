@@ -29,9 +29,6 @@ def ask(
     """Answer each line of standard input from lore, as at the start of the story."""
     opened = open_story(story)
     opened.ask("", to, has or ())  # so that a wrong name is reported before any line is read
-    for warning in opened.built.lore.warnings if opened.built.lore else ():
-        if warning.code == "no-encoder":
-            errors.print(printable(warning))
     for number, text in enumerate(input_lines(), 1):
         extra = {}
         try:

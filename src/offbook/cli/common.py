@@ -1,6 +1,7 @@
 """Arguments, output and progress bars that commands share."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from pathlib import Path
@@ -78,8 +79,14 @@ def working() -> Iterator[Callable[[str], None]]:
         yield lambda doing: status.update(Text(doing))
 
 
+def show_warning(message: Warning | str, *_: object) -> None:
+    """Stands in for `warnings.showwarning`, which would add a line of Offbook's source."""
+    errors.print(printable(f"warning: {message}"))
+
+
 def open_story(story: str, trust_logs: bool = False, method: Method | None = None) -> Story:
-    with working() as show:
+    with working() as show, warnings.catch_warnings():
+        warnings.showwarning = show_warning
         return load(story, trust_logs=trust_logs, method=method, progress=show)
 
 

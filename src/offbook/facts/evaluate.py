@@ -170,7 +170,9 @@ def matching(
     pattern: Pattern, facts: FactStore, bindings: Bindings
 ) -> Iterator[tuple[Arguments, Bindings]]:
     """Yield the arguments of each fact that matches, with the bindings that it adds."""
-    for args in facts.named(pattern.name):
+    head = pattern.args[0] if pattern.args else None
+    first = bindings.get(head.name) if isinstance(head, Variable) else None
+    for args in facts.near(pattern.name, first):
         if len(args) != len(pattern.args):
             continue
         bound = dict(bindings)

@@ -1,6 +1,6 @@
 """What is true in a scene."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
@@ -46,6 +46,10 @@ class FactStore(Struct, dict=True):
         for thing, variables in self.things.items():
             if name in variables:
                 yield thing, variables[name]
+
+    def near(self, name: str, first: Atom | None) -> Iterable[Arguments]:
+        """Return facts of this name, among which are all that have this first argument."""
+        return self.named(name)
 
     def get(self, thing: str, variable: str) -> Atom:
         """Return a variable's value, which is empty text if it is not set."""

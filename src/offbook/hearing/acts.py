@@ -28,6 +28,7 @@ class ActOdds(NamedTuple):
     act: Act
     odds: float  # their log
     evidence: Evidence
+    examples: "Examples"
     verdict: Verdict | None = None  # of a taught act
 
 
@@ -36,6 +37,10 @@ def standard_examples() -> tuple[tuple[str, str], ...]:
     """Return the text and the act of each example of a standard act."""
     with files(__package__).joinpath("standard.csv").open(encoding="utf-8") as file:
         return tuple((row["text"], row["act"]) for row in csv.DictReader(file))
+
+
+def recorded_act(role: str, kind: str) -> str:
+    return f"{role}: {kind}"
 
 
 class Examples:
@@ -53,6 +58,12 @@ class Examples:
     @cached_property
     def _stems(self) -> frozenset[str]:
         return frozenset(stem for part in self._parts for stem in part.stems)
+
+    def nearest(self, part: Part) -> str:
+        """Return the example that is nearest in meaning, or nothing if there is no encoder."""
+        if self.vectors is None or not part.meaning:
+            return ""
+        return self._texts[int((self.vectors @ part.meaning.vector).argmax())]
 
     def evidence(self, part: Part) -> Evidence:
         stems, words, examples = {*part.stems}, {*part.words}, self._parts
@@ -84,12 +95,14 @@ class Acts:
         self,
         known: Collection[str],
         listener: Listener | None,
-        standard: Sequence[tuple[str, str]],
+        examples: Sequence[tuple[str, str]],
         vectors: Ints | None,
     ) -> None:
-        """`known` are the acts that the script heeds. `vectors` go with `standard` examples."""
+        """`known` are the acts that the script heeds. `vectors` go with `examples`."""
         self._listener = listener
-        self._standard = _by_act(standard or standard_examples(), vectors, known)
+        self._standard = _by_act(examples or standard_examples(), vectors, known)
+        self._examples, self._vectors = examples, vectors
+        self._recorded_of = cache(self._gather)
         self._taught: dict[str, Examples] = {}
         if listener:
             taught = listener.taught
@@ -107,7 +120,29 @@ class Acts:
         shared = of_part(part) | {"some rule": any(part.acts.values())}
         rows = [shared | each | {"behind": top - each.get("nearest", 0)} for _, each, _ in found]
         odds = scale("acts", bool(part.meaning)).weigh(rows, part)[:, 0].tolist()
-        return [ActOdds(f[0], o, row, f[2]) for f, o, row in zip(found, odds, rows, strict=True)]
+        return [
+            ActOdds(act, own, row, (self._taught if verdict else self._standard)[act.act], verdict)
+            for (act, _, verdict), own, row in zip(found, odds, rows, strict=True)
+        ]
+
+    def precedent(self, part: Part, role: str) -> tuple[str, float]:
+        """Return the recorded line of a role that is nearest a part, and the chance that it fits."""
+        if self._vectors is None or not part.meaning:
+            return "", 0
+        rows, vectors, kinds = self._recorded_of(role)
+        if not rows:
+            return "", 0
+        text, kind = self._examples[rows[int((vectors @ part.meaning.vector).argmax())]]
+        row = of_part(part) | kinds[kind].evidence(part)
+        odds = scale("acts", True).weigh([row], part)[0, 0]
+        return text, float(1 / (1 + np.exp(-odds)))
+
+    def _gather(self, role: str) -> tuple[list[int], Floats, dict[str, Examples]]:
+        assert self._vectors is not None
+        own = recorded_act(role, "")
+        rows = [n for n, (_, act) in enumerate(self._examples) if act.startswith(own)]
+        kinds = _by_act(self._examples, self._vectors, {self._examples[n][1] for n in rows})
+        return rows, unpack(self._vectors[rows]), kinds
 
     def _of_standard(self, part: Part) -> Iterator[tuple[Act, Evidence, None]]:
         ruled = {

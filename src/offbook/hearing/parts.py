@@ -34,6 +34,8 @@ def _stands_apart(parse: Parse, group: Sequence[Clause], clause: Clause) -> bool
     if all(each.mood == "formula" for each in group):
         said = {word for each in group for word in parse.forms[each.start : each.end]}
         return clause.mood != "formula" and not _SOCIAL.isdisjoint(said)
+    if clause.mood == "asks" and all(_is_courtesy(parse, each) for each in group):
+        return True
     heads = [each for each in group if each.mood in ("asks", "requests")]
     if not heads or clause.mood not in ("asks", "requests"):
         return False
@@ -43,6 +45,12 @@ def _stands_apart(parse: Parse, group: Sequence[Clause], clause: Clause) -> bool
         return heads[-1].mood == "asks" or parse.marks[clause.start - 1] in (".", "?")
     # A tag such as "did you?" or "right?" asks nothing new.
     return not WH_WORDS.isdisjoint(words) or bool(content(parse.words[clause.core : clause.end]))
+
+
+def _is_courtesy(parse: Parse, clause: Clause) -> bool:
+    """Whether it is a formula, or opens like one: "thanks for the tip", "hello sailor"."""
+    opening = parse.forms[clause.core : clause.core + 2]
+    return clause.mood == "formula" or (clause.mood == "states" and not _SOCIAL.isdisjoint(opening))
 
 
 def _part(
@@ -61,7 +69,7 @@ def _part(
         sought = "next" if sought_by(" ".join(opening)) == "next" else sought
     is_follow_up = sought in ("again", "source", "next", "before", "more") and len(core) < 5
     mood = "asks" if is_follow_up else head.mood
-    if mood != "asks" and len(core) > 4:
+    if mood != "asks" and (len(core) > 4 or sought == "whether"):
         sought = ""
     kinds = frozenset(kind for at, kind in aside if at in core)
     return Part(parse, positions, core, mood, sought, kinds, encoder)

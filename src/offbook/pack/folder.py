@@ -30,6 +30,9 @@ def pack(story: Story, folder: Path, progress: Callable[[str], None] = lambda _:
     """
     with missing_extra("pack"):
         import_module("PyInstaller")
+    if story.settings.judge:
+        cause = "a packed program cannot hold the judge"
+        raise OffbookError("no-judge", cause, "Take judge = true out of offbook.toml to pack it.")
     folder = folder.resolve()
     try:
         _check_replaceable(folder)

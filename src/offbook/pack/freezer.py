@@ -14,6 +14,7 @@ from offbook.pack.folder import NOTICES, PROGRAM
 from offbook.pack.notices import notices
 
 _PACKAGE = Path(__file__).parents[1]
+_DATA = ("words/data/morphology.json.gz", "hearing/standard.csv", "hearing/scales/*.json")
 _PLAYING = {"offbook", "msgspec", "numpy", "regex"}
 _ENCODER = {"onnxruntime", "tokenizers"}
 
@@ -45,7 +46,7 @@ def freeze(with_encoder: bool) -> None:
         unused.append("_hashlib")
     found = Analysis(
         [player.__file__],
-        datas=[(str(_PACKAGE / "words/data/morphology.json.gz"), "offbook/words/data")],
+        datas=[(str(_PACKAGE / each), f"offbook/{each.rpartition('/')[0]}") for each in _DATA],
         hiddenimports=["secrets"],  # by the compiled code of numpy.random
         excludes=[*sorted(others), *unused],
     )

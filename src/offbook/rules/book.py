@@ -16,7 +16,8 @@ TESTED = "template "  # with its text after it, the variable for a template unde
 
 # Facts that the engine asserts for each utterance.
 SENTENCE, NUM_WORDS, QUESTION, ANAPHORA = "SENTENCE", "_NUM_WORDS", "QUESTION", "anaphora"
-POLARITY, ASIDE, MENTION = "_POLARITY", "_ASIDE", "_MENTION"  # these three need the line parsed
+# These need the line parsed.
+POLARITY, ASIDE, MOOD, MENTION = PARSED = "_POLARITY", "_ASIDE", "_MOOD", "_MENTION"
 # With their arity.
 GIVEN_FACTS = {
     SENTENCE: 1,
@@ -25,6 +26,7 @@ GIVEN_FACTS = {
     ANAPHORA: 2,
     POLARITY: 2,
     ASIDE: 2,
+    MOOD: 1,
     MENTION: 3,
 }
 

@@ -1,6 +1,6 @@
 """The facts of one utterance, and the record of how each came to be."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from collections.abc import Set as AbstractSet
 from contextlib import suppress
 
@@ -26,6 +26,7 @@ class WorkingMemory(FactStore):
     hidden: AbstractSet[Fact] = frozenset()  # from the rule in hand, by retraction
     changes: list[tuple[bool, Fact]] = []  # each assertion (true) and retraction, in order
     assigned: list[tuple[str, str, Atom]] = []
+    by_word: dict[str, dict[Atom, list[Arguments]]] = {}
     reads: int = 0
 
     def named(self, name: str) -> Iterator[Arguments]:
@@ -33,6 +34,18 @@ class WorkingMemory(FactStore):
             self._spend(1)
             if not self.hidden or (name, args) not in self.hidden:
                 yield args
+
+    def near(self, name: str, first: Atom | None) -> Iterable[Arguments]:
+        # A long line has many facts about its words, and a rule asks about one word at a time.
+        if isinstance(first, int) and name in self.by_word:
+            return self.by_word[name].get(first, ())
+        return self.named(name)
+
+    def give(self, name: str, facts: list[Arguments]) -> None:
+        """Take some facts that each start with a word's position, and that no rule changes."""
+        self.relations[name], self.by_word[name] = facts, {}
+        for args in facts:
+            self.by_word[name].setdefault(args[0], []).append(args)
 
     def add(self, name: str, *args: Atom) -> bool:
         self.changes.append((True, (name, args)))

@@ -5,13 +5,15 @@ from functools import cached_property
 
 from offbook.errors import OffbookError
 from offbook.facts.language import ALWAYS, Assert
-from offbook.facts.store import Arguments, Atom, FactStore
+from offbook.facts.store import Atom, FactStore
 from offbook.rules.anaphora import Anaphora
 from offbook.rules.book import (
     ANAPHORA,
     ASIDE,
     MENTION,
+    MOOD,
     NUM_WORDS,
+    PARSED,
     POLARITY,
     QUESTION,
     SENTENCE,
@@ -55,7 +57,7 @@ class Understander:
         self._index = Index(book)
         chunks = Chunks(self._index, self.speller)
         self._chunk, self._spelled = chunks.__getitem__, chunks.spelled
-        self._parses = not self._index.readers.keys().isdisjoint((POLARITY, ASIDE, MENTION))
+        self._parses = not self._index.readers.keys().isdisjoint(PARSED)
         self._beats = Beats(book)
         self._anaphora = Anaphora(book.cast)
         self._lasting = frozenset(book.lasting)
@@ -64,7 +66,7 @@ class Understander:
         self._direct = [self._direct_facts(rule) for rule in book.rules]
         self._chained = as_set(n for n, facts in enumerate(self._direct) if facts is None)
         self._always = self._index.always
-        for name in (SENTENCE, NUM_WORDS, ANAPHORA, POLARITY, ASIDE):
+        for name in (SENTENCE, NUM_WORDS, ANAPHORA, POLARITY, ASIDE, MOOD):
             self._always |= self._index.triggers(fact_symbol(name))
 
     def understand(
@@ -105,7 +107,7 @@ class Understander:
             if candidates & self._chained:
                 memory = self._working_memory(text, line, state, facts)
                 if parse is not None and self._parses:
-                    memory.relations.update(_syntax_facts(parse, mentions))
+                    _give_syntax(memory, parse, mentions)
                 chaining = Chaining(self.book, index, self._beats.numbers, line, memory)
                 chaining.run(triggers, active)
                 firings, acts = chaining.firings, self._acts_in(memory)
@@ -235,14 +237,13 @@ class Understander:
             state.undefined += [n for n in firing.rule.undefines if n not in state.undefined]
 
 
-def _syntax_facts(parse: Parse, mentions: Sequence[Mention]) -> dict[str, list[Arguments]]:
+def _give_syntax(memory: WorkingMemory, parse: Parse, mentions: Sequence[Mention]) -> None:
     """Positions count from 1, as `?startpos` does."""
     negated = {at for each in parse.negations for at in range(each.at + 1, each.reach)}
-    return {
-        POLARITY: [(at + 1, "not" if at in negated else "") for at in range(len(parse))],
-        ASIDE: [(at + 1, kind) for at, kind in asides(parse)],
-        MENTION: [(each.thing, each.stance, each.count) for each in mentions],
-    }
+    memory.give(POLARITY, [(at + 1, "not" if at in negated else "") for at in range(len(parse))])
+    memory.give(ASIDE, [(at + 1, kind) for at, kind in asides(parse)])
+    memory.relations[MOOD] = [*dict.fromkeys((each.mood,) for each in parse.clauses)]
+    memory.relations[MENTION] = [(each.thing, each.stance, each.count) for each in mentions]
 
 
 def _overruled(acts: list[Act], firings: Sequence[Firing]) -> list[Act]:

@@ -40,7 +40,7 @@ def lone_question(stage: Stage, text: str, to: str | None, has: Iterable[str]) -
     inquiry = lore.Inquiry(stage, informants, utterance, shelves)
     bids = inquiry.bids(frozenset())
     if judge := stage.company.judge:
-        judge.reconsider(bids, utterance, ())
+        judge.reconsider(bids, utterance, state)
     share_out(bids, len(utterance.parts))
     # Nobody could answer a question back.
     answers = [each for each in inquiry.candidates(bids) if each.source == lore.ANSWER]

@@ -57,9 +57,10 @@ class BuiltStory(Struct, frozen=True):
     lore_index: LoreIndex | None = None
     encoder: EncoderFiles | None = None
     locales: dict[str, Locale] = {}
-    # If it matches by meaning: the text and act of each example of a standard act, and its vector.
-    standard_examples: tuple[tuple[str, str], ...] = ()
-    standard_vectors: Ints | None = None
+    # If it matches by meaning: examples of the standard acts and of each role's recorded lines,
+    # each with its act, and their vectors.
+    act_examples: tuple[tuple[str, str], ...] = ()
+    act_vectors: Ints | None = None
     taught_by_words: Taught | None = None  # to fall back on, if it does not hold its encoder
 
     @property
@@ -84,13 +85,13 @@ class BuiltStory(Struct, frozen=True):
     @property
     def has_meaning(self) -> bool:
         """Whether it was built to match by meaning, and so needs the encoder."""
-        return self.standard_vectors is not None
+        return self.act_vectors is not None
 
     def by_words(self) -> "BuiltStory":
         """Return the story as it plays with no encoder."""
         index = self.lore_index and replace(self.lore_index, vectors=None)
         taught = self.taught_by_words or self.taught
-        return replace(self, lore_index=index, taught=taught, encoder=None, standard_vectors=None)
+        return replace(self, lore_index=index, taught=taught, encoder=None, act_vectors=None)
 
     def cast(self, player: str) -> Cast:
         members = {role: self.settings.cast.get(role, Member()) for role in (*self.roles, player)}

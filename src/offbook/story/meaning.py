@@ -1,19 +1,36 @@
 """The vectors of a story, which building makes, and which an older story gains as it opens."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from msgspec.structs import replace
 
-from offbook.hearing.acts import standard_examples
+from offbook.hearing.acts import recorded_act, standard_examples
 from offbook.lore.ask.vectors import Packed, encode_lore
+from offbook.memory.thread.slots import THING, fill, slots_of
 from offbook.story.built import BuiltStory
 from offbook.words.tokens import tokenize
 
+_RECORDED = 2000  # lines, which bounds the time that building takes
+
 
 def encoded(story: BuiltStory, packed: Packed) -> BuiltStory:
-    """Return a story with the vectors of its lore, and of the standard acts' examples."""
-    examples = standard_examples()
+    """Return a story with the vectors of its lore, and of its acts' examples."""
+    examples = (*standard_examples(), *_recorded(story))
     vectors = np.concatenate([packed(" ".join(tokenize(text)), False) for text, _ in examples])
     index = story.lore_index
     if story.lore and index and index.tellings:
         index = replace(index, vectors=encode_lore(story.lore, index.tellings, packed))
-    return replace(story, lore_index=index, standard_examples=examples, standard_vectors=vectors)
+    return replace(story, lore_index=index, act_examples=examples, act_vectors=vectors)
+
+
+def _recorded(story: BuiltStory) -> Iterator[tuple[str, str]]:
+    """Yield the commonest recorded lines, but for orders, which stances find in any words."""
+    if not (model := story.memory.thread):
+        return
+    wares = {*model.customs.served} - {*model.language.binding.fixtures}
+    for each in sorted(model.templates, key=lambda each: -each.uses)[:_RECORDED]:
+        things = [word for thing, word in each.things.items() if thing not in wares]
+        if not (slots := slots_of(each.text)) or (slots == (THING,) and things):
+            text = fill(each.text, {THING: things[0]} if slots else {})
+            yield text, recorded_act(each.role, each.kind)

@@ -81,9 +81,7 @@ class Story:
             Character(critics=judges, goals=goals),
             self._recall,
             self.hearer,
-            Acts(heeded, listener, built.standard_examples, built.standard_vectors)
-            if is_weighed
-            else None,
+            Acts(heeded, listener, built.act_examples, built.act_vectors) if is_weighed else None,
             self.judge,
             self.lore,
             Questions(self.lore) if self.lore else None,

@@ -11,6 +11,7 @@ from offbook.authoring.recorded import norms_of
 from offbook.authoring.upkeep import forgotten_in
 from offbook.errors import Diagnostic, OffbookError
 from offbook.norms.model import Norms
+from offbook.loading import opened
 from offbook.story.built import BuiltStory
 from offbook.story.story import Story
 from offbook.studio import building, studying, tokens
@@ -178,7 +179,7 @@ class Studio:
         if not learned and fault:
             raise OffbookError(fault.code, fault.cause, fault.repair, fault.place)
         built = await self.quick.run(building.build, self.source, learned)
-        story = await asyncio.to_thread(Story, built)
+        story = await asyncio.to_thread(opened, built)
         self._lessons = lessons
         self.playtest.offer(story)
         return story

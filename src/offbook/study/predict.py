@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from offbook.character import listening
 from offbook.character.blackboard import SceneState
 from offbook.character.decisions import Decision, Proposal
-from offbook.character.stage import SPEECHLESS
+from offbook.character.stage import SPEECHLESS, Stage
 from offbook.errors import OffbookError
 from offbook.events import WORLD, Event, Kind, Session, with_effects
 from offbook.memory.retrieval import Need
+from offbook.memory.thread.reading import Reading
 from offbook.memory.traces import Source
 from offbook.story.story import Story
 
@@ -30,7 +32,7 @@ def predict(
     With `kind`, only rows of that kind are predicted, and only that kind is considered.
     """
     role = WORLD if role.casefold() == WORLD else story.role(role)
-    need = Need(role, kind)
+    need, player = Need(role, kind), story.default_role
     if kind == "act" and all(each.role != role for each in story.built.memory.lexicon.commands):
         cause = f"{role} never acts in the logs that this story learned from"
         raise OffbookError("no-acts", cause, "Leave out --kind act, or choose another role.")
@@ -42,7 +44,19 @@ def predict(
                 choice = _first_choice(stage.character.decide(stage.boards[role], need), need)
                 assert choice.event
                 yield Prediction(session.id, index, event, choice.event, choice.source)
-            stage.observe([event, *changes] if event else changes)
+            is_typed = event and event.kind == "say" and event.role == player != role
+            reading = _as_typed(stage, event) if event and is_typed else None
+            stage.observe([event, *changes] if event else changes, reading=reading)
+
+
+def _as_typed(stage: Stage, line: Event) -> Reading | None:
+    """Read the player's line as play would. One that play would refuse is read as a log's."""
+    try:
+        utterance = listening.hear(stage, line.text or "", ())
+    except OffbookError:
+        return None
+    stage.state.conversation.hear(utterance.mentions)
+    return listening.read(stage, line, utterance)[0]
 
 
 def _first_choice(decision: Decision, need: Need) -> Proposal:

@@ -19,16 +19,18 @@ from offbook.syntax.grammar import (
     TITLES,
     WH_WORDS,
     is_past,
+    is_person,
     is_verb,
 )
 from offbook.syntax.words import Words
-from offbook.words.function_words import word_set
+from offbook.words.function_words import FUNCTION_WORDS, word_set
 from offbook.words.phrases import Hit
 
 # A formula is only a greeting, a yes or the like. A call is only a name.
 Mood = Literal["asks", "requests", "states", "formula", "call"]
 
 _WINDOW = 9  # words that a pattern looks at
+_NICKNAME = 3  # words
 _FORMULA = HAILS | FILLERS | TITLES | word_set("no good day there met thank very much all wait")
 _SET_PHRASES = ("thank you", "excuse me", "pardon me", "a lot", "i see")
 _ALWAYS_OPENS = word_set("but because although though unless however")
@@ -57,9 +59,15 @@ _REQUESTING = re.compile(
     r"(can|could|may|might) (i|we) (please |just |also |maybe |possibly )*"
     r"(have|get|order|take|buy|try|grab|do|go (for|with)|add|trouble|purchase|swap|switch|change)\b"
     r"|(can|could|will|would) you (?!recommend|suggest|say|like|rather|believe|know|ever|be\b|have)"
-    r"|why (do )?not |would it be (possible|ok|okay|alright)|is (it )?possible|any chance\b"
-    r"|how about\b|mind (if|getting|bringing)|(do not|never) (?!i |you (?!dare)|we |they )|let us\b"
+    r"|why (do )?not \w|would it be (possible|ok|okay|alright)|is (it )?possible|any chance\b"
+    r"|how about\b|mind (if|getting|bringing)|let us\b"
+    r"|(do not|never) (?!i |you (?!dare)|we |they |know|think|care)"
     r"|(i|we) (would (like|love)|will (have|take)|want|need)\b"
+)
+# These have a question's word order, and ask nothing: "so are you", "may he rest".
+_RETORT = re.compile(
+    r"(and )?(so|neither|nor) (am|is|are|was|do|does|did|have) (\w+|(your|my) \w+)$"
+    r"|may (he|she|they|you|your|his|her|the|god)\b"
 )
 
 
@@ -90,6 +98,8 @@ def _breaks(words: Words, start: int, end: int) -> Iterator[int]:
     """Yield where new clauses start in a stretch with no punctuation."""
     opening = _after_formula(words, start, end)
     is_greeted = not FILLERS.issuperset(words.forms[start:opening]) or words.form(start) == "yes"
+    if not HAILS.isdisjoint(words.forms[start:opening]):
+        opening = _after_nickname(words, opening, end)
     if start < opening < end and is_greeted and _opens(words, opening):
         yield (start := opening)
     for at in range(start + 1, end - 1):
@@ -124,14 +134,28 @@ def _opens(words: Words, at: int) -> bool:
     return is_command or (word in DEMONSTRATIVES and words.form(at + 1) in AUXILIARIES)
 
 
-def _after_formula(words: Words, at: int, end: int) -> int:
+def _after_formula(words: Words, start: int, end: int) -> int:
+    at = start
     while at < end:
         if words.between(at, min(at + 2, end)) in _SET_PHRASES:
             at += 2
         elif words.forms[at] in _FORMULA and words.form(at + 1) not in ("is", "was", "are"):
             at += 1
+        elif at == end - 1 and words.form(at - 1) in HAILS | TITLES and is_person(words.forms[at]):
+            at += 1  # "hello sailor"
         else:
-            return at + (words.forms[at] in HAILS | {"there"} and _is_inverted(words, at + 1))
+            is_hail = words.forms[at] in HAILS or (words.forms[at] == "there" and at > start)
+            return at + (is_hail and words.form(at - 1) != "good" and _is_inverted(words, at + 1))
+    return at
+
+
+def _after_nickname(words: Words, at: int, end: int) -> int:
+    """Skip what a greeting calls its hearer, if a question follows: "hi sailor who are you"."""
+    for after in range(at, min(at + _NICKNAME + 1, end - 1)):
+        if words.form(after) in WH_WORDS or _is_inverted(words, after):
+            return after
+        if words.form(after) in FUNCTION_WORDS:
+            break
     return at
 
 
@@ -163,11 +187,14 @@ def _clause(words: Words, start: int, end: int, is_asked: bool) -> Clause:
     is_wh = word in WH_WORDS or (word in PREPOSITIONS and words.form(core + 1) in WH_WORDS)
     if is_wh and re.match(r"what an? |how dare|when you (get|have|can|are)", ahead):
         return Clause(start, core, end, "states")
+    if not is_marked and _RETORT.match(words.between(start, end)):
+        return Clause(start, core, end, "states")
     if is_wh or _is_inverted(words, core):
         return Clause(start, core, end, "asks", True)
     if word in COMMANDS and not is_marked and not is_past(words.form(core + 1)):
         return Clause(start, core, end, "requests")
     is_curt = word in ("any", "anything", "got", "ever") or word in ANYONE & {"anyone", "anybody"}
-    is_curt &= not re.search(r" (but|except) ", ahead)
-    asks = is_marked or is_curt or words.form(end - 1) in WH_WORDS
+    is_curt &= not re.search(r" (but|except) |^got (it|what|to|my|the|you)\b", ahead)
+    is_echo = words.form(end - 1) in WH_WORDS and words.form(end - 2) not in ("matter", "know")
+    asks = is_marked or is_curt or is_echo
     return Clause(start, core, end, "asks" if asks else "states")

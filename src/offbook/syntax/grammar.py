@@ -35,20 +35,20 @@ FILLERS = word_set("""
     actually please kindly wow omg lol haha btw yes yeah yep right fine sure
 """)
 COMMANDS = word_set("""
-    add answer ask attack avoid bring buy call cancel carry catch check choose clean climb close
-    come cook cut describe do drink drop eat empty explain feed fetch fill find finish fix follow
-    forget get give go grab hand help hide hit hold hook hurry keep leave let lift listen lock look
-    lose make meet mix move open pass pay pick play pour prepare pull push put read remove repeat
-    replace ring run scratch search sell send serve set show shut sing sit skip speak stand start
-    stay stop swap switch take talk teach tell throw top toss try turn unlock use wait wake walk
-    wash watch wear wrap write
+    add answer ask attack avoid boil break bring buy call cancel carry catch check choose clean
+    clear climb close come cook cut describe do drink drop eat empty explain feed fetch fill find
+    finish fix follow forget get give go grab hand hang heat help hide hit hold hook hurry keep leave
+    lend let lift listen lock look lose make meet mix move open pass pay pick place play pour prepare
+    pull push put read remove repeat replace return ring rinse run scratch search sell send serve
+    set show shut sing sit skip slice speak stand start stay stop swap switch take talk teach tell
+    throw top toss try turn unlock use wait wake walk wash watch wear wrap write
 """)
 
 # How chat spells the words that the grammar looks for.
 CHAT = {
     **{"u": "you", "ya": "you", "ye": "you", "thee": "you", "thou": "you", "ur": "your"},
     **{"yer": "your", "thy": "your", "r": "are", "n": "and", "w": "with", "y": "why"},
-    **{"wat": "what", "wut": "what", "wot": "what", "em": "them", "dat": "that"},
+    **{"wat": "what", "wats": "what is", "wut": "what", "wot": "what", "em": "them", "dat": "that"},
     **{"pls": "please", "plz": "please", "cuz": "because", "coz": "because", "tho": "though"},
     **{"gimme": "give me", "lemme": "let me", "wanna": "want to", "gonna": "going to"},
     **{"gotta": "have to", "dunno": "do not know", "lets": "let us", "nope": "no", "nah": "no"},
@@ -75,7 +75,8 @@ def is_inflected_verb(word: str) -> bool:
 
 
 def is_past(word: str) -> bool:
-    return word in ("was", "were") or (is_inflected_verb(word) and not word.endswith("s"))
+    is_present = word in ("am", "are") or (word.endswith("s") and word != "was")
+    return is_inflected_verb(word) and not is_present
 
 
 @lru_cache(20_000)

@@ -18,13 +18,15 @@ from offbook.syntax.grammar import (
     is_verb,
 )
 from offbook.syntax.parse import Parse
-from offbook.words.function_words import FUNCTION_WORDS
+from offbook.words.function_words import FUNCTION_WORDS, word_set
 from offbook.words.numbers import is_number
 
 # A fragment has no verb, and goes on with what the clause before it was doing.
 Purpose = Literal["order", "question", "remark", "fragment"]
 
-_ADVERB = r"(\w+ly|just|also|still|only|do|not|no|sure|so|kinda|all|both|each|much|then|now)"
+_ADVERB = (
+    r"(\w+ly|just|also|quite|rather|still|only|do|not|no|sure|so|kinda|all|both|each|much|then|now)"
+)
 _WISH = re.compile(
     rf"\b(i|we|me) ({_ADVERB} )*("
     r"(will|would|shall|could|might|may|should|must|can do|better|had better)\b"
@@ -44,9 +46,10 @@ _SUITS = re.compile(
     r"(be|hurt|go amiss|hit|do|go (down|nicely|well)|make my|suit|work"
     r"|have|take|like|help|sort|suffice)\b|\bsounds? (\w+ )?(good|great|nice|lovely|perfect|fine)"
     r"|\bit is( then| please)?$|\b(order|choice) is\b|\bis (fine|ok|okay|enough|all i|what i)\b"
-    r"|\b(wants|needs|is calling)\b|\b(for (me|us)|please)$"
+    r"|\bis calling\b|(?<!expensive )(?<!much )\bfor (me|us)$|\bplease$"
     r"|^(that|it) is (two|three|four|five|six) \w+s\b"
 )
+_NEEDS = word_set("wants needs demands requires craves")
 _SUPPOSED = re.compile(r"\b(if (i|we|he|she|they|only)|suppos(e|ing) (?!i)|imagine|used to)\b")
 _PUT_OFF = re.compile(
     r"\b((?<!for )later|tomorrow|next (time|week)|another (time|day)|some ?day|one day)\b"
@@ -83,6 +86,13 @@ def purpose_of(parse: Parse, clause: Clause, things: Container[int]) -> Purpose:
         return "remark"
     if clause.mood == "requests" or _WISH.search(text) or _SUITS.search(text):
         return "order"
+    # "My friend needs a beer", but not "the steak needs salt".
+    needs = next((at for at in range(clause.core, clause.end) if parse.form(at) in _NEEDS), None)
+    if needs is not None:
+        is_wanted = parse.form(needs + 1) != "me" and all(
+            n not in things for n in range(clause.core, needs)
+        )
+        return "order" if is_wanted else "remark"
     if _APPRAISAL.match(text) or _has_subject(parse, clause, things):
         return "remark"
     return "question" if _PRICING.search(text) or _is_weighed(parse, clause) else "fragment"
@@ -96,8 +106,10 @@ def _is_weighed(parse: Parse, clause: Clause) -> bool:
     asking = [c for c in parse.clauses if first <= c.start < last and c.mood == "asks"]
     if any(_MAY_I.match(parse.between(each.core, each.end)) for each in asking):
         return False
-    is_choice = "or" in parse.forms[clause.start : clause.end] and not parse.negations
-    return any(is_choice or each.start < clause.start for each in asking)
+    forms = parse.forms[clause.start : clause.end]
+    is_choice = ("or" in forms or "between" in forms) and not parse.negations
+    is_musing = is_choice and "please" not in parse.forms and forms[0] != "or"
+    return is_musing or any(is_choice or each.start < clause.start for each in asking)
 
 
 def _follows_supposing(parse: Parse, clause: Clause) -> bool:

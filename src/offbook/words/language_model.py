@@ -1,4 +1,4 @@
-"""The judge's model, flan-t5-base on CTranslate2. It is only ever asked for a yes or a no."""
+"""The judge's model: flan-t5-base on CTranslate2, less the layer that would let it write."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from offbook.arrays import Floats
 from offbook.errors import missing_extra
 from offbook.files import cache_folder
 from offbook.words.hub import Model, fetch
@@ -24,6 +25,7 @@ JUDGE = Model(
     "7bcac572ce56db69c1ea7c8af255c5d7c9672fc2",
     ("model.safetensors", "tokenizer.json"),
 )
+WIDTH = 768
 _LAYERS = _HEADS = 12
 _REACH = 128  # of its relative positions
 _MAX_PIECES = 110  # of a prompt; this bounds the cost of a turn
@@ -36,20 +38,19 @@ class LanguageModel:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._translator = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=1)
 
-    def first_words(self, prompt: str) -> dict[str, float]:
-        """Return the log chance of each of the likeliest first word pieces of its answer."""
-        pieces = self._tokenizer.encode(prompt.encode(errors="replace").decode()).tokens
-        (result,) = self._translator.translate_batch(
-            [pieces[-_MAX_PIECES:]],
-            max_decoding_length=1,
-            min_decoding_length=1,
-            return_alternatives=True,
-            num_hypotheses=8,
+    def read(self, prompts: Sequence[str]) -> Floats:
+        """Return the state that it is in after each prompt, as it is about to answer."""
+        texts = [each.encode(errors="replace").decode() for each in prompts]
+        pieces = [self._tokenizer.encode(each).tokens[-_MAX_PIECES:] for each in texts]
+        results = self._translator.translate_batch(
+            pieces,
             beam_size=1,
-            return_scores=True,
+            min_decoding_length=0,
+            max_decoding_length=1,
+            end_token=[],
+            return_logits_vocab=True,
         )
-        firsts = (each[0] if each else "" for each in result.hypotheses)
-        return dict(zip(firsts, result.scores, strict=True))
+        return np.array([np.array(each.logits[0][0]) for each in results]).reshape(-1, WIDTH)
 
 
 @cache
@@ -80,8 +81,10 @@ def _converted(weights: dict[str, Any], tokenizer: Tokenizer) -> TransformerSpec
         rms_norm=True,
     )
     embeddings = weights["shared.weight"]
-    spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = embeddings
-    spec.decoder.projection.weight = weights["lm_head.weight"]
+    spec.encoder.embeddings[0].weight = embeddings
+    # In place of a score for each word, the decoder gives its state as it is.
+    spec.decoder.embeddings.weight = embeddings[:WIDTH].copy()
+    spec.decoder.projection.weight = np.eye(WIDTH, dtype=np.float32)
     for name, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
         stack.scale_embeddings = False
         stack.layer_norm.gamma = weights[f"{name}.final_layer_norm.weight"]
@@ -100,7 +103,7 @@ def _converted(weights: dict[str, Any], tokenizer: Tokenizer) -> TransformerSpec
                 linear.weight = weights[f"{last}.DenseReluDense.{key}.weight"]
     pieces = [tokenizer.id_to_token(id_) or f"<spare {id_}>" for id_ in range(len(embeddings))]
     spec.register_source_vocabulary(pieces)
-    spec.register_target_vocabulary(pieces)
+    spec.register_target_vocabulary(pieces[:WIDTH])
     spec.config.bos_token = spec.config.decoder_start_token = "<pad>"
     spec.config.layer_norm_epsilon = 1e-6
     spec.validate()

@@ -1,14 +1,15 @@
 """Which discourse acts the script is told of, and how strong a claim each has."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from offbook.character.contest import SURE, Bid, Claim
 from offbook.character.stage import Stage
 from offbook.drama.director import Director
+from offbook.drama.reactions import Offer
 from offbook.hearing.acts import ActOdds
 from offbook.hearing.hearer import FORMAL_ACTS, is_read
-from offbook.hearing.utterance import Utterance
+from offbook.hearing.utterance import Part, Utterance
 from offbook.rules.book import STANCE_ACTS
 from offbook.rules.understanding import Act
 
@@ -22,11 +23,11 @@ class Heard(NamedTuple):
     parts: frozenset[int]
 
 
-def bids(stage: Stage, utterance: Utterance) -> list[Bid[ActOdds]]:
+def bids(stage: Stage, utterance: Utterance, ordered: Container[int]) -> list[Bid[ActOdds]]:
     """Return the odds of the standard and taught acts, if the story has anything to weigh."""
     acts = stage.company.acts
     return [
-        Bid(number, each, _least_odds(each, is_read(part)), each.evidence)
+        Bid(number, each, _odds(each, part, number in ordered), each.evidence)
         for number, part in enumerate(utterance.parts)
         if acts and not part.is_claimed
         for each in acts.odds(part, stage.state.rules.beat)
@@ -75,6 +76,21 @@ def heard_acts(
     return heard
 
 
-def _least_odds(each: ActOdds, is_all_read: bool) -> float:
-    is_plain = each.evidence.get("is an example") or (is_all_read and each.evidence.get("by rule"))
-    return max(each.odds, _PLAIN) if is_plain else each.odds
+def unanswered(
+    weighed: Sequence[Bid[ActOdds]], offers: Sequence[Offer], left: Sequence[float]
+) -> list[float]:
+    """Return each part's chance of being no bid, or an act that has at most a fallback."""
+    triggers = (each.trigger for each in offers if each.trigger and not each.reaction.fallback)
+    answered = {name for trigger in triggers for name in trigger.stimuli}
+    idle = [bid for bid in weighed if bid.meaning.act.act not in answered]
+    return [own + sum(bid.chance for bid in idle if bid.part == n) for n, own in enumerate(left)]
+
+
+def _odds(each: ActOdds, part: Part, is_order: bool) -> float:
+    evidence, is_all_read = each.evidence, is_read(part) or part.mood == "formula"
+    if evidence.get("is an example") or (is_all_read and evidence.get("by rule")):
+        return max(each.odds, _PLAIN)
+    # "I'm starving, bring me the steak" is an order first, unless the act is one too.
+    if is_order and not evidence.get("by rule") and not any(each.act.args):
+        return min(each.odds, -_PLAIN)
+    return each.odds

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,12 +15,11 @@ from offbook.events import Event
 from offbook.hearing.evidence import scale
 from offbook.hearing.hearer import is_read
 from offbook.hearing.utterance import Part, Utterance
-from offbook.lore.ask.evidence import Search
+from offbook.lore.ask.evidence import Focus, Search
 from offbook.lore.ask.informants import Asked, Informants
-from offbook.lore.ask.reply import UNKNOWN_ID, VERDICTS, Reply
-from offbook.lore.ask.shelf import Shelf
+from offbook.lore.ask.reply import UNKNOWN_ID, VERDICTS, Reply, has_verdict
+from offbook.lore.ask.shelf import Fact, Shelf
 from offbook.lore.ask.terms import is_topical
-from offbook.lore.model import Sentence
 from offbook.lore.talk import Answer, MenuItem
 
 ANSWER = "answer_from_lore"
@@ -30,19 +28,6 @@ SETTLED = 1.7  # the log odds at which a fact settles a question, so that "Yes" 
 _NEAR = 0.03  # the chance at which a sentence's question is offered, or it becomes the topic
 _OFFERS = 3
 _AGAIN = 8.0  # the odds that "say that again" is after the fact just told
-
-
-class Fact(NamedTuple):
-    """A telling that one character could give."""
-
-    who: str
-    shelf: Shelf
-    at: int
-    verdict: str = ""  # "yes" or "no", if it settles the question
-
-    @property
-    def sentence(self) -> Sentence:
-        return self.shelf.lore.sentences[self.shelf.tellings[self.at].sentence]
 
 
 def shelves(stage: Stage, people: Sequence[str]) -> dict[str, Shelf | None]:
@@ -67,16 +52,18 @@ class Inquiry:
     def bids(self, ordered: frozenset[int]) -> list[Bid[Fact]]:
         """`ordered` are the parts that ask for a thing which the story can serve."""
         found: dict[tuple[int, str], Bid[Fact]] = {}
+        focus = self.stage.state.conversation.focus
         for number, part in enumerate(self.utterance.parts):
             is_social = part.mood in ("formula", "call") or (is_read(part) and not part.sought)
             if number in ordered or is_social:
                 continue
             for who, shelf in self.shelves.items():
-                for bid in self._bids(number, part, who, shelf) if shelf else ():
+                for bid in self._bids(number, part, who, shelf, focus) if shelf else ():
                     # A fact that several know is told by the first of them, by its likeliest line.
                     rival = found.setdefault((number, bid.meaning.sentence.id), bid)
                     if rival.meaning.who == who and bid.odds > rival.odds:
                         found[number, bid.meaning.sentence.id] = bid
+            focus = self._moved_on(focus, part, [b for b in found.values() if b.part == number])
         return list(found.values())
 
     def candidates(self, bids: Sequence[Bid[Fact]]) -> list[Candidate]:
@@ -123,8 +110,17 @@ class Inquiry:
         if best and (best[0].chance >= SURE / 3 or talk.fact_age > 1 or talk.fact_chance < 1):
             talk.touch_on(best[0].meaning.sentence.id, best[0].meaning.who, best[0].chance)
 
-    def _bids(self, number: int, part: Part, who: str, shelf: Shelf) -> Iterator[Bid[Fact]]:
-        focus = self.stage.state.conversation.focus
+    def _moved_on(self, focus: Focus, part: Part, bids: Sequence[Bid[Fact]]) -> Focus:
+        """Return what the next part of the line leans on: "who did it, and why?"."""
+        best = max(bids, key=lambda bid: bid.odds, default=None)
+        if not best or best.odds < 0:
+            return focus
+        terms = [*filter(is_topical, self.lore.terms.of(part.words))]
+        return Focus(best.meaning.sentence.id, 1, 0, terms, [*focus.told, best.meaning.sentence.id])
+
+    def _bids(
+        self, number: int, part: Part, who: str, shelf: Shelf, focus: Focus
+    ) -> Iterator[Bid[Fact]]:
         if part.sought == "again":
             at = shelf.places.get(focus.sentence)
             if at is not None and focus.chance == 1 and not focus.age:
@@ -165,7 +161,7 @@ class Inquiry:
     def _told(self, part: Part, bid: Bid[Fact]) -> Proposal:
         who, shelf, at, verdict = bid.meaning
         answer = self.lore.tell(self._asked(who), shelf, at, part)
-        if verdict and not answer.text.startswith(tuple(VERDICTS.values())):
+        if verdict and not has_verdict(answer.full):
             answer = replace(answer, text=f"{VERDICTS[verdict]} {answer.text}")
         return answering(answer, bid.chance)
 

@@ -223,7 +223,6 @@ class Search:
                 for t in traits.names & {*self._terms}
                 if t in self._shelf.where
             ),
-            "one line only": bool(telling.line),
         }
 
     def _place(self, at: int, traits: Traits) -> Evidence:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from offbook.facts.store import FactStore
 from offbook.hearing.utterance import Part
 from offbook.lore.ask.model import LoreIndex, Voice
-from offbook.lore.ask.reply import QUOTED, UNKNOWN
+from offbook.lore.ask.reply import QUOTED, UNKNOWN, has_verdict
 from offbook.lore.ask.shelf import Shelf
 from offbook.lore.ask.spans import short_answer
 from offbook.lore.ask.terms import Terms, is_topical
@@ -40,6 +40,7 @@ class _Fit(NamedTuple):
 
     same: bool = False  # it asks the same kind of thing, in much the same words
     gives: bool = False
+    is_open: bool = False  # its answer has no "Yes" or "No", which another question would upset
     whole: bool = False  # it has every word typed
     share: float = 0
     line: str = ""
@@ -204,7 +205,8 @@ class Informants(LoreRuntime):
             # A bare "why?" asks it of what was just said.
             same &= share >= _SAME or (not part.stems and part.sought in ("why", "time", "place"))
             same &= typed.isdisjoint(line.tells) and ("not" in words) == part.is_negated
-            fits.append(_Fit(same, bool(line.gives), typed <= theirs, share, line.id))
+            is_open = not has_verdict(line.full)
+            fits.append(_Fit(same, bool(line.gives), is_open, typed <= theirs, share, line.id))
         return max(fits)
 
     def _worded(self, asking: Asked, key: str, text: str) -> str:

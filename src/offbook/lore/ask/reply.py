@@ -11,6 +11,10 @@ UNSURE, UNSURE_ID = "Do you mean “{first}” or “{second}”", "unsure"
 VERDICTS = {"yes": "Yes.", "no": "No."}  # by id
 
 
+def has_verdict(text: str) -> bool:
+    return text.startswith(("Yes,", "No,", *VERDICTS.values()))
+
+
 class Reply(Struct, frozen=True):
     """What a character makes of a typed question."""
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from offbook.arrays import Floats, Ints
 from offbook.lore.ask.model import LoreIndex, Telling
 from offbook.lore.ask.traits import Traits, traits_of
 from offbook.lore.deixis import answered
-from offbook.lore.model import Line, Lore
+from offbook.lore.model import Line, Lore, Sentence
 from offbook.words.encoder import unit, unpack
 
 _REACH = 6  # sentences either side that lend a sentence their words
@@ -92,13 +92,15 @@ class Shelf:
         start, end = self.vectors.starts[self.numbers[at] : self.numbers[at] + 2]
         return unpack(self.vectors.states[start:end])
 
+    def text(self, at: int) -> str:
+        """Return all that a telling may say: its sentence, or only one line of the menu."""
+        line = self._line(at)
+        return answered(line.full) if line else self.lore.sentences[self.tellings[at].sentence].text
+
     def traits(self, at: int) -> Traits:
-        telling = self.tellings[at]
-        made = self._made.get(telling.sentence, ())
-        if line := next((each for each in made if each.id == telling.line), None):
-            return traits_of(answered(line.full), (answered(line.question),))
-        questions = tuple(answered(each.question) for each in made)
-        return traits_of(self.lore.sentences[telling.sentence].text, questions)
+        line = self._line(at)
+        made = [line] if line else self._made.get(self.tellings[at].sentence, ())
+        return traits_of(self.text(at), tuple(answered(each.question) for each in made))
 
     def having(self, terms: Sequence[Hashable], index: Mapping[Any, list[int]]) -> Floats:
         """Return a row for each term, with 1 for each telling that an index lists under it."""
@@ -122,3 +124,21 @@ class Shelf:
     def before(self, at: int) -> int | None:
         """Return the telling before one in its topic."""
         return at - 1 if at and self.topics[at - 1] == self.topics[at] else None
+
+    def _line(self, at: int) -> Line | None:
+        telling = self.tellings[at]
+        made = self._made.get(telling.sentence, ()) if telling.line else ()
+        return next((each for each in made if each.id == telling.line), None)
+
+
+class Fact(NamedTuple):
+    """A telling that one character could give."""
+
+    who: str
+    shelf: Shelf
+    at: int
+    verdict: str = ""  # "yes" or "no", if it settles the question
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.shelf.lore.sentences[self.shelf.tellings[self.at].sentence]

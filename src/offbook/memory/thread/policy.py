@@ -23,7 +23,7 @@ from offbook.syntax.parse import Parse
 from offbook.syntax.stances import Mention
 from offbook.words.tokens import tokenize
 
-_FAMILIAR = 0.95
+FAMILIAR = 0.95
 _ORDERED = 0.95  # about how often the rules are right that a thing is wanted
 
 
@@ -79,7 +79,7 @@ class Policy:
         bound = self._bind(thread, facts, role, parse, named(mentions))
         familiarity = reader.familiarity(role, bound)
         wares = [each for each in mentions if each.thing in self.voice.wares]
-        if familiarity >= _FAMILIAR and len(wares) < 2 and not any(m.is_ruled for m in wares):
+        if familiarity >= FAMILIAR and len(wares) < 2 and not any(m.is_ruled for m in wares):
             return reader.interpret(role, bound, _prompt(thread), acts), familiarity
         idle = [each for each in wares if each.stance in ("asked", "named")]
         meant = named([each for each in mentions if each not in idle])

@@ -48,10 +48,8 @@ class Phrasebook:
         if found := self._fixed.get((line_id, text)):
             return found
         for id_, verdict in VERDICTS.items():
-            if (rest := text.removeprefix(f"{verdict} ")) != text and (
-                line_id,
-                rest,
-            ) in self._fixed:
+            rest = text.removeprefix(f"{verdict} ")
+            if rest != text and (line_id, rest) in self._fixed:
                 return f"{self._fixed.get((id_, verdict), verdict)} {self._fixed[line_id, rest]}"
         known: Callable[[], Container[str]] = partial(self._values, state)
         for pattern, translation in self._slotted.get(line_id, ()):

@@ -26,8 +26,8 @@ def of_story(story: BuiltStory) -> Claims:
         yield from of_norms(story.norms)
     for taught in filter(None, (story.taught, story.taught_by_words)):
         yield from _of_examples(taught)
-    if story.standard_vectors is not None:
-        yield "vectors", packed(story.standard_vectors, len(story.standard_examples), WIDTH)
+    if story.act_vectors is not None:
+        yield "vectors", packed(story.act_vectors, len(story.act_examples), WIDTH)
     if story.lore:
         yield from _of_lore(story.lore)
     if story.lore and story.lore_index:
