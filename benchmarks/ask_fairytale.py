@@ -10,7 +10,6 @@ from collections import Counter, defaultdict
 from statistics import mean
 
 from corpora import arguments
-from msgspec.structs import replace
 
 import offbook
 from offbook.words.tokens import plain_words
@@ -21,12 +20,6 @@ def overlap(ours, theirs):
     for article in ("a", "an", "the"):
         del a[article], b[article]
     return 2 * (a & b).total() / max(a.total() + b.total(), 1)
-
-
-def without_encoder(story):
-    """Return the story as the base install builds it."""
-    index = replace(story.built.lore_index, vectors=None)
-    return offbook.Story(replace(story.built, encoder=None, lore_index=index))
 
 
 def measure(story, name, questions, figures):
@@ -50,9 +43,8 @@ def main():
     results = defaultdict(lambda: defaultdict(list))
     for number, path in enumerate(sorted(folder.glob("dev/*.md"))):
         story = offbook.load(path)
-        if not story.encoder:
-            raise SystemExit("This needs the encoder extra.")
-        for install, each in (("encoder", story), ("base", without_encoder(story))):
+        by_words = offbook.Story(story.built.by_words())
+        for install, each in (("by meaning", story), ("by words", by_words)):
             figures = defaultdict(list)
             measure(each, path.stem, questions, figures)
             for part in ("all", f"half {number % 2 + 1}"):

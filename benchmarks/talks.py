@@ -38,11 +38,17 @@ def story_of(folder, by_words=False, judge=False, built=None):
     return opened(built.by_words() if by_words else built)
 
 
-def play(story, folder):
+def scenes(folder):
+    """Return the steps of each of a story's talks."""
+    lines = (folder / "talks.jsonl").read_text("utf-8").splitlines()
+    return [json.loads(line)["steps"] for line in lines]
+
+
+def play(story, talks):
     """Yield each labelled step, its turn, and the seconds that the turn took."""
-    for line in (folder / "talks.jsonl").read_text("utf-8").splitlines():
+    for steps in talks:
         scene = story.start(seed=1)
-        for step in json.loads(line)["steps"]:
+        for step in steps:
             if "set" in step:
                 scene.set(*step["set"])
                 continue
@@ -85,15 +91,17 @@ def summary(counts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, default=folders("held"))
+    parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--words", action="store_true", help="with no encoder")
     parser.add_argument("--judge", action="store_true")
     parser.add_argument("--show", nargs="*", default=(), choices=VERDICTS)
     options = parser.parse_args()
+    # `run.py` gives every benchmark the folder of corpora, which this one does not need.
+    chosen = [each for each in options.folders if (each / "talks.jsonl").exists()]
     counts, times = defaultdict(Counter), []
-    for folder in options.folders:
+    for folder in chosen or folders("held"):
         story = story_of(folder, options.words, options.judge)
-        for step, turn, seconds in play(story, folder):
+        for step, turn, seconds in play(story, scenes(folder)):
             said = [event for event in turn.events if event.kind == "say"]
             opening = re.match(r"(yes|no)[,.!]", said[0].text.lower()) if said else None
             found = given(turn, (folder / "bundled.txt").exists())

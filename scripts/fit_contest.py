@@ -23,9 +23,10 @@ import optax
 from msgspec.structs import replace
 
 from offbook.character.contest import SURE
-from offbook.character.sources.lore import SETTLED, Fact
+from offbook.character.sources.lore import settles
 from offbook.drama.script import Send, walk
 from offbook.hearing.evidence import Layers, forward, table
+from offbook.lore.ask.shelf import Fact
 from offbook.story.formats.archive import read_story
 from offbook.story.story import Story
 
@@ -37,9 +38,10 @@ SCALES = ROOT / "src/offbook/hearing/scales"
 WIDTHS = {"lore": 12, "acts": 7}  # bids of a part that are kept
 OUTPUTS = {"lore": 3, "acts": 1}  # the odds; and for lore, those of a yes and of a no
 HIDDEN, PROBES, MEMBERS = 32, 6, 4
-STEPS, BATCH, RATE, DECAY, DROPOUT = 1200, 256, 6e-3, 0.8, 0.15
+STEPS, BATCH, RATE, DECAY, DROPOUT = 1500, 256, 6e-3, 0.8, 0.15
 TOLERATED = 0.1  # the worth of a reply that is acceptable but not enough
 SHARES = 0.15, 0.3, 0.5  # of its lore, with one of which each story is played again
+REPEATED = 0.2  # of the questions, in that second play
 RARE = 8  # evidence that fewer bids have is left out
 
 
@@ -74,19 +76,29 @@ def thinned(story, share, seed):
     return Story(replace(built, lore_index=replace(built.lore_index, tellings=tellings)))
 
 
-def steps_of(story, folder):
+def with_repeats(scenes, seed):
+    """Return talks in which some questions are put twice, as players do and labellers do not."""
+    chance, kinds = Random(seed), ("direct", "paraphrase", "yesno", "typo", "unanswerable")
+
+    def times(step):
+        return 1 + (step.get("kind") in kinds and chance.random() < REPEATED)
+
+    return [[step for step in steps for _ in range(times(step))] for steps in scenes]
+
+
+def steps_of(story, scenes):
     """Yield each step that can be scored, less the answers that the story does not have."""
     lore, tellings = story.built.lore, story.built.lore_index.tellings
     told = {talks.label(lore.sentences[t.sentence]) for t in tellings if t.quotable or t.line}
     gone = {*map(talks.label, lore.sentences)} - told
-    for step, turn, _ in talks.play(story, folder):
+    for step, turn, _ in talks.play(story, scenes):
         groups = ("|".join(sorted({*each.split("|")} - gone)) for each in step["right"])
         # With less lore, what a follow-up follows may never have been said.
         if len(gone) < len(told) / 10 or step["kind"] != "followup":
             yield step | {"right": [*filter(None, groups)]}, turn
 
 
-def cases_of(story, folder, number):
+def cases_of(story, scenes, number):
     signals = signals_by_act(story)
 
     def gives(bid):
@@ -94,7 +106,7 @@ def cases_of(story, folder, number):
             return {talks.label(bid.meaning.sentence)}
         return signals.get(bid.meaning.act.act, set())
 
-    for line, (step, turn) in enumerate(steps_of(story, folder)):
+    for line, (step, turn) in enumerate(steps_of(story, scenes)):
         parts, groups = turn.utterance.parts, [{*each.split("|")} for each in step["right"]]
         rights = [set() for _ in parts]
         for group in groups if parts else ():
@@ -126,6 +138,10 @@ def names_of(cases, name):
     return sorted(key for key, count in used.items() if count >= RARE)
 
 
+def is_polar(evidence):
+    return evidence.get("it asks") and (evidence.get("seeks whether") or evidence.get("seeks "))
+
+
 def arrays_of(cases, names):
     """Return the evidence, and the worth of each bid after that of "none of these"."""
     size = len(cases)
@@ -147,13 +163,7 @@ def arrays_of(cases, names):
     data["worth"][:, 0] = data["worth"].max(1) < 1
     data["polarity"] = np.array([(None, "yes", "no").index(c.step.get("polarity")) for c in cases])
     # Labellers often give no polarity outside the yes/no kind, so its absence says little.
-    asks = [
-        any(
-            r.get("seeks whether") or (r.get("seeks ") and r.get("it asks"))
-            for r, _ in c.bids["lore"]
-        )
-        for c in cases
-    ]
+    asks = [any(is_polar(row) for row, _ in case.bids["lore"]) for case in cases]
     data["polar"] = np.where(data["polarity"] > 0, 1, 0.3) * np.array(asks)
     return data
 
@@ -249,8 +259,8 @@ def report(cases, chances, verdicts, bar):
             found |= case.bids["acts"][best - WIDTHS["lore"]][1]
             continue
         found |= case.bids["lore"][best][1]
-        second, first = np.sort(leads[best])[1:]
-        is_settled = case.bids["lore"][best][0].get("seeks whether") and first - second >= SETTLED
+        certainty = np.exp(leads[best].max()) / np.exp(leads[best]).sum()
+        is_settled = is_polar(case.bids["lore"][best][0]) and settles(certainty, own[1 + best])
         said.append((None, "yes", "no")[leads[best].argmax()] if is_settled else None)
     counts = {}
     for step, found, (said, *_) in ((s, f, [*said, None]) for s, f, said in lines.values()):
@@ -270,8 +280,9 @@ def played(variant, built_in, judge=None):
         built = built_in and read_story(built_in / f"{folder.name}.offbook")
         story = talks.story_of(folder, variant == "words", built=built)
         story = Story(story.built, judge=judge)
-        for each in (story, thinned(story, SHARES[number % len(SHARES)], number)):
-            own = [*cases_of(each, folder, number)]
+        scenes, small = talks.scenes(folder), thinned(story, SHARES[number % len(SHARES)], number)
+        for each, steps in ((story, scenes), (small, with_repeats(scenes, number))):
+            own = [*cases_of(each, steps, number)]
             cases += own
             scored += [each is story and folder.parent.name == "fit"] * len(own)
     return cases, np.array(scored)

@@ -24,7 +24,7 @@ from offbook.character.judge import DOUBTFUL, MOST, Judge, prompt
 from offbook.words.language_model import WIDTH, language_model
 
 AXES = {"lore": 200, "acts": 60}  # along which states differ most; the others are left out
-DECAY = 150
+DECAY = 7
 BATCH = 12
 
 

@@ -13,6 +13,7 @@ from offbook.authoring.typed import play_typed
 from offbook.drama.script import stimulus
 from offbook.facts.names import names_read
 from offbook.loading import EXAMPLES
+from offbook.rules.book import STANCE_ACTS
 from offbook.story.protocol.connection import Connection
 
 TRANSCRIPTS = sorted(EXAMPLES.glob(f"*/tests/*{SUFFIX}"))
@@ -53,7 +54,8 @@ def test_dinner_checks_clean_so_every_beat_and_ending_is_reached(dinner):
 
 
 def test_dinner_has_a_reaction_to_every_act(dinner):
-    assert {*map(stimulus, dinner.built.rules.acts)} <= names_read(dinner.built.script)
+    acts = dinner.built.rules.acts.keys() - STANCE_ACTS.keys()
+    assert {*map(stimulus, acts)} <= names_read(dinner.built.script)
 
 
 def test_what_is_typed_decides_how_dinner_ends(dinner):

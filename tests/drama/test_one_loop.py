@@ -23,7 +23,7 @@ def test_asking_about_a_dish_does_not_order_it(restaurant):
 
 
 def test_a_written_line_wins_and_why_shows_what_it_beat(restaurant, written, said):
-    story = written("on anything\n    Waitress: Ask the chef.", restaurant.built)
+    story = written("on anything [priority 1]\n    Waitress: Ask the chef.", restaurant.built)
     turn = story.start().say("what is in the soup?")
     assert said(turn)[0] == "Ask the chef."
     assert [each.goal for each in turn.why[0].outranked] == [
@@ -47,7 +47,7 @@ def test_a_critic_of_the_games_own_judges_written_lines_too(restaurant):
     [
         ("welcome", "good evening", ""),
         ("potatoes", "what is in the soup?", ""),
-        ("vault", "hello", "on anything\n    Waitress: The vault!"),
+        ("vault", "hello", "on anything [priority 1]\n    Waitress: The vault!"),
     ],
     ids=["recorded", "lore", "written"],
 )
@@ -132,8 +132,8 @@ def test_in_another_role_the_script_is_silent(restaurant):
     assert not any(each.cue for decision in turn.why for each in decision.candidates)
 
 
-def test_a_story_of_lore_alone_deflects_in_words():
-    scene = offbook.load("village").start()
-    answers = [scene.say("zxq", to="wren").events[0] for _ in range(3)]
-    assert {each.role for each in answers} == {"wren"}
+def test_a_story_of_lore_alone_deflects_in_words(folder):
+    scene = offbook.load(folder({"lore/bob.md": "I catch eels."})).start()
+    answers = [scene.say("zxq", to="bob").events[0] for _ in range(3)]
+    assert {each.role for each in answers} == {"bob"}
     assert len({each.text for each in answers} - {"…"}) == 3

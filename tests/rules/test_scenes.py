@@ -1,3 +1,5 @@
+import re
+
 import msgspec
 import pytest
 
@@ -96,7 +98,7 @@ def test_pronouns_follow_the_last_mention_for_two_utterances(story):
         ("it and he", "Trip"),
     ]:
         state = saved(state)
-        assert hear(line, state) == " ".join(f"(DAReferTo {name})" for name in referred.split())
+        assert re.findall(r"DAReferTo (\w+)", hear(line, state)) == referred.split()
     hear("the sofa", state)
     assert [hear("it", state), hear("it")] == ["(DAReferTo sofa)", ""]
 

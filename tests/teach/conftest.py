@@ -57,7 +57,7 @@ def taverns(tmp_path_factory):
     return stories
 
 
-@pytest.fixture(params=[False, True], ids=["base", "encoder"])
+@pytest.fixture(params=[False, True], ids=["words", "meaning"])
 def tavern(request, taverns):
     return taverns[request.param]
 
@@ -65,12 +65,12 @@ def tavern(request, taverns):
 @pytest.fixture(scope="session")
 def villages(tmp_path_factory):
     folder = shutil.copytree(EXAMPLES / "village", tmp_path_factory.mktemp("village") / "village")
-    base = offbook.load(folder)
+    by_meaning = offbook.load(folder)
     settings = folder / "offbook.toml"
-    settings.write_text("encoder = true\n" + settings.read_text())
-    return {False: base, True: offbook.load(folder)}
+    settings.write_text("encoder = false\n" + settings.read_text())
+    return {False: offbook.load(folder), True: by_meaning}
 
 
-@pytest.fixture(params=[False, True], ids=["base", "encoder"])
+@pytest.fixture(params=[False, True], ids=["words", "meaning"])
 def village(request, villages):
     return villages[request.param]

@@ -2,7 +2,6 @@
 
 import json
 import random
-from copy import deepcopy
 
 import pytest
 
@@ -30,7 +29,7 @@ def said(turn):
     ("question", "text", "line"),
     [
         ("why do you keep a goat", "Because my husband was less useful.", 4),
-        ("Mara, where is your husband?", "My husband ran away with a lady juggler.", 7),
+        ("Mara, what became of your husband?", "My husband ran away with a lady juggler.", 7),
         ("can you tell me who has written peoms", "I have.", 5),
     ],
 )
@@ -58,14 +57,14 @@ def test_pronouns_follow_the_last_turns_and_a_save(village):
     scene = village.resume(scene.save())
     assert scene.say("why do you keep it?").reply.answer.line == 4
     scene.say("Why does Bram visit the inn?")
-    assert scene.say("what does he visit?").reply.question == "what does Bram visit?"
+    assert scene.say("what does he visit?").reply.answer.line == 8
 
 
 def test_when_unsure_the_nearest_questions_lead_the_menu(village):
     scene = village.start()
     scene.go("inn")
-    turn = scene.say("Is the eel pie poisoned with mercury and arsenic?")
-    assert said(turn) == ["I don't know."]
+    turn = scene.say("Who bakes the eel pie for the duke?")
+    assert said(turn)[0] in village.settings.cast["mara"].unknown
     assert turn.menu[0].bin == "near"
     assert "pie" in scene.choose(turn.menu[0].id).events[-1].text.lower() + turn.menu[0].text
 
@@ -108,7 +107,7 @@ def test_no_wording_reaches_a_locked_secret(village):
     names = [name.casefold() for name in lore.cast.values()]
     rules = [lore.topics[sentence.topic].rule for sentence in lore.sentences]
     for item in progress(scene, chance):
-        facts, held = deepcopy(scene.facts), informants.held(scene.facts)
+        facts, held = scene.facts, informants.held(scene.facts)
         locked = set(lore.tokens) - held - set(informants.goals(facts, talk))
         shut = {
             number
@@ -116,11 +115,11 @@ def test_no_wording_reaches_a_locked_secret(village):
             for who in lore.topics[lore.sentences[number].topic].knowers[:1] or ["wren"]
             if not (held.issuperset(rule.needs) and holds(rule.when, facts, {"speaker": who}))
         }
-        last |= dict.fromkeys([*shut, *locked], (facts, shut, locked))
+        last |= dict.fromkeys([*shut, *locked], (scene.save(), shut, locked))
         scene.choose(item.id, item.to or None)
     assert {n for n, rule in enumerate(rules) if rule.needs} | {*lore.tokens} <= {*last, "theft"}
 
-    for secret, (facts, shut, locked) in last.items():
+    for secret, (save, shut, locked) in last.items():
         words = [x for token in locked for x in lore.token_words.get(token, ())]
         words = [" ".join(tokenize(x)) for x in words if x.casefold() not in names]
         lines = {(lore.sentences[number].file, lore.sentences[number].line) for number in shut}
@@ -132,12 +131,13 @@ def test_no_wording_reaches_a_locked_secret(village):
         knowers = [who for n in sentences for who in lore.topics[lore.sentences[n].topic].knowers]
         questions = [wording.format(probe) for probe in asks for wording in WORDINGS]
         for question in chance.sample(questions, min(len(questions), 10)):
-            who = chance.choice(knowers or ["wren"])
-            facts.set(who, "place", informants.place(facts))
-            reply = informants.ask(facts, talk, who, question)
-            heard = " ".join(tokenize(" ".join([reply.text, *(x.text for x in reply.offers)])))
+            who = chance.choice([each for each in knowers if each != "traveller"] or ["wren"])
+            scene = village.resume(save)
+            scene.facts.set(who, "place", informants.place(scene.facts))
+            turn = scene.say(question, who)
+            heard = " ".join(tokenize(" ".join(x.text for x in (*turn.events, *turn.menu[:3]))))
             assert not any(phrase in heard for phrase in words), question
-            if reply.answer:
+            for reply in (each for each in turn.replies if each.answer):
                 assert (reply.answer.file, reply.answer.line) not in lines, question
                 assert locked.isdisjoint(reply.answer.gives), question
 

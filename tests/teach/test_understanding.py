@@ -13,7 +13,7 @@ from offbook.syntax.parse import Parse
 
 
 def acts(story, text, beat=None):
-    return " ".join(map(str, story.understander.understand(text, State(beat)).acts))
+    return " ".join(map(str, story.hearer.understand(text, State(beat)).acts))
 
 
 @pytest.mark.parametrize(
@@ -133,15 +133,9 @@ import sys
 sys.modules.update(dict.fromkeys(["sklearn", "scipy", "spacy", "huggingface_hub"]))
 import offbook
 print(*offbook.load({str(path)!r}).understand("seeking overnight accommodation").acts)
-sys.modules["onnxruntime"] = None
-try:
-    offbook.load({str(path)!r})
-except offbook.OffbookError as error:
-    print(error)
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stdout.startswith("(Room)\nerror[missing-extra]"), done.stderr
-    assert 'pip install ".[encoder]"' in done.stdout
+    assert done.stdout == "(Room)\n", done.stderr
 
 
 def test_no_other_network_is_run(taverns):

@@ -15,6 +15,7 @@ from offbook.story.story import Story
 from offbook.story.turn import Turn
 
 _SAMPLES = 12  # sentences made from each rule's templates
+_EXAMPLES = 500  # of taught acts
 _NONSENSE = "the quiet zebra of notion"
 
 
@@ -122,6 +123,10 @@ def _phrasebook(story: Story) -> dict[tuple[str, Arguments], list[str]]:
         for word, entries in book.lists.get(name, {}).items()
         for rest, _ in entries
     ]
+    if taught := story.built.taught:
+        beats = {act.name: act.beats[0] if act.beats else None for act in taught.acts}
+        own = [(each.text, beats[each.act]) for each in taught.samples if each.act]
+        lines += own[:: 1 + len(own) // _EXAMPLES]
     phrases = defaultdict(list)
     for text, beat in lines:
         acts, heard = story.hearer.understand(text, State(beat)).acts, FactStore()

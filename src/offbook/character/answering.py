@@ -45,6 +45,9 @@ def answer(
     act_bids = acts.bids(stage, utterance, ordered)
     lore_bids = inquiry.bids(ordered) if inquiry else []
     bids: list[Bid[object]] = [*act_bids, *lore_bids]
+    line = Event(kind="say", role=state.player, text=text, to=called)
+    reading, familiarity = listening.read(stage, line, utterance)
+    recorded.outbid(bids, familiarity if reading else 0)
     if judge := stage.company.judge:
         judge.reconsider(bids, utterance, state)
     left = share_out(bids, len(utterance.parts)) or [1]
@@ -59,8 +62,7 @@ def answer(
     state.conversation.hear(utterance.mentions)
     if inquiry:
         inquiry.follow(lore_bids)
-    line = Event(kind="say", role=state.player, text=text, to=called)
-    familiarity = listening.take_in(stage, line, utterance, bool(choice or (told and not ordered)))
+    stage.happen([line], is_scripted=bool(choice or (told and not ordered)), reading=reading)
     notify(understanding.acts)
     first = len(state.log)
 

@@ -60,13 +60,6 @@ def orders_in(stage: Stage, utterance: Utterance) -> frozenset[int]:
     )
 
 
-def take_in(stage: Stage, line: Event, utterance: Utterance, is_scripted: bool) -> float:
-    """Put the player's line on the blackboard. Return the chance that recorded play can answer."""
-    reading, familiarity = read(stage, line, utterance)
-    stage.happen([line], is_scripted=is_scripted, reading=reading)
-    return familiarity
-
-
 def read(stage: Stage, line: Event, utterance: Utterance) -> tuple[Reading | None, float]:
     """Return what recorded play makes of a line, and the chance that it has an answer."""
     state, policy = stage.state, stage.recall.policy

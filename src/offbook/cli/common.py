@@ -79,7 +79,7 @@ def working() -> Iterator[Callable[[str], None]]:
         yield lambda doing: status.update(Text(doing))
 
 
-def show_warning(message: Warning | str, *_: object) -> None:
+def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     """Stands in for `warnings.showwarning`, which would add a line of Offbook's source."""
     errors.print(printable(f"warning: {message}"))
 

@@ -126,7 +126,7 @@ class Acts:
         ]
 
     def precedent(self, part: Part, role: str) -> tuple[str, float]:
-        """Return the recorded line of a role that is nearest a part, and the chance that it fits."""
+        """Return a role's recorded line that is nearest a part, and the chance that it fits."""
         if self._vectors is None or not part.meaning:
             return "", 0
         rows, vectors, kinds = self._recorded_of(role)

@@ -10,8 +10,8 @@ from offbook.authoring.ratings import RATINGS, own_ratings
 from offbook.authoring.recorded import norms_of
 from offbook.authoring.upkeep import forgotten_in
 from offbook.errors import Diagnostic, OffbookError
-from offbook.norms.model import Norms
 from offbook.loading import opened
+from offbook.norms.model import Norms
 from offbook.story.built import BuiltStory
 from offbook.story.story import Story
 from offbook.studio import building, studying, tokens

@@ -37,11 +37,11 @@ FILLERS = word_set("""
 COMMANDS = word_set("""
     add answer ask attack avoid boil break bring buy call cancel carry catch check choose clean
     clear climb close come cook cut describe do drink drop eat empty explain feed fetch fill find
-    finish fix follow forget get give go grab hand hang heat help hide hit hold hook hurry keep leave
-    lend let lift listen lock look lose make meet mix move open pass pay pick place play pour prepare
-    pull push put read remove repeat replace return ring rinse run scratch search sell send serve
-    set show shut sing sit skip slice speak stand start stay stop swap switch take talk teach tell
-    throw top toss try turn unlock use wait wake walk wash watch wear wrap write
+    finish fix follow forget get give go grab hand hang heat help hide hit hold hook hurry keep
+    leave lend let lift listen lock look lose make meet mix move open pass pay pick place play pour
+    prepare pull push put read remove repeat replace return ring rinse run scratch search sell send
+    serve set show shut sing sit skip slice speak stand start stay stop swap switch take talk teach
+    tell throw top toss try turn unlock use wait wake walk wash watch wear wrap write
 """)
 
 # How chat spells the words that the grammar looks for.

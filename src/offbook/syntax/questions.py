@@ -32,7 +32,8 @@ _PATTERNS: dict[Sought, str] = {
     r"( (that|this|all that|it|of it|about (it|that)))?$"
     r"|who (told you|says|said)( (that|this|so|it))?$"
     r"|says who|(where|from wh\w+) (\w+ ){1,2}(hear|know|learn)|according to|based on what"
-    r"|you sure|^(really|seriously)$|what makes you (think|say)|gave you that idea|any (proof|evidence))",
+    r"|you sure|^(really|seriously)$"
+    r"|what makes you (think|say)|gave you that idea|any (proof|evidence))",
     "next": r"^(and|so|then|and then|next|go on|what (then|next|now)|now what|then what.*|and so)$"
     r"|\b(after (that|this|which)|afterwards?|keep going|continue|carry on)\b|\b(next|after)$"
     r"|^(and )?then\b|\b(do|happen(ed|s)?) then$",
@@ -40,7 +41,8 @@ _PATTERNS: dict[Sought, str] = {
     "more": r"^(more|go into|elaborate|details)\b|\b(else|any others?|what other|any more)\b",
     "why": r"\b(why|how come|what for$|reason|motive|because$)|^what .* for$"
     r"|^what (made|makes|caused)",
-    "duration": r"\b(how long(?! ago)|since when|how many (years|months|weeks|days|hours|minutes))\b",
+    "duration": r"\b(how long(?! ago)|since when"
+    r"|how many (years|months|weeks|days|hours|minutes))\b",
     "amount": r"\b(how (many|much|old|far|big|tall|deep|high|heavy|often|fast|wide|large)"
     r"|cost|price|what age)\b",
     "time": r"^(\w+ )?when\b|\bwhen$|\bhow long ago\b"

@@ -14,6 +14,7 @@ from offbook.rules.book import STANCE_ACTS
 from offbook.rules.understanding import Act
 
 _PLAIN = 4.0  # the least odds of an act whose rule read the whole part, or whose example was typed
+_LIKELY = 0.12  # above this, an act that a rule found is right more often than not
 _STANCE = 0.95  # about how often the rules are right that a thing is wanted or declined
 
 
@@ -73,6 +74,8 @@ def heard_acts(
         elif is_given and (act.act in expected or not stage.company.lore):
             chance = bid.chance + left[bid.part]
             hear(act, bid.part, Claim.of(chance, Claim.STANDBY), chance)
+        elif is_given and not verdict and bid.chance >= _LIKELY:
+            hear(act, bid.part, Claim.STANDBY, bid.chance)
     return heard
 
 
@@ -91,6 +94,7 @@ def _odds(each: ActOdds, part: Part, is_order: bool) -> float:
     if evidence.get("is an example") or (is_all_read and evidence.get("by rule")):
         return max(each.odds, _PLAIN)
     # "I'm starving, bring me the steak" is an order first, unless the act is one too.
-    if is_order and not evidence.get("by rule") and not any(each.act.args):
+    is_one_too = any(each.act.args) and evidence["same mood"] >= 1 / 3
+    if is_order and not evidence.get("by rule") and not is_one_too:
         return min(each.odds, -_PLAIN)
     return each.odds

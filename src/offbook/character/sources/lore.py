@@ -1,5 +1,6 @@
 """Lore: which sentences a line may be asking for, and how each would be told."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -24,9 +25,10 @@ from offbook.lore.talk import Answer, MenuItem
 
 ANSWER = "answer_from_lore"
 
-SETTLED = 1.7  # the log odds at which a fact settles a question, so that "Yes" or "No" is said
+_SETTLED = 0.72  # at which about nine in ten of the replies that open with Yes or No are right
 _NEAR = 0.03  # the chance at which a sentence's question is offered, or it becomes the topic
 _OFFERS = 3
+_IN_IT = 0.5  # the least odds that a bare "when?" is after the time in the fact just told
 _AGAIN = 8.0  # the odds that "say that again" is after the fact just told
 
 
@@ -133,9 +135,11 @@ class Inquiry:
         weighed = scale("lore", has_meaning).weigh([*evidence.values()], part).tolist()
         is_polar = part.mood == "asks" and part.sought in ("whether", "")
         for (at, own), (odds, yes, no) in zip(evidence.items(), weighed, strict=True):
-            lead, verdict = max((yes - max(no, 0), "yes"), (no - max(yes, 0), "no"))
-            settled = verdict if is_polar and lead >= SETTLED else ""
-            yield Bid(number, Fact(who, shelf, at, settled), odds, own)
+            if own.get("no terms") and own.get("holds it at +0") == 1:
+                odds = max(odds, _IN_IT)
+            lead, verdict = max((yes, "yes"), (no, "no"))
+            certainty = is_polar * math.exp(lead) / (1 + math.exp(yes) + math.exp(no))
+            yield Bid(number, Fact(who, shelf, at, verdict, certainty), odds, own)
 
     def _best(self, bids: Sequence[Bid[Fact]], part: int) -> list[Bid[Fact]]:
         near = (bid for bid in bids if bid.part == part and bid.chance >= _NEAR)
@@ -159,9 +163,9 @@ class Inquiry:
                 yield self._spoken(Claim.OUTRIGHT, 1, number, partial(answering, answer, 1), key)
 
     def _told(self, part: Part, bid: Bid[Fact]) -> Proposal:
-        who, shelf, at, verdict = bid.meaning
+        who, shelf, at, verdict, certainty = bid.meaning
         answer = self.lore.tell(self._asked(who), shelf, at, part)
-        if verdict and not has_verdict(answer.full):
+        if settles(certainty, bid.chance) and not has_verdict(answer.full):
             answer = replace(answer, text=f"{VERDICTS[verdict]} {answer.text}")
         return answering(answer, bid.chance)
 
@@ -209,6 +213,11 @@ class Inquiry:
             stage=stage,
             wording=wording,
         )
+
+
+def settles(certainty: float, chance: float) -> bool:
+    """Whether to say Yes or No. Before the wrong fact, it would mislead more than that alone."""
+    return certainty * math.sqrt(chance) >= _SETTLED
 
 
 def answering(answer: Answer, chance: float) -> Proposal:

@@ -1,14 +1,17 @@
 """Recorded play, and the proposers that a program adds."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from offbook.character.contest import UNWRITTEN, Candidate, Claim
+from offbook.character.contest import SURE, UNWRITTEN, Bid, Candidate, Claim
 from offbook.character.decisions import Decision, Proposal
 from offbook.character.performer import Performer
 from offbook.memory.retrieval import Need
+
+_SUREST = 0.9  # so that an act which was typed word for word still wins
 
 
 @dataclass(kw_only=True, eq=False)
@@ -43,6 +46,12 @@ class Unwritten(Candidate):
         stage.state.progress.floor = stage.who(own.role)
         attempts = [*decision.attempts[:-1], *own.attempts]
         return replace(own, attempts=attempts, outranked=decision.outranked, chance=self.chance)
+
+
+def outbid(bids: Sequence[Bid[object]], familiarity: float) -> None:
+    """Lower the odds of what was written, if the line is like one that players typed."""
+    for bid in bids if familiarity >= SURE else ():
+        bid.odds += math.log(1 - min(familiarity, _SUREST))
 
 
 def candidates(

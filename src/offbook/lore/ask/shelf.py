@@ -137,7 +137,8 @@ class Fact(NamedTuple):
     who: str
     shelf: Shelf
     at: int
-    verdict: str = ""  # "yes" or "no", if it settles the question
+    verdict: str = ""  # "yes" or "no", if it was a question that takes one
+    certainty: float = 0  # that it bears that verdict out
 
     @property
     def sentence(self) -> Sentence:
