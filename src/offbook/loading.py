@@ -96,7 +96,7 @@ def opened(built: BuiltStory, method: Method | None = None) -> Story:
 
         files = encoder_for(None)
         built = replace(built, encoder=files) if files else built.by_words()
-    if not built.settings.judge or not built.lore:
+    if not built.settings.judge or not (built.lore or built.taught):
         return Story(built, method)
     from offbook.words.language_model import language_model
 

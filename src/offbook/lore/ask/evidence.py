@@ -20,11 +20,14 @@ from offbook.words.numbers import is_number
 
 _SHORTLIST = 7  # tellings that are looked at closely, beside those around the last one told
 _AROUND = (0, 1, 2, -1)
+_AHEAD = 6  # tellings: people tend to ask on through a topic, and seldom back
 # These say what kind of answer is wanted, or nothing at all.
 _FRAMING = word_set("""
     happen feel tell know say think many much long exactly really actually ever like kind sort get
     go thing come one next more oh please hear mean
 """)
+# "The second largest" is not "the largest".
+_RANKS = word_set("second third fourth fifth almost nearly only before after than until except")
 
 
 class Focus(NamedTuple):
@@ -232,14 +235,10 @@ class Search:
         if anchor is None:
             return {"told already": was_told}
         step, last = at - anchor, shelf.traits(anchor)
-        is_near = shelf.topics[at] == shelf.topics[anchor] and step in _AROUND
-        place = (
-            f"{step:+}"
-            if is_near
-            else "topic"
-            if shelf.topics[at] == shelf.topics[anchor]
-            else "away"
-        )
+        is_same_topic = shelf.topics[at] == shelf.topics[anchor]
+        is_near = is_same_topic and step in _AROUND
+        farther = "ahead" if 0 < step <= _AHEAD else "topic"
+        place = f"{step:+}" if is_near else farther if is_same_topic else "away"
         weight = focus.chance / (1 + focus.age)
         leaning = weight * (1 if not self._terms else 0.7 if self._part.leans else 0.2)
         holds = sought in traits.holds | traits.answers
@@ -247,6 +246,7 @@ class Search:
         return {
             "told already": was_told,
             f"at {place}": weight,
+            f"at {place}, however unsure": 1,
             f"leaning to {place}": leaning,
             f"{sought} at {place}": leaning * is_near,
             f"holds it at {place}": leaning * holds,
@@ -274,6 +274,8 @@ class Search:
             "every word": bool(terms) and bool(self._own[:, at].all()),
             "another number": bool(numbers and traits.numbers and not numbers <= traits.numbers),
             "another name": bool(other_names),
+            "hedged": traits.is_hedged,
+            "ranks it": not _RANKS.isdisjoint({*telling.words} ^ {*self._all_terms}),
         }
 
 
