@@ -13,7 +13,7 @@ from offbook.character.sources.asking_back import AskingBack, asks_back, picked
 from offbook.character.sources.spoken import Spoken
 from offbook.character.stage import Stage
 from offbook.events import Event
-from offbook.hearing.evidence import scale
+from offbook.hearing.evidence import Evidence, scale
 from offbook.hearing.hearer import is_read
 from offbook.hearing.utterance import Part, Utterance
 from offbook.lore.ask.evidence import Focus, Search
@@ -25,7 +25,7 @@ from offbook.lore.talk import Answer, MenuItem
 
 ANSWER = "answer_from_lore"
 
-_SETTLED = 0.72  # at which about nine in ten of the replies that open with Yes or No are right
+_SETTLED = 0.7  # lower, and too many a Yes or No is wrong; higher, and few questions get one
 _NEAR = 0.03  # the chance at which a sentence's question is offered, or it becomes the topic
 _OFFERS = 3
 _IN_IT = 0.5  # the least odds that a bare "when?" is after the time in the fact just told
@@ -133,12 +133,11 @@ class Inquiry:
         ).evidence()
         has_meaning = bool(shelf.vectors and part.meaning)
         weighed = scale("lore", has_meaning).weigh([*evidence.values()], part).tolist()
-        is_polar = part.mood == "asks" and part.sought in ("whether", "")
         for (at, own), (odds, yes, no) in zip(evidence.items(), weighed, strict=True):
             if own.get("no terms") and own.get("holds it at +0") == 1:
                 odds = max(odds, _IN_IT)
             lead, verdict = max((yes, "yes"), (no, "no"))
-            certainty = is_polar * math.exp(lead) / (1 + math.exp(yes) + math.exp(no))
+            certainty = takes_verdict(own) * math.exp(lead) / (1 + math.exp(yes) + math.exp(no))
             yield Bid(number, Fact(who, shelf, at, verdict, certainty), odds, own)
 
     def _best(self, bids: Sequence[Bid[Fact]], part: int) -> list[Bid[Fact]]:
@@ -213,6 +212,12 @@ class Inquiry:
             stage=stage,
             wording=wording,
         )
+
+
+def takes_verdict(evidence: Evidence) -> bool:
+    """Whether the question wants a yes or a no, and the sentence is plain enough to give one."""
+    is_polar = evidence.get("it asks") and (evidence.get("seeks whether") or evidence.get("seeks "))
+    return bool(is_polar and not evidence["intricate"])
 
 
 def settles(certainty: float, chance: float) -> bool:

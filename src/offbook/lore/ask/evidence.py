@@ -274,7 +274,7 @@ class Search:
             "every word": bool(terms) and bool(self._own[:, at].all()),
             "another number": bool(numbers and traits.numbers and not numbers <= traits.numbers),
             "another name": bool(other_names),
-            "hedged": traits.is_hedged,
+            "intricate": traits.is_intricate,
             "ranks it": not _RANKS.isdisjoint({*telling.words} ^ {*self._all_terms}),
         }
 

@@ -35,6 +35,7 @@ _CUES: dict[Sought, re.Pattern[str]] = {
     "how": re.compile(r"\b(by \w+ing|with (a|an|the|my|his|her)|using|through)\b"),
     "name": re.compile(r"\b(called|named|name|known as|call|calls)\b"),
 }
+_PLAIN = 12  # words that are more than grammar
 _HEDGE = re.compile(r"\b(although|though|whereas|unless|if|except|than|not that|not only)\b")
 _NAME = re.compile(r"(?<=[^\s\"“] )[^\W\d_a-z][\w'’]+")
 
@@ -47,7 +48,7 @@ class Traits(NamedTuple):
     numbers: frozenset[str]
     denies: frozenset[str]  # the stems that its negations bear on
     denied: frozenset[str]  # and all from there to the ends of their clauses
-    is_hedged: bool  # it concedes, supposes or compares, so it is no plain yes or no
+    is_intricate: bool  # it is long, or concedes, supposes or compares: so no plain yes or no
     leans: bool  # it opens with a pronoun, so it goes on from the sentence before
     length: int
 
@@ -77,7 +78,7 @@ def traits_of(text: str, questions: Iterable[str] = ()) -> Traits:
         frozenset(numbers),
         frozenset(s for each in negations for s in content(words[each.at : each.reach])),
         frozenset(s for each in negations for s in content(words[each.at : each.end])),
-        bool(_HEDGE.search(plain)),
+        len(nouns) > _PLAIN or bool(_HEDGE.search(plain)),
         not (THIRD_PERSON | {"it", "its", "that", "this", "then"}).isdisjoint(words[:2]),
         len(nouns),
     )
