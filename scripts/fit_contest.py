@@ -23,7 +23,7 @@ import optax
 from msgspec.structs import replace
 
 from offbook.character.contest import SURE
-from offbook.character.sources.lore import settles, takes_verdict
+from offbook.character.sources.lore import bears_out, is_polar, settles
 from offbook.drama.script import Send, walk
 from offbook.hearing.evidence import Layers, forward, table
 from offbook.lore.ask.shelf import Fact
@@ -159,7 +159,7 @@ def arrays_of(cases, names):
     data["worth"][:, 0] = data["worth"].max(1) < 1
     data["polarity"] = np.array([(None, "yes", "no").index(c.step.get("polarity")) for c in cases])
     # Labellers often give no polarity outside the yes/no kind, so its absence says little.
-    asks = [any(takes_verdict(row) for row, _ in case.bids["lore"]) for case in cases]
+    asks = [any(is_polar(row) for row, _ in case.bids["lore"]) for case in cases]
     data["polar"] = np.where(data["polarity"] > 0, 1, 0.3) * np.array(asks)
     return data
 
@@ -256,8 +256,9 @@ def report(cases, chances, verdicts, bar):
             continue
         found |= case.bids["lore"][best][1]
         certainty = np.exp(leads[best].max()) / np.exp(leads[best]).sum()
-        is_settled = settles(certainty * takes_verdict(case.bids["lore"][best][0]), own[1 + best])
-        said.append((None, "yes", "no")[leads[best].argmax()] if is_settled else None)
+        word = (None, "yes", "no")[leads[best].argmax()]
+        is_borne_out = bears_out(case.bids["lore"][best][0], word)
+        said.append(word if is_borne_out and settles(certainty, own[1 + best]) else None)
     counts = {}
     for step, found, (said, *_) in ((s, f, [*said, None]) for s, f, said in lines.values()):
         marks = [talks.verdict(step, found, said), *["answerable"] * bool(step["right"])]

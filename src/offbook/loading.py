@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -96,11 +96,15 @@ def opened(built: BuiltStory, method: Method | None = None) -> Story:
 
         files = encoder_for(None)
         built = replace(built, encoder=files) if files else built.by_words()
-    if not built.settings.judge or not (built.lore or built.taught):
-        return Story(built, method)
-    from offbook.words.language_model import language_model
+    judge = None
+    if built.settings.judge and (built.lore or built.taught):
+        from offbook.words.language_model import language_model
 
-    return Story(built, method, Judge(language_model().read))
+        judge = Judge(language_model().read)
+    story = Story(built, method, judge)
+    with suppress(OffbookError):  # what is worked out on first use must not fall in a turn
+        story.ask("who was there?")
+    return story
 
 
 def locate(story: str | Path) -> Path:

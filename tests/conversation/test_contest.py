@@ -76,7 +76,7 @@ def test_check_warns_where_examples_would_take_lores_questions(hall, hall_with):
     [
         ("I'm allergic to lobster", "Thank you for telling me"),
         ("what have you got to drink", "water, beer, wine"),
-        ("how much is the steak", "ineteen pounds"),
+        ("how much is the steak", "eighteen pounds"),
         ("this soup is stone cold", ""),
         ("I can't pay", ""),
     ],

@@ -10,6 +10,7 @@ def test_whoever_was_called_answers_until_the_player_turns_away(hall, talk):
     assert talk(scene, "Tom, hello", "thanks") == ["tom: Not at all."]
     assert talk(hall.resume(scene.save()), "thanks") == ["tom: Not at all."]
     assert talk(scene, "hello Ann", "thanks") == ["ann: Not at all."]
+    assert talk(scene, "Ann, wait. Tom, why did you steal the ring?")[0].startswith("tom: ")
 
 
 @pytest.mark.parametrize(
@@ -57,10 +58,30 @@ def test_yes_or_no_only_answers_a_question(hall, talk, line, opening):
     assert talk(hall.start(), line)[0].startswith(opening)
 
 
+@pytest.mark.parametrize("line", ["Tom, is the grey mare old?", "Tom, did you pay the pawnbroker?"])
+def test_a_fact_that_does_not_settle_a_question_has_no_yes_or_no(hall, talk, line):
+    assert not talk(hall.start(), "Tom, do you keep horses?", line)[0].startswith(
+        ("tom: Y", "tom: N")
+    )
+
+
+def test_more_is_never_the_same_again(hall, talk):
+    assert "scream" not in talk(hall.start(), "Ann, did you hear a scream?", "tell me more")[0]
+
+
+@pytest.mark.parametrize("line", ["", "{first} or {third}", "{first or {second}"])
+def test_a_question_back_must_have_both_slots(tmp_path, line):
+    (tmp_path / "offbook.toml").write_text(f'cast.ann.unsure = ["{line}"]')
+    with pytest.raises(offbook.OffbookError, match="needs just the slots"):
+        offbook.load(tmp_path)
+
+
 PETS = "I keep a dog in the yard.\nI keep a cat in the barn.\nThe mill burned down in May.\n"
 
 
-@pytest.mark.parametrize(("pick", "place"), [("yes", 0), ("the first", 0), ("the second one", 1)])
+@pytest.mark.parametrize(
+    ("pick", "place"), [("yes", 0), ("the first", 0), ("the second one", 1), ("not the first", 1)]
+)
 def test_a_character_asks_which_was_meant_and_hears_the_answer(tmp_path, pick, place):
     (tmp_path / "pets.md").write_text(PETS)
     story = offbook.load(tmp_path / "pets.md")

@@ -28,7 +28,7 @@ def test_a_written_line_wins_and_why_shows_what_it_beat(restaurant, written, sai
     assert said(turn)[0] == "Ask the chef."
     assert [each.goal for each in turn.why[0].outranked] == [
         "answer_from_lore",
-        "respond_to_utterance",
+        "recorded play",
     ]
     assert "outranked answer_from_lore" in str(turn.why)
 

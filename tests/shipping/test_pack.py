@@ -52,7 +52,7 @@ def test_it_holds_only_what_plays(packed):
     assert top == {packed.name, "_internal", "LICENSES.txt"}
     modules = CArchiveReader(str(packed)).open_embedded_archive("PYZ.pyz").toc
     outside = {name.partition(".")[0] for name in modules} - sys.stdlib_module_names
-    assert outside == {"msgspec", "numpy", "offbook", "regex"}
+    assert outside == {"msgspec", "numpy", "offbook", "onnxruntime", "regex", "tokenizers"}
     listing = [
         sys.executable,
         "-c",
@@ -62,7 +62,7 @@ def test_it_holds_only_what_plays(packed):
     assert [name for name in modules if name.startswith("offbook") and name not in playing] == []
     assert not list(packed.parent.rglob("*.dist-info"))  # which can name the packer's folders
     data = [each.name for each in (packed.parent / "_internal" / "offbook").rglob("*.*")]
-    assert data == ["morphology.json.gz"]
+    assert {name.partition(".")[2] for name in data} == {"json.gz", "json", "csv"}
 
 
 def test_it_carries_its_notices(packed):

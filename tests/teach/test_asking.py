@@ -57,7 +57,7 @@ def test_pronouns_follow_the_last_turns_and_a_save(village):
     scene = village.resume(scene.save())
     assert scene.say("why do you keep it?").reply.answer.line == 4
     scene.say("Why does Bram visit the inn?")
-    assert scene.say("what does he visit?").reply.answer.line == 8
+    assert scene.say("why does he gaze at you?").reply.answer.line == 8
 
 
 def test_when_unsure_the_nearest_questions_lead_the_menu(village):

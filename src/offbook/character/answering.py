@@ -12,6 +12,7 @@ from offbook.character.sources import acts, choices, lore, reactions, recorded, 
 from offbook.character.stage import Stage
 from offbook.events import Event
 from offbook.hearing.acts import ActOdds
+from offbook.hearing.taught.listener import Verdict
 from offbook.hearing.utterance import Utterance
 from offbook.lore.ask.reply import UNSURE_ID, Reply
 from offbook.lore.talk import Answer, MenuItem
@@ -69,7 +70,7 @@ def answer(
     offers = director.hear(() if choice else heard, () if choice else meant, whom, called)
     candidates: list[Candidate] = [choice] if choice else []
     candidates += [*reactions.candidates(round_, offers, heard, left), *from_lore]
-    candidates += spoken.repeats(stage, utterance)
+    candidates += spoken.repeats(stage, utterance, called)
     due, parts = listening.due(stage, called, whom), ordered or frozenset(range(len(left)))
     spare = acts.unanswered(act_bids, offers, left)
     unclaimed = min(spare[part] for part in parts)
@@ -108,7 +109,7 @@ def _understood(
         stage.state.facts.add(act.act, *act.args)
     taught = sorted((bid for bid in bids if bid.meaning.verdict), key=lambda bid: -bid.odds)
     verdicts = [
-        verdict._replace(accepted=bid.meaning.act in earned)
+        _as_decided(verdict, bid.meaning.act in earned, bid.chance)
         for bid in taught
         if (verdict := bid.meaning.verdict) and (bid is taught[0] or bid.chance >= SURE)
     ]
@@ -118,6 +119,13 @@ def _understood(
     return replace(
         understanding, guess=Guess(guessed, lambda: listener.explain(utterance.parse, verdicts))
     )
+
+
+def _as_decided(verdict: Verdict, is_earned: bool, chance: float) -> Verdict:
+    if verdict.accepted == is_earned:
+        return verdict
+    note = f"but against all else that the line may mean, its chance is {chance:.2f}"
+    return verdict._replace(accepted=is_earned, note=note)
 
 
 def _replies(

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from offbook.character.contest import SURE
 from offbook.character.stage import Stage
 from offbook.events import Event
 from offbook.hearing.hearer import Earshot
@@ -13,6 +12,10 @@ from offbook.memory.thread.policy import FAMILIAR
 from offbook.memory.thread.reading import Reading
 from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.spelling import Speller
+
+# The chance at which a line is taken for a recorded one. It is above the contest's bar, since the
+# recorded reply was made for those very words.
+_LIKE = 0.8
 
 
 def listeners(stage: Stage) -> list[str]:
@@ -72,7 +75,7 @@ def read(stage: Stage, line: Event, utterance: Utterance) -> tuple[Reading | Non
         state.thread, state.facts, role, utterance.parse, utterance.mentions, acts
     )
     text, chance = _precedent(stage, utterance, role) if familiarity < FAMILIAR else ("", 0)
-    if chance < max(familiarity, SURE):
+    if chance < max(familiarity, _LIKE):
         return reading, familiarity
     # It is taken as the recorded line that means the same, though the values that it gave stand.
     like = policy.read(state.thread, state.facts, role, text, acts)

@@ -1,9 +1,10 @@
 """The odds that a part of a line is a standard act or a taught one."""
 
 import csv
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from offbook.arrays import Floats, Ints
 from offbook.hearing.evidence import Evidence, of_part, scale
-from offbook.hearing.hearer import FORMAL_ACTS
+from offbook.hearing.hearer import FORMAL_ACTS, is_read
 from offbook.hearing.parts import parts_of
 from offbook.hearing.taught.listener import Listener, Verdict
 from offbook.hearing.utterance import Part
@@ -49,15 +50,12 @@ class Examples:
     def __init__(self, texts: Sequence[str], vectors: Floats | None) -> None:
         self._texts, self.vectors = texts, vectors
         self.centre = None if vectors is None else unit(vectors.mean(0))
-
-    @cached_property
-    def _parts(self) -> list[Part]:
-        texts = self._texts[:: 1 + len(self._texts) // _SAMPLED]
-        return [part for text in texts for part in parts_of(Parse(text), None)[-1:]]
-
-    @cached_property
-    def _stems(self) -> frozenset[str]:
-        return frozenset(stem for part in self._parts for stem in part.stems)
+        sampled = texts[:: 1 + len(texts) // _SAMPLED]
+        parts = [part for text in sampled for part in parts_of(Parse(text), None)[-1:]]
+        self._count = max(len(parts), 1)
+        self._wordings = [({*part.stems}, {*part.words}) for part in parts]
+        self._stems = {stem for part in parts for stem in part.stems}
+        self._forms = Counter(each for part in parts for each in _form(part).items())
 
     def nearest(self, part: Part) -> str:
         """Return the example that is nearest in meaning, or nothing if there is no encoder."""
@@ -66,20 +64,18 @@ class Examples:
         return self._texts[int((self.vectors @ part.meaning.vector).argmax())]
 
     def evidence(self, part: Part) -> Evidence:
-        stems, words, examples = {*part.stems}, {*part.words}, self._parts
-        count = max(len(examples), 1)
-        found: Evidence = {
-            "examples": float(np.log(count)) / 2,
+        stems, words = {*part.stems}, {*part.words}
+        same = {
+            f"same {key}": self._forms[key, own] / self._count for key, own in _form(part).items()
+        }
+        found: Evidence = same | {
+            "examples": math.log(self._count) / 2,
             "stems in examples": len(stems & self._stems) / max(len(stems), 1),
             "stems not in examples": min(len(stems - self._stems), 5) / 2,
-            "nearest stems": max((_overlap(stems, {*e.stems}) for e in examples), default=0),
-            "nearest words": max((_overlap(words, {*e.words}) for e in examples), default=0),
-            "same mood": sum(each.mood == part.mood for each in examples) / count,
-            "same sought": sum(each.sought == part.sought for each in examples) / count,
-            "never so sought": all(each.sought != part.sought for each in examples),
-            "same negation": sum(each.is_negated == part.is_negated for each in examples) / count,
-            "same aside": sum(each.asides == part.asides for each in examples) / count,
-            "examples ask": sum(each.mood == "asks" for each in examples) / count,
+            "nearest stems": max((_overlap(stems, own) for own, _ in self._wordings), default=0),
+            "nearest words": max((_overlap(words, own) for _, own in self._wordings), default=0),
+            "never so sought": not same["same sought"],
+            "examples ask": self._forms["mood", "asks"] / self._count,
         }
         if self.vectors is not None and self.centre is not None and part.meaning:
             likeness = np.sort(self.vectors @ part.meaning.vector)
@@ -110,6 +106,11 @@ class Acts:
             self._taught = _by_act(samples, taught.vectors, [act.name for act in taught.acts])
         self._centres = np.array([each.centre for each in self._standard.values()])
         self._has_meaning = vectors is not None
+
+    def is_settled(self, part: Part) -> bool:
+        """Whether it is only "hello" or the like, so that there is nothing to weigh."""
+        is_example = self._listener and self._listener.example_act(part.text)
+        return is_read(part) and not part.sought and not is_example
 
     def odds(self, part: Part, beat: str | None) -> list[ActOdds]:
         """Return the odds of each act that is worth a look."""
@@ -166,7 +167,7 @@ class Acts:
         verdict = listener.judge(part.parse, part.positions, beat)
         margins = verdict.scores.by_act - listener.taught.threshold
         ranked = np.argsort(-margins, kind="stable")[: _SHORTLIST + 1].tolist()
-        example = listener.example_act(" ".join(part.parse.words[at] for at in part.positions))
+        example = listener.example_act(part.text)
         for rank, number in enumerate(ranked[:_SHORTLIST] if example != "" else ()):
             name = listener.taught.acts[number].name
             if verdict.allowed[number] and name in self._taught:
@@ -199,5 +200,15 @@ def _by_act(
     }
 
 
+def _form(part: Part) -> dict[str, object]:
+    return {
+        "mood": part.mood,
+        "sought": part.sought,
+        "negation": part.is_negated,
+        "aside": part.asides,
+    }
+
+
 def _overlap(one: set[str], other: set[str]) -> float:
-    return len(one & other) / max(len(one | other), 1)
+    shared = len(one & other)
+    return shared and shared / (len(one) + len(other) - shared)

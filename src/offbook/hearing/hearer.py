@@ -72,7 +72,8 @@ class Hearer:
     def hear(self, text: str, earshot: Earshot) -> Utterance:
         """Return a line as its sources of replies see it. Taught acts are left to the contest."""
         parse = self.parse(text, earshot.speller)
-        called = next((who for _, _, who in parse.calls if who in earshot.present), None)
+        # In "thanks, Ann. Tom, where were you?", the player has turned to Tom.
+        called = next((who for *_, who in parse.calls[::-1] if who in earshot.present), None)
         mentions = settled(mentions_of(parse, list(self._things.find(parse.words))))
         if all(each.stance != "wanted" for each in mentions):
             topics = [*earshot.topics, *(each.thing for each in mentions)]

@@ -1,6 +1,5 @@
 """A line, read once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -36,6 +35,11 @@ class Part:
     is_claimed: bool = False  # one of the story's own rules gave it an act
 
     @cached_property
+    def text(self) -> str:
+        """All its words, mended."""
+        return " ".join(self.parse.words[at] for at in self.positions)
+
+    @cached_property
     def words(self) -> list[str]:
         """The forms of its core."""
         return " ".join(self.parse.forms[at] for at in self.core).split()
@@ -60,16 +64,15 @@ class Part:
     @cached_property
     def meaning(self) -> Meaning | None:
         """The meaning of all its words."""
-        return self._encoded([self.parse.words[at] for at in self.positions], "")
+        return self.encoder.encode(self.text) if self.encoder else None
 
     @cached_property
     def turned_meaning(self) -> Meaning | None:
         """The meaning of its core, put as its hearer would put it."""
-        words = [_TURNED.get(word, word) for word in self.words]
-        return self._encoded(words, "?" if self.mood == "asks" else ".")
-
-    def _encoded(self, words: Sequence[str], mark: str) -> Meaning | None:
-        return self.encoder.encode(" ".join(words) + mark) if self.encoder else None
+        turned = " ".join(_TURNED.get(word, word) for word in self.words)
+        if not self.encoder or turned == self.text:
+            return self.meaning
+        return self.encoder.encode(turned + ("?" if self.mood == "asks" else "."))
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """offbook.toml."""
 
+import re
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -18,6 +19,11 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
     role: str = ""  # given to several, it is one part that they all play
     unknown: list[str] = []  # their ways of saying "I don't know"
     unsure: list[str] = []  # and of asking whether {first} or {second} was meant
+
+    def __post_init__(self) -> None:
+        for line in self.unsure:
+            if sorted(re.findall(r"\{\w*\}?|\}", line)) != ["{first}", "{second}"]:
+                raise ValueError("an `unsure` line needs just the slots {first} and {second}")
 
     @property
     def pronoun(self) -> Literal["he", "she", ""]:

@@ -30,7 +30,7 @@ def bids(stage: Stage, utterance: Utterance, ordered: Container[int]) -> list[Bi
     return [
         Bid(number, each, _odds(each, part, number in ordered), each.evidence)
         for number, part in enumerate(utterance.parts)
-        if acts and not part.is_claimed
+        if acts and not part.is_claimed and not acts.is_settled(part)
         for each in acts.odds(part, stage.state.rules.beat)
     ]
 

@@ -59,12 +59,12 @@ def asks_back(best: Sequence[Bid[T]], option: Callable[[T], MenuItem | None]) ->
 def picked(utterance: Utterance, options: Sequence[MenuItem]) -> Sequence[MenuItem]:
     """Return the option that a line takes: by "yes", by its place, or by a word of its own."""
     parse = utterance.parse
-    is_denied = any(each.head for each in parse.negations if each.reach > each.at + 1)
-    if not options or len(parse) > _SHORT or is_denied:
+    if not options or len(parse) > _SHORT:
         return ()
-    text, stems = parse.between(0, len(parse)), {*content(parse.words)} - {"one", "mean"}
+    is_denied = any(each.head for each in parse.negations if each.reach > each.at + 1)
+    text, stems = parse.between(0, len(parse)), {*content(parse.words)} - {"one", "mean", "not"}
     by_place = [each for each, pick in zip(options, _PICKS, strict=True) if pick.search(text)]
     by_word = [each for each in options if stems and stems <= {*content(tokenize(each.text))}]
     if len(found := by_word if len(by_word) == 1 else by_place) == 1:
-        return found
-    return options[:1] if parse.verdict and len(parse) <= _SHORT // 2 else ()
+        return [each for each in options if (each in found) != is_denied]
+    return options[:1] if parse.verdict and not is_denied and len(parse) <= _SHORT // 2 else ()

@@ -25,7 +25,7 @@ from offbook.lore.talk import Answer, MenuItem
 
 ANSWER = "answer_from_lore"
 
-_SETTLED = 0.7  # lower, and too many a Yes or No is wrong; higher, and few questions get one
+_SETTLED = 0.66  # lower, and too many a Yes or No is wrong; higher, and few questions get one
 _NEAR = 0.03  # the chance at which a sentence's question is offered, or it becomes the topic
 _OFFERS = 3
 _IN_IT = 0.5  # the least odds that a bare "when?" is after the time in the fact just told
@@ -72,7 +72,8 @@ class Inquiry:
         found = list(self._exact())
         for number, part in enumerate(self.utterance.parts):
             best = self._best(bids, number)
-            if options := asks_back(best, partial(self._option, part)):
+            is_open = part.mood == "asks" and part.sought not in ("", "whether") and part.stems
+            if is_open and (options := asks_back(best, partial(self._option, part))):
                 found.append(self._question_back(number, options, best[0].chance + best[1].chance))
             for bid in best:
                 wording = partial(self._told, part, bid)
@@ -134,10 +135,15 @@ class Inquiry:
         has_meaning = bool(shelf.vectors and part.meaning)
         weighed = scale("lore", has_meaning).weigh([*evidence.values()], part).tolist()
         for (at, own), (odds, yes, no) in zip(evidence.items(), weighed, strict=True):
-            if own.get("no terms") and own.get("holds it at +0") == 1:
+            is_just_told = own["no terms"] and own.get("at +0") == 1
+            if is_just_told and part.sought in ("more", "next"):
+                continue
+            if is_just_told and own["holds it at +0"]:
                 odds = max(odds, _IN_IT)
             lead, verdict = max((yes, "yes"), (no, "no"))
-            certainty = takes_verdict(own) * math.exp(lead) / (1 + math.exp(yes) + math.exp(no))
+            certainty = (
+                bears_out(own, verdict) * math.exp(lead) / (1 + math.exp(yes) + math.exp(no))
+            )
             yield Bid(number, Fact(who, shelf, at, verdict, certainty), odds, own)
 
     def _best(self, bids: Sequence[Bid[Fact]], part: int) -> list[Bid[Fact]]:
@@ -214,10 +220,17 @@ class Inquiry:
         )
 
 
-def takes_verdict(evidence: Evidence) -> bool:
-    """Whether the question wants a yes or a no, and the sentence is plain enough to give one."""
-    is_polar = evidence.get("it asks") and (evidence.get("seeks whether") or evidence.get("seeks "))
-    return bool(is_polar and not evidence["intricate"])
+def is_polar(evidence: Evidence) -> bool:
+    is_open = not evidence.get("seeks whether") and not evidence.get("seeks ")
+    return bool(evidence.get("it asks")) and not is_open
+
+
+def bears_out(evidence: Evidence, verdict: str) -> bool:
+    """Whether a sentence could settle a question so, however likely the scale finds it."""
+    if not is_polar(evidence) or evidence["intricate"] or evidence["in another order"]:
+        return False
+    # "The river is deep" does not say that it is not cold.
+    return verdict == "yes" or bool(evidence["denies something"] or evidence["another number"])
 
 
 def settles(certainty: float, chance: float) -> bool:

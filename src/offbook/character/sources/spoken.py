@@ -26,7 +26,7 @@ class Spoken(Candidate):
         return decision
 
 
-def repeats(stage: Stage, utterance: Utterance) -> Iterator[Candidate]:
+def repeats(stage: Stage, utterance: Utterance, whom: str | None) -> Iterator[Candidate]:
     """Offer the last line that a character said, if the player asks to hear it again."""
     parts = frozenset(n for n, part in enumerate(utterance.parts) if part.sought == "again")
     state = stage.state
@@ -36,6 +36,7 @@ def repeats(stage: Stage, utterance: Utterance) -> Iterator[Candidate]:
         if row.kind == "say"
         and row.role not in (state.player, WORLD)
         and row.to in (None, state.player)
+        and whom in (None, row.role)
     )
     if (last := next(said, None)) and last.role in stage.present():
         line = Event(kind="say", role=last.role, text=last.text, line_id=last.line_id)

@@ -1,7 +1,7 @@
 """The evidence that a telling is what one part of a line was after."""
 
 from collections.abc import Collection, Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +74,10 @@ class Search:
             "near pairs": _shares(shelf.nearby(pairs), shelf.rarity(pairs)),
             "last question's words": _shares(shelf.nearby(earlier), shelf.rarity(earlier)),
         }
+        if self._anchor is not None:
+            last = hinted[:, [self._anchor]]
+            self._columns["words with the last"] = weights @ np.maximum(hinted, last)
+            self._columns["words beyond the last"] = weights @ (hinted > last)
         rough = self._columns["like words"] + self._columns["near words"] + self._columns["pairs"]
         self._meaning = meaning = part.turned_meaning if shelf.vectors else None
         if meaning and part.meaning:
@@ -216,8 +220,7 @@ class Search:
             "missing person": any(t[0] == "@" or not morphology().is_word(t) for t in missing),
             "first term": bool(self._terms) and self._hinted[0, at] > 0,
             "last term": bool(self._terms) and self._hinted[-1, at] > 0,
-            "adds": min(len({*filter(is_topical, telling.words)}.difference(self._all_terms)), 8)
-            / 4,
+            "adds": min(len(self._shelf.topical[at].difference(self._all_terms)), 8) / 4,
             "length": min(traits.length, 24) / 8,
             "leans": traits.leans,
             "opens a topic": self._shelf.before(at) is None,
@@ -242,7 +245,7 @@ class Search:
         weight = focus.chance / (1 + focus.age)
         leaning = weight * (1 if not self._terms else 0.7 if self._part.leans else 0.2)
         holds = sought in traits.holds | traits.answers
-        shared = {*filter(is_topical, shelf.tellings[at].words)} & {*shelf.tellings[anchor].words}
+        shared = shelf.topical[at] & shelf.topical[anchor]
         return {
             "told already": was_told,
             f"at {place}": weight,
@@ -255,10 +258,6 @@ class Search:
             "the last holds it": leaning * (step != 0 and sought in last.holds | last.answers),
             "shares a name": weight * (step != 0 and bool(traits.names & last.names)),
             "shares words": weight * (step != 0) * min(len(shared - {self._me}), 2),
-            "words with the last": float(self._weights @ self._hinted[:, [at, anchor]].max(1)),
-            "words beyond the last": float(
-                self._weights @ (self._hinted[:, at] > self._hinted[:, anchor])
-            ),
         }
 
     def _polarity(self, at: int, traits: Traits) -> Evidence:
@@ -274,6 +273,7 @@ class Search:
             "every word": bool(terms) and bool(self._own[:, at].all()),
             "another number": bool(numbers and traits.numbers and not numbers <= traits.numbers),
             "another name": bool(other_names),
+            "in another order": _is_reversed(self._all_terms, telling.words),
             "intricate": traits.is_intricate,
             "ranks it": not _RANKS.isdisjoint({*telling.words} ^ {*self._all_terms}),
         }
@@ -281,6 +281,14 @@ class Search:
 
 _ALIKE, _UNLIKE = 0.6, 0.35  # cosines of word pieces
 _COMPARED = ("like words", "near words", "meaning", "best meaning", "pieces", "content")
+
+
+def _is_reversed(asked: Sequence[str], told: Sequence[str]) -> bool:
+    """Whether who does what to whom may differ: "he owes you" is not "I owe him"."""
+    places = [
+        told.index(term) for term in dict.fromkeys(asked) if is_topical(term) and term in told
+    ]
+    return any(a > b > c for a, b, c in combinations(places[:8], 3))
 
 
 def _shares(found: Floats, rarity: Floats) -> Floats:

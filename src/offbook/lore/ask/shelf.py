@@ -14,6 +14,7 @@ import numpy as np
 
 from offbook.arrays import Floats, Ints
 from offbook.lore.ask.model import LoreIndex, Telling
+from offbook.lore.ask.terms import is_topical
 from offbook.lore.ask.traits import Traits, traits_of
 from offbook.lore.deixis import answered
 from offbook.lore.model import Line, Lore, Sentence
@@ -46,6 +47,7 @@ class Shelf:
                 self.where[term].append(at)
             for word in telling.heading:
                 self.under[word].append(at)
+        self.topical = [{*filter(is_topical, each.words)} for each in tellings]
         self.places = {lore.sentences[each.sentence].id: at for at, each in enumerate(tellings)}
         self.topics = np.array([lore.sentences[each.sentence].topic for each in tellings])
         self.paragraphs = np.array([telling.paragraph for telling in tellings])

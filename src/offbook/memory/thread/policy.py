@@ -1,5 +1,6 @@
 """The thread's models, made ready for play."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -47,6 +48,9 @@ class Policy:
         self._reader = Reader(model.language, vocabulary)
         self.names = model.language.binding.names
         self._things = {thing.casefold(): thing for thing in self.names.values()}
+        self._worded: dict[str, set[str]] = defaultdict(set)
+        for each in model.templates:
+            self._worded[each.role].add(each.kind)
         self._orders = self._usual_orders(model.templates)
 
     def read(
@@ -77,7 +81,7 @@ class Policy:
             if (key := str(each.thing).casefold()) in self._things
         ]
         bound = self._bind(thread, facts, role, parse, named(mentions))
-        familiarity = reader.familiarity(role, bound)
+        familiarity = reader.familiarity(role, bound, self._worded[role])
         wares = [each for each in mentions if each.thing in self.voice.wares]
         if familiarity >= FAMILIAR and len(wares) < 2 and not any(m.is_ruled for m in wares):
             return reader.interpret(role, bound, _prompt(thread), acts), familiarity

@@ -1,9 +1,10 @@
 """Reading a line: its things, its values, its speech act, and whether it asks for something."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from offbook.memory.phrases import END, START, UNKNOWN
@@ -17,6 +18,7 @@ from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.phrases import Hit, Phrases, key_of
 
 _NUMBER = "{number}"
+_BY_SCRAPS = 0.92  # so that half of the content words is just enough
 _ASKS = -1.0  # log odds; a request that is missed does more harm than a remark taken for one
 _TIE = 0.8  # of the likeliest variable: a value is given to each that comes this near
 _ELICITS = 0.5
@@ -186,10 +188,11 @@ class Reader:
             move, [*wording, *acts], topic, bound.things, asked, takes_back, told, parse.verdict
         )
 
-    def familiarity(self, role: str, bound: Bound) -> float:
+    def familiarity(self, role: str, bound: Bound, worded: Container[str]) -> float:
         """Return how much of a line the players of its role put together, in any one kind of line.
 
         It is the share of its words and pairs that they used, times that of its content words.
+        Of a kind that is not `worded`, privacy has left only scraps, so content words alone count.
         """
         kinds, wording = self._kinds.get(role), known_wording(bound, self._vocabulary)
         terms = [*dict.fromkeys(terms_of(wording))]
@@ -200,7 +203,8 @@ class Reader:
         topical = {word for word in wording if word not in FUNCTION_WORDS}
         is_topical = [term in topical for term in known]
         content = used[is_topical].sum(0) / len(topical) if topical else 1
-        return float((used.sum(0) / len(terms) * content).max())
+        is_scraps = [bool(topical) and kind not in worded for kind in kinds.kinds]
+        return float((np.where(is_scraps, _BY_SCRAPS, used.sum(0) / len(terms)) * content).max())
 
     def asks(self, role: str, wording: Sequence[str], thing: str) -> bool:
         weights = self._language.asking
