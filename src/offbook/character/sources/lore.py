@@ -69,6 +69,7 @@ class Inquiry:
         return list(found.values())
 
     def candidates(self, bids: Sequence[Bid[Fact]]) -> list[Candidate]:
+        _pool(bids)
         found = list(self._exact())
         for number, part in enumerate(self.utterance.parts):
             best = self._best(bids, number)
@@ -218,6 +219,15 @@ class Inquiry:
             stage=stage,
             wording=wording,
         )
+
+
+def _pool(bids: Sequence[Bid[Fact]]) -> None:
+    """Running prose spreads a fact over sentences, so the best of a paragraph bids for them all."""
+    best: dict[tuple[int, str, int], Bid[Fact]] = {}
+    for bid in sorted(bids, key=lambda each: -each.chance):
+        sentence = bid.meaning.sentence
+        if (leader := best.setdefault((bid.part, sentence.file, sentence.line), bid)) is not bid:
+            leader.chance, bid.chance = leader.chance + bid.chance, 0
 
 
 def is_polar(evidence: Evidence) -> bool:

@@ -1,6 +1,7 @@
 """The evidence that a telling is what one part of a line was after."""
 
 from collections.abc import Collection, Sequence
+from functools import reduce
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from offbook.words.encoder import Meaning, unit
 from offbook.words.function_words import word_set
 from offbook.words.morphology import morphology
 from offbook.words.numbers import is_number
+from offbook.words.stems import stem
 
 _SHORTLIST = 7  # tellings that are looked at closely, beside those around the last one told
 _AROUND = (0, 1, 2, -1)
@@ -72,6 +74,7 @@ class Search:
             "heading's words": weights @ heading,
             "pairs": _shares(pairs, shelf.rarity(pairs)),
             "near pairs": _shares(shelf.nearby(pairs), shelf.rarity(pairs)),
+            "paragraph's pairs": _shares(shelf.by_paragraph(pairs), shelf.rarity(pairs)),
             "last question's words": _shares(shelf.nearby(earlier), shelf.rarity(earlier)),
         }
         if self._anchor is not None:
@@ -138,16 +141,22 @@ class Search:
             return {}
         asked, sizes = unit(meaning.states), np.linalg.norm(meaning.states, axis=1)
         befores = [shelf.before(at) for at in listed]
-        wanted = {*listed, *befores, anchor}
+        besides = [shelf.beside(at) for at in listed]
+        wanted = {*befores, anchor}.union(*besides)
         likeness = {at: asked @ shelf.pieces(at).T for at in wanted if at is not None}
         best = {at: each.max(1, initial=0) for at, each in likeness.items()}
         nothing = np.zeros(len(asked), np.float32)
         own = np.array([best[at] for at in listed])
         context = np.array([nothing if at is None else best[at] for at in befores])
         context = np.maximum(own, np.maximum(context, nothing if anchor is None else best[anchor]))
+        nearby = np.array([reduce(np.maximum, map(best.__getitem__, each)) for each in besides])
         words = [w.casefold() for w in meaning.words]
         topical = np.array([is_topical(w) and w.isalnum() and w not in _FRAMING for w in words])
+        # In a long text, the hero's name is in every paragraph and tells nothing.
+        rare = sizes * shelf.rarity(shelf.having([*map(stem, words)], shelf.where))
         columns = {
+            "rare pieces": own @ rare / rare.sum(),
+            "rare pieces nearby": np.maximum(own, nearby * _FADING) @ rare / rare.sum(),
             "pieces": own @ sizes / sizes.sum(),
             "pieces in context": context @ sizes / sizes.sum(),
             "its own pieces": np.array(
@@ -163,6 +172,8 @@ class Search:
             columns |= {
                 "content": own @ sizes / sizes.sum(),
                 "content in context": context @ sizes / sizes.sum(),
+                "content nearby": nearby[:, topical] @ sizes / sizes.sum(),
+                "weakest word nearby": nearby[:, topical].min(1),
                 "weakest word": own.min(1),
                 "weakest word in context": context.min(1),
                 "strongest word": own.max(1),
@@ -223,6 +234,7 @@ class Search:
             "adds": min(len(self._shelf.topical[at].difference(self._all_terms)), 8) / 4,
             "length": min(traits.length, 24) / 8,
             "leans": traits.leans,
+            "in a paragraph": (len(self._shelf.beside(at)) - 1) / 2,
             "opens a topic": self._shelf.before(at) is None,
             "first to name it": any(
                 self._shelf.where[t][0] == at
@@ -279,8 +291,12 @@ class Search:
         }
 
 
+_FADING = 0.85  # of a piece that is in a neighbouring sentence
 _ALIKE, _UNLIKE = 0.6, 0.35  # cosines of word pieces
-_COMPARED = ("like words", "near words", "meaning", "best meaning", "pieces", "content")
+_COMPARED = (
+    *("like words", "near words", "near pairs", "paragraph's pairs", "meaning", "best meaning"),
+    *("gist", "pieces", "rare pieces", "rare pieces nearby", "content"),
+)
 
 
 def _is_reversed(asked: Sequence[str], told: Sequence[str]) -> bool:

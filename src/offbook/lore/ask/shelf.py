@@ -127,6 +127,11 @@ class Shelf:
         """Return the telling before one in its topic."""
         return at - 1 if at and self.topics[at - 1] == self.topics[at] else None
 
+    def beside(self, at: int) -> list[int]:
+        """Return a telling and the nearest others of its paragraph."""
+        near = range(max(at - 2, 0), min(at + 3, len(self)))
+        return [each for each in near if self.paragraphs[each] == self.paragraphs[at]]
+
     def _line(self, at: int) -> Line | None:
         telling = self.tellings[at]
         made = self._made.get(telling.sentence, ()) if telling.line else ()
