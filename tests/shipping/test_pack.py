@@ -62,7 +62,7 @@ def test_it_holds_only_what_plays(packed):
     assert [name for name in modules if name.startswith("offbook") and name not in playing] == []
     assert not list(packed.parent.rglob("*.dist-info"))  # which can name the packer's folders
     data = [each.name for each in (packed.parent / "_internal" / "offbook").rglob("*.*")]
-    assert {name.partition(".")[2] for name in data} == {"json.gz", "json", "csv"}
+    assert {name.partition(".")[2] for name in data} == {"json.gz", "json"}
 
 
 def test_it_carries_its_notices(packed):

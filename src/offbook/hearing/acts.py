@@ -1,6 +1,6 @@
 """The odds that a part of a line is a standard act or a taught one."""
 
-import csv
+import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -36,8 +36,9 @@ class ActOdds(NamedTuple):
 @cache
 def standard_examples() -> tuple[tuple[str, str], ...]:
     """Return the text and the act of each example of a standard act."""
-    with files(__package__).joinpath("standard.csv").open(encoding="utf-8") as file:
-        return tuple((row["text"], row["act"]) for row in csv.DictReader(file))
+    # Not CSV: Godot would take that for a translation, in a pack inside a game's folder.
+    by_act = json.loads(files(__package__).joinpath("standard.json").read_bytes())
+    return tuple((text, act) for act, texts in by_act.items() for text in texts)
 
 
 def recorded_act(role: str, kind: str) -> str:

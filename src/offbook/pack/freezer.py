@@ -14,7 +14,7 @@ from offbook.pack.folder import NOTICES, PROGRAM
 from offbook.pack.notices import notices
 
 _PACKAGE = Path(__file__).parents[1]
-_DATA = ("words/data/morphology.json.gz", "hearing/standard.csv", "hearing/scales/*.json")
+_DATA = ("words/data/morphology.json.gz", "hearing/standard.json", "hearing/scales/*.json")
 _PLAYING = {"offbook", "msgspec", "numpy", "regex"}
 _ENCODER = {"onnxruntime", "tokenizers"}
 
