@@ -12,7 +12,7 @@ import numpy as np
 
 from offbook.arrays import Floats, Ints
 from offbook.hearing.evidence import Evidence, of_part, scale
-from offbook.hearing.hearer import FORMAL_ACTS, is_read
+from offbook.hearing.hearer import FORMAL_ACTS, says_no_more
 from offbook.hearing.parts import parts_of
 from offbook.hearing.taught.listener import Listener, Verdict
 from offbook.hearing.utterance import Part
@@ -106,12 +106,11 @@ class Acts:
             samples = [(each.text, each.act) for each in taught.samples]
             self._taught = _by_act(samples, taught.vectors, [act.name for act in taught.acts])
         self._centres = np.array([each.centre for each in self._standard.values()])
-        self._has_meaning = vectors is not None
 
     def is_settled(self, part: Part) -> bool:
         """Whether it is only "hello" or the like, so that there is nothing to weigh."""
         is_example = self._listener and self._listener.example_act(part.text)
-        return is_read(part) and not part.sought and not is_example
+        return says_no_more(part) and not is_example
 
     def odds(self, part: Part, beat: str | None) -> list[ActOdds]:
         """Return the odds of each act that is worth a look."""
@@ -151,7 +150,7 @@ class Acts:
             a: share for a, share in part.acts.items() if a.act not in (*FORMAL_ACTS, *STANCE_ACTS)
         }
         like: list[Act] = []
-        if self._has_meaning and self._standard and part.meaning:
+        if self._vectors is not None and self._standard and part.meaning:
             names, likeness = [*self._standard], self._centres @ part.meaning.vector
             like = [Act(names[at]) for at in np.argsort(-likeness, kind="stable")[:_SHORTLIST]]
         # Meaning cannot tell "you fool" from "he is a fool", nor from "you are no fool".

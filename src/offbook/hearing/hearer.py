@@ -120,6 +120,11 @@ def is_read(part: Part) -> bool:
     return sum(share for act, share in part.acts.items() if act.act not in FORMAL_ACTS) >= 1
 
 
+def says_no_more(part: Part) -> bool:
+    """Whether rules have read all of it, and it is after nothing: "hello", but not "what?"."""
+    return is_read(part) and not part.sought
+
+
 def _place_acts(heard: Understanding, parts: Sequence[Part], mentions: Sequence[Mention]) -> None:
     """Give each part the acts whose rules matched its words. One that matched none is in all."""
     spans = {each.thing: {*range(each.start, each.end)} for each in mentions}

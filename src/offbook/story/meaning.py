@@ -28,7 +28,7 @@ def _recorded(story: BuiltStory) -> Iterator[tuple[str, str]]:
     """Yield the commonest recorded lines, but for orders, which stances find in any words."""
     if not (model := story.memory.thread):
         return
-    wares = {*model.customs.served} - {*model.language.binding.fixtures}
+    wares = model.wares
     for each in sorted(model.templates, key=lambda each: -each.uses)[:_RECORDED]:
         things = [word for thing, word in each.things.items() if thing not in wares]
         if not (slots := slots_of(each.text)) or (slots == (THING,) and things):

@@ -1,7 +1,7 @@
 """What a question is after: a time, a reason, what came next."""
 
 import re
-from typing import Literal, get_args
+from typing import Literal
 
 Sought = Literal[
     "again",
@@ -21,7 +21,6 @@ Sought = Literal[
     "whether",
     "",
 ]
-SOUGHT: tuple[Sought, ...] = get_args(Sought)
 
 _AUXILIARY = r"(am|is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|may|must)"
 # The first that matches decides.

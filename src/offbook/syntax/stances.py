@@ -13,6 +13,8 @@ from offbook.words.phrases import Hit
 Stance = Literal["wanted", "declined", "asked", "named"]
 Thing = str | int | float
 
+STANCE_CHANCE = 0.95  # about how often these rules are right that a thing is wanted or declined
+
 _REFUSES = re.compile(
     r"\b(without|sans|minus|except|excluding|exclude|avoid|omit|skip|hold( off on)?|cancel|forget"
     r"|scratch|scrap|strike|nix|ditch|lose|drop|remove|spare me|pass on|never mind|nevermind"

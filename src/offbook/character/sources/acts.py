@@ -12,10 +12,10 @@ from offbook.hearing.hearer import FORMAL_ACTS, is_read
 from offbook.hearing.utterance import Part, Utterance
 from offbook.rules.book import STANCE_ACTS
 from offbook.rules.understanding import Act
+from offbook.syntax.stances import STANCE_CHANCE
 
 _PLAIN = 4.0  # the least odds of an act whose rule read the whole part, or whose example was typed
 _LIKELY = 0.12  # above this, an act that a rule found is right more often than not
-_STANCE = 0.95  # about how often the rules are right that a thing is wanted or declined
 
 
 class Heard(NamedTuple):
@@ -61,7 +61,7 @@ def heard_acts(
             if act in utterance.own_acts:
                 hear(act, number, Claim.OUTRIGHT, 1)
             elif act.act in STANCE_ACTS and act.act not in FORMAL_ACTS:
-                hear(act, number, Claim.EARNED, _STANCE)
+                hear(act, number, Claim.EARNED, STANCE_CHANCE)
             elif (number, act) not in bidden:
                 hear(act, number, Claim.of(left[number], Claim.STANDBY), left[number])
     for bid in weighed:

@@ -14,7 +14,7 @@ from offbook.character.sources.spoken import Spoken
 from offbook.character.stage import Stage
 from offbook.events import Event
 from offbook.hearing.evidence import Evidence, scale
-from offbook.hearing.hearer import is_read
+from offbook.hearing.hearer import says_no_more
 from offbook.hearing.utterance import Part, Utterance
 from offbook.lore.ask.evidence import Focus, Search
 from offbook.lore.ask.informants import Asked, Informants
@@ -28,6 +28,7 @@ ANSWER = "answer_from_lore"
 _SETTLED = 0.66  # lower, and too many a Yes or No is wrong; higher, and few questions get one
 _NEAR = 0.03  # the chance at which a sentence's question is offered, or it becomes the topic
 _OFFERS = 3
+_TERMS = 8  # of the last questions, that the talk remembers
 _IN_IT = 0.5  # the least odds that a bare "when?" is after the time in the fact just told
 _AGAIN = 8.0  # the odds that "say that again" is after the fact just told
 
@@ -56,7 +57,7 @@ class Inquiry:
         found: dict[tuple[int, str], Bid[Fact]] = {}
         focus = self.stage.state.conversation.focus
         for number, part in enumerate(self.utterance.parts):
-            is_social = part.mood in ("formula", "call") or (is_read(part) and not part.sought)
+            is_social = part.mood in ("formula", "call") or says_no_more(part)
             if number in ordered or is_social:
                 continue
             for who, shelf in self.shelves.items():
@@ -107,10 +108,9 @@ class Inquiry:
         if not asking:
             return
         part, best = self.utterance.parts[asking[-1]], self._best(bids, asking[-1])
-        terms = [*filter(is_topical, self.lore.terms.of(part.words))]
-        talk.terms = [*dict.fromkeys([*terms, *(talk.terms if part.leans or not terms else ())])][
-            :8
-        ]
+        terms = self._topical(part)
+        earlier = talk.terms if part.leans or not terms else ()
+        talk.terms = [*dict.fromkeys([*terms, *earlier])][:_TERMS]
         if best and (best[0].chance >= SURE / 3 or talk.fact_age > 1 or talk.fact_chance < 1):
             talk.touch_on(best[0].meaning.sentence.id, best[0].meaning.who, best[0].chance)
 
@@ -119,8 +119,11 @@ class Inquiry:
         best = max(bids, key=lambda bid: bid.odds, default=None)
         if not best or best.odds < 0:
             return focus
-        terms = [*filter(is_topical, self.lore.terms.of(part.words))]
-        return Focus(best.meaning.sentence.id, 1, 0, terms, [*focus.told, best.meaning.sentence.id])
+        id_ = best.meaning.sentence.id
+        return Focus(id_, 1, 0, self._topical(part), [*focus.told, id_])
+
+    def _topical(self, part: Part) -> list[str]:
+        return [*filter(is_topical, self.lore.terms.of(part.words))]
 
     def _bids(
         self, number: int, part: Part, who: str, shelf: Shelf, focus: Focus

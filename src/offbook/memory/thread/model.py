@@ -83,3 +83,8 @@ class ThreadModel(Struct, frozen=True):
     valued: list[str]  # variables whose values differ from one use of an act to the next
     step_outcome: Ints  # for each recorded step
     step_template: Ints
+
+    @property
+    def wares(self) -> set[str]:
+        """The things that are made or fetched on request, unlike the scene's fixtures."""
+        return {*self.customs.served} - {*self.language.binding.fixtures}

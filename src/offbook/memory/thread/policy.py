@@ -21,11 +21,10 @@ from offbook.memory.thread.state import Thread
 from offbook.memory.thread.voice import Voice
 from offbook.memory.traces import Traces
 from offbook.syntax.parse import Parse
-from offbook.syntax.stances import Mention
+from offbook.syntax.stances import STANCE_CHANCE, Mention
 from offbook.words.tokens import tokenize
 
 FAMILIAR = 0.95
-_ORDERED = 0.95  # about how often the rules are right that a thing is wanted
 
 
 class Forecast(NamedTuple):
@@ -93,7 +92,7 @@ class Policy:
         if not wanted or not (order := self._orders.get(role)):
             return reading, familiarity
         move, wording = Move(role, kind=order[0], thing=wanted[0]), [*order[1], *acts]
-        return reading._replace(move=move, wording=wording, topic=[], asked=wanted), _ORDERED
+        return reading._replace(move=move, wording=wording, topic=[], asked=wanted), STANCE_CHANCE
 
     def follow(
         self,

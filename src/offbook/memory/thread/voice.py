@@ -87,7 +87,7 @@ class Voice:
             for kind, numbers in of_kind.items()
         }
         binding = model.language.binding
-        self.wares = set(model.customs.served) - set(binding.fixtures)
+        self.wares = model.wares
         sizes = Counter(variable for value in binding.values for variable in value.variables)
         self._open = {
             each for each in binding.spoken if sizes[each] > _FEW_VALUES or not sizes[each]
