@@ -15,6 +15,7 @@ from offbook.build.meaning import with_meaning
 from offbook.build.sources import (
     STANDARD_RULES,
     beats_of,
+    check_former_names,
     logs_of,
     rules_compiler,
     rules_of,
@@ -70,6 +71,7 @@ def build_folder(
         path = folder / "offbook.toml"
         raise unknown("role", settings.player, story.roles, find(path, read_text(path), "player"))
     story = _with_script(story, beats_of(folder), folder)
+    check_former_names(folder, story)
     check_beats(folder, taught, [*written.beats, *(beat.id for beat in story.script.beats)])
     if (folder / LOCALES).is_dir():
         from offbook.story.locales.build import build_locales
@@ -115,7 +117,9 @@ def build_file(path: Path, progress: Progress) -> BuiltStory:
 
 def compile_beats(story: BuiltStory, files: Mapping[str, str]) -> Compiler:
     player = Story(story).default_role
-    return Compiler(files, story.cast(player), player, story.rules.acts)
+    return Compiler(
+        files, story.cast(player), player, story.rules.acts, story.settings.former_names
+    )
 
 
 def unwritten_ids(folder: Path, story: BuiltStory) -> list[tuple[Place, str]]:
@@ -153,7 +157,7 @@ def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progre
     decisions = read_decisions(folder)
     # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
     bearing = replace(settings, title="", description="", player="", patience=1, encoder=None)
-    bearing = replace(bearing, judge=False)
+    bearing = replace(bearing, judge=False, was_called={})
     bearing = replace(bearing, cast={}, recording=Recording())
     meaning = [replace(rule, file="", line=0, examples=()) for rule in rules.rules]
 

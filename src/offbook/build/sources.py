@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from offbook.build.taught import Compile
 from offbook.drama.compiler.reader import read_rows
 from offbook.drama.compiler.statements import speakers
-from offbook.errors import OffbookError, Place
-from offbook.files import files_in, read_text, read_toml
+from offbook.errors import OffbookError, Place, suggest
+from offbook.files import files_in, find, read_text, read_toml
 from offbook.hearing.teach.template_file import TEMPLATES
 from offbook.logs.read import log_files
 from offbook.rules.book import Character, RuleBook
 from offbook.rules.compile import compile_rules
+from offbook.story.built import BuiltStory
+from offbook.story.renames import Names
 from offbook.story.settings import Member, Settings
 from offbook.world.load import load_world
 
@@ -42,6 +44,23 @@ def settings_with_cast(folder: Path, trust_logs: bool = False) -> Settings:
     if not beats or (folder / "world.toml").exists() or logs_of(folder):
         return settings
     return with_cast_of(beats, settings, [path.stem for path in files_in(folder / "lore", ".md")])
+
+
+def check_former_names(folder: Path, story: BuiltStory) -> None:
+    """Refuse a `was_called` that could carry nothing over, or could mean two things."""
+    if not (former := story.settings.former_names):
+        return
+    names, path = Names(story), folder / "offbook.toml"
+    for new, earlier in former.items():
+        place = find(path, read_text(path), new)
+        if not (kinds := names.kinds(new)):
+            known = [name for own in names.by_kind.values() for name in own]
+            repair = f'{suggest(new, known)} Write it like: new_name = "old_name"'
+            raise OffbookError("unknown-name", f'nothing is called "{new}"', repair.strip(), place)
+        for old in earlier:
+            if {*kinds} <= {*names.kinds(old)}:
+                cause = f'a {kinds[0]} is still called "{old}", so a save could mean either'
+                raise OffbookError("duplicate-name", cause, "Give that one another name.", place)
 
 
 def rules_compiler(folder: Path, settings: Settings) -> Compile:

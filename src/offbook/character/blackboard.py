@@ -66,6 +66,7 @@ class SceneState(Struct):
     reserved: dict[str, str] | None = None  # in self-play: the role that drew on each session
     pending: Event | None = None  # the act that the engine has yet to report on
     locale: str = ""  # that turns are shown in; nothing else here depends on it
+    names: dict[str, list[str]] | None = None  # the story's, by kind: to tell what an edit took
 
     @property
     def turn_seed(self) -> int:

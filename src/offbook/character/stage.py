@@ -45,6 +45,13 @@ class Stage:
             for part in map(self.part, people)
         }
 
+    def start_over(self) -> None:
+        """Forget a call that failed, whose changes to the state have been taken back."""
+        self.signals, self.news = [], []
+        self._shared.clear()
+        for part, board in self.boards.items():
+            board.mind, board.percept, board.need = self.state.minds[part], None, Need()
+
     def part(self, who: str) -> str:
         """Return a character's role if recorded play or the world has it, or else the character."""
         role = self.book.cast.role(who)

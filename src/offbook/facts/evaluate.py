@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from offbook.errors import OffbookError
@@ -28,6 +29,7 @@ Bindings = Mapping[str, Atom]
 Change = tuple[str, str, Atom]  # thing, variable, new value
 
 MAX_STEPS = 300_000  # for one condition: about as many facts looked at
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
 
 
 def number(value: Atom) -> int | float:
@@ -51,8 +53,13 @@ def is_true(value: Atom) -> bool:
 
 
 def equal(left: Atom, right: Atom) -> bool:
-    # An unset counter equals 0, and the text "3" equals 3; but "007" is not "7".
-    return left == right or str(left) == str(right) or {left, right} == {"", 0}
+    # An unset counter equals 0, and the texts "3" and "3.0" equal 3; but "007" is not "7".
+    if left == right or str(left) == str(right) or {left, right} == {"", 0}:
+        return True
+    text, other = (left, right) if isinstance(left, str) else (right, left)
+    return (
+        not isinstance(other, str) and bool(_DECIMAL.fullmatch(str(text))) and float(text) == other
+    )
 
 
 def _numeric(function: Callable[[float, float], float]) -> Callable[[Atom, Atom], Atom]:

@@ -15,6 +15,11 @@ STORY = "story"  # the thing that holds variables with no other owner
 TYPE = "type"  # the variable that holds a thing's type
 
 
+def plain(value: Atom) -> Atom:
+    """Return 4.0 as 4. Godot and JavaScript cannot tell them apart, so a story must not."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 class FactStore(Struct, dict=True):
     """Facts, in the order that they were asserted.
 
@@ -64,7 +69,7 @@ class FactStore(Struct, dict=True):
         if value == "":
             variables.pop(variable, None)
         else:
-            variables[variable] = value
+            variables[variable] = plain(value)
 
     def instances(self, type_: str) -> list[str]:
         """Return the things of a type, oldest first."""
@@ -77,6 +82,11 @@ class FactStore(Struct, dict=True):
     def forget(self, thing: str) -> None:
         """Remove a thing and its variables."""
         self.things.pop(thing, None)
+        self._types.clear()
+
+    def become(self, other: "FactStore") -> None:
+        """Hold another store's facts, in place of these."""
+        self.relations, self.things = other.relations, other.things
         self._types.clear()
 
     @cached_property

@@ -66,7 +66,7 @@ class BuiltStory(Struct, frozen=True):
     @property
     def parts(self) -> list[str]:
         """The roles of recorded play and of the world, the busiest first."""
-        declared = self.world.roles if isinstance(self.world, DeclaredWorld) else []
+        declared = self.declared_world.roles if self.declared_world else []
         return [*self.memory.traces.roles, *declared]
 
     @property
@@ -80,7 +80,11 @@ class BuiltStory(Struct, frozen=True):
     @property
     def effects(self) -> object:
         """The parts besides lore that hold effects, for `facts.names` to search."""
-        return self.script, self.rules.rules, isinstance(self.world, DeclaredWorld) and self.world
+        return self.script, self.rules.rules, self.declared_world
+
+    @property
+    def declared_world(self) -> DeclaredWorld | None:
+        return self.world if isinstance(self.world, DeclaredWorld) else None
 
     @property
     def has_meaning(self) -> bool:

@@ -14,7 +14,7 @@ from offbook.character.stage import Stage
 from offbook.drama.memory import ENDING
 from offbook.errors import OffbookError
 from offbook.events import Event
-from offbook.facts.store import STORY, Atom
+from offbook.facts.store import STORY, Atom, plain
 from offbook.rules.understander import check_length
 from offbook.rules.understanding import Act, Listeners
 from offbook.story import menus
@@ -24,6 +24,7 @@ from offbook.story.locales.model import nearest_locale
 from offbook.story.locales.phrasebook import Phrasebook
 from offbook.story.standing import Standing
 from offbook.story.turn import Turn
+from offbook.story.undoing import all_or_nothing
 from offbook.world.base import PLACE, Refusal, state_row
 from offbook.world.declared import DeclaredWorld
 
@@ -39,7 +40,11 @@ class Scene(Standing):
     """Get one from `Story.start` or `Story.resume`. A call that raises changes nothing."""
 
     def __init__(
-        self, stage: Stage, is_new: bool, phrasebooks: Mapping[str, Phrasebook] | None = None
+        self,
+        stage: Stage,
+        is_new: bool,
+        phrasebooks: Mapping[str, Phrasebook] | None = None,
+        gone: Sequence[str] = (),
     ) -> None:
         super().__init__(stage, phrasebooks or {})
         state, runtime, questions = stage.state, self._runtime, stage.company.questions
@@ -48,7 +53,7 @@ class Scene(Standing):
         state.talk.player, note = self.player, ""
         if is_new and not state.engine:
             stage.happen(stage.world.opening(Random(state.seed)), generated=False)
-        gone = [] if is_new else saves.carry_over(stage)
+        gone = [] if is_new else [*saves.carry_over(stage), *gone]
         if state.locale and not self._phrasebook:
             gone.append(f'the locale "{state.locale}" is gone')
             state.locale = ""
@@ -62,6 +67,7 @@ class Scene(Standing):
         Round(stage).director.set_up()
         self.opening = self._play(0).noted(note) if is_new else replace(self.still(), gone=gone)
 
+    @all_or_nothing
     def say(self, text: str, to: str | None = None) -> Turn:
         """Say a line: to one character, to whomever it calls by name, or to whoever answers."""
         stage, state = self._stage, self._state
@@ -89,6 +95,7 @@ class Scene(Standing):
             replies=replies,
         )
 
+    @all_or_nothing
     def choose(self, id: str, to: str | None = None) -> Turn:
         """Take an item of the menu, by its id. One that is not on offer is refused."""
         stage, state, first = self._stage, self._state, len(self._state.log)
@@ -109,6 +116,8 @@ class Scene(Standing):
             answering.answer_chosen(round_, answer)
         return self._play(first, round_)
 
+    @all_or_nothing
+    @all_or_nothing
     def address(self, to: str | None) -> Turn:
         """Show one character's menu, or with None, everyone's."""
         state = self._state
@@ -117,6 +126,7 @@ class Scene(Standing):
         state.progress.floor = state.addressed or state.progress.floor
         return self.still()
 
+    @all_or_nothing
     def go(self, place: str) -> Turn:
         """Go to a place of the story's quests, or of its world."""
         stage, state, first = self._stage, self._state, len(self._state.log)
@@ -133,6 +143,7 @@ class Scene(Standing):
         state.addressed = state.conversation.addressee = ""
         return self._play(first).noted(self.translated(note))
 
+    @all_or_nothing
     def act(
         self,
         verb: str,
@@ -159,6 +170,7 @@ class Scene(Standing):
         note = stage.perform(resolved, values=value_rows(resolved, values))
         return self._play(first).noted(self.translated(note))
 
+    @all_or_nothing
     def wait(self, seconds: float) -> Turn:
         """Let time pass. A character that has waited long enough moves the scene on."""
         if not isinstance(seconds, int | float) or not 0 <= seconds <= 1e9:
@@ -179,6 +191,7 @@ class Scene(Standing):
                 mind.waiting_since = self._state.time
         return turn
 
+    @all_or_nothing
     def observe(self, rows: Iterable[Event]) -> Turn:
         """Tell the characters what happened in the game: anyone's lines, acts and state rows."""
         first = len(self._state.log)
@@ -187,6 +200,7 @@ class Scene(Standing):
         self._stage.happen(checked_rows(rows))
         return self._play(first)
 
+    @all_or_nothing
     def report(self, ok: bool = True, rows: Iterable[Event] = (), reason: str = "") -> Turn:
         """Say how the engine's `pending` act went. `rows` are its effects, and what followed."""
         stage, state, first = self._stage, self._state, len(self._state.log)
@@ -206,6 +220,7 @@ class Scene(Standing):
         """Set a variable of the story, or of one thing or role."""
         return self.observe([state_row(id, variable, value)])
 
+    @all_or_nothing
     def send(self, event: str, *args: Atom, to: str | None = None) -> Turn:
         """Send one of the game's events, for anyone or for one character to bark on."""
         stage, first = self._stage, len(self._state.log)
@@ -217,7 +232,7 @@ class Scene(Standing):
         name = named("event", event, stage.book.script.events)
         to = character_here(stage, to) if to else None
         round_ = Round(stage)
-        round_.bark((name, args), to)
+        round_.bark((name, tuple(map(plain, args))), to)
         return self._play(first, round_)
 
     def listen(self, act: str | None, listener: Callable[[Act], object]) -> None:

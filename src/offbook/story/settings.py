@@ -55,6 +55,12 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     cast: dict[str, Member] = {}
     columns: dict[str, str] = {}  # a column of the log format: the heading that the logs give it
     recording: Recording = Recording()
+    was_called: dict[str, str | list[str]] = {}  # by today's name, for old saves
+
+    @property
+    def former_names(self) -> dict[str, list[str]]:
+        """What each renamed thing was called, the oldest name first."""
+        return {new: [old] if isinstance(old, str) else old for new, old in self.was_called.items()}
 
     def __post_init__(self) -> None:
         for name in self.columns:

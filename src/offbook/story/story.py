@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy
+from functools import cached_property
 from pathlib import Path
 
 from offbook.character import coherence, ranked
@@ -35,6 +36,7 @@ from offbook.story.formats import saves
 from offbook.story.formats.archive import write_story
 from offbook.story.locales.model import nearest_locale
 from offbook.story.locales.phrasebook import Phrasebook
+from offbook.story.renames import Names
 from offbook.story.scene import Scene
 from offbook.story.settings import Method
 from offbook.words.encoder import shared_encoder
@@ -101,6 +103,10 @@ class Story:
         others = [role for role in self.roles if role not in tellers]
         return self.settings.player or next(iter([*openers, *others]), "player")
 
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.built)
+
     @property
     def locales(self) -> list[str]:
         """The locales that the story has been translated into."""
@@ -145,6 +151,7 @@ class Story:
         if not isinstance(seed, int):
             raise OffbookError("bad-call", f"the seed {seed!r} is not a whole number", "Try 7.")
         state = SceneState(seed, self.role(player or self.default_role), engine)
+        state.names = self.names.by_kind
         state.locale = nearest_locale(locale or "", self.locales)
         script = self.built.script
         if script.player not in ("", state.player) and not (self.built.parts or self.lore):
@@ -159,12 +166,13 @@ class Story:
         The scene keeps the locale that it was saved in, unless another is given.
         """
         state = saves.restore(save)
+        gone = self.names.carry_over(state)
         if state.player is None:
             raise OffbookError("damaged-save", "the save names no player", "Load another save.")
         self.role(state.player)
         if locale is not None:
             state.locale = nearest_locale(locale, self.locales)
-        return Scene(self.stage(state), False, self.phrasebooks)
+        return Scene(self.stage(state), False, self.phrasebooks, gone)
 
     def extend(
         self,

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple, Protocol
 
 from offbook.events import Event
-from offbook.facts.store import Atom, FactStore
+from offbook.facts.store import Atom, FactStore, plain
 from offbook.norms.lexicon import Action
 
 PLACE = "place"  # the variable that says where a thing or a role is
@@ -56,7 +56,7 @@ def as_text(value: Atom | bool) -> str:
     """Return a value as a log holds it. False is the same as unset."""
     if isinstance(value, bool):
         return "true" if value else ""
-    return str(value)
+    return str(plain(value))
 
 
 def state_row(thing: str, variable: str, value: Atom, type_: str | None = None) -> Event:

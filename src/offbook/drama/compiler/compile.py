@@ -57,14 +57,19 @@ class Compiler:
     """
 
     def __init__(
-        self, files: Mapping[str, str], cast: Cast, player: str, acts: Mapping[str, int]
+        self,
+        files: Mapping[str, str],
+        cast: Cast,
+        player: str,
+        acts: Mapping[str, int],
+        former_names: Mapping[str, Sequence[str]],
     ) -> None:
         anytime, sections = _sections(files)
         events = [name for row, text in _declared(anytime, "event") for name in _names(text, row)]
         rows = [*anytime, *(row for section in sections for row in section.rows)]
         steps = [step[1] for row in every_row(rows) if (step := STEP.fullmatch(row.text))]
         self._names = Names(cast, acts, events, {*steps, *(each.name for each in sections)})
-        self._cast = cast
+        self._cast, self._former_names = cast, former_names
         self.ids = Ids()
         self._statements = Statements(self._names, self.ids, player)
         beats = [self._beat(section) for section in sections]
@@ -98,7 +103,8 @@ class Compiler:
     def _beat(self, section: _Section) -> Beat:
         name, heading, rows = section
         heading.expect(("if", "priority", "tension", "repeats", "interrupts"))
-        self.ids.enter(name, rows)
+        # Its lines keep the ids that they had under its first name.
+        self.ids.enter([*self._former_names.get(name, ()), name][0], rows)
         head, parse = (
             self._statements.head(heading, self.ids.claim(name, heading)),
             self._statements,
