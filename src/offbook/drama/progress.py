@@ -31,7 +31,7 @@ class Use(Struct, frozen=True, array_like=True, gc=False):
     """How often something has been played."""
 
     times: int = 0
-    time: float = 0  # of the last
+    time: float = 0.0  # of the last
     variants: tuple[str, ...] = ()  # said since all were last fresh, the latest last
 
 
@@ -42,7 +42,7 @@ class Progress(Struct, omit_defaults=True):
     set_up: list[str] = []  # the script's opening effects that have been applied
     arc: int = 0  # how many beats with a tension have begun
     floor: str = ""  # the character who was last addressed, or who last spoke
-    quiet_since: float = 0
+    quiet_since: float = 0.0
 
     def fork(self) -> "Progress":
         """Return a copy that can be played on without changing this one."""

@@ -148,11 +148,11 @@ class Checks:
         structure = self._structure
         strange = strangeness(line_rarity(reading, structure.rarity), structure.usual_rarity)
         # Ordinary lines wear it off, or every long scene would end up strange.
-        watch.strangeness = max(watch.strangeness + strange - 2 * structure.usual_strangeness, 0)
+        watch.strangeness = max(watch.strangeness + strange - 2 * structure.usual_strangeness, 0.0)
         if not strange:
             return None
         watch.strange_lines += 1
-        size = max(watch.strangeness - ASIDES, 0)
+        size = max(watch.strangeness - ASIDES, 0.0)
         return Finding(
             "talk", size, watch.events, reading.name, times=watch.strange_lines, norm=watch.lines
         )
