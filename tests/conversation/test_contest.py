@@ -25,6 +25,18 @@ def test_the_likeliest_source_replies(hall, talk, line, reply):
     assert reply in said
 
 
+@pytest.mark.parametrize(
+    ("line", "replies"),
+    [
+        ("Good morning! Where were you last night?", ["Good morning.", "I was in my room."]),
+        ("Thanks. You are under arrest.", ["Not at all.", "You are making a mistake."]),
+        ("Hello, you idiot.", ["How rude."]),
+    ],
+)
+def test_a_courtesy_does_not_use_up_the_lines_one_reaction(hall, line, replies):
+    assert [each.text for each in hall.start().say(line).events] == replies
+
+
 def test_a_question_about_a_threat_is_no_threat(hall, talk):
     scene = hall.start()
     assert "last spring" in talk(scene, "Ann, did he threaten to kill you?")[0]

@@ -49,9 +49,7 @@ def answer(
     line = Event(kind="say", role=state.player, text=text, to=called)
     reading, familiarity = listening.read(stage, line, utterance)
     recorded.outbid(bids, familiarity if reading else 0)
-    if judge := stage.company.judge:
-        judge.reconsider(bids, utterance, state)
-    left = share_out(bids, len(utterance.parts)) or [1]
+    left = weigh(stage, utterance, bids)
 
     choice = choices.typed(stage, director, utterance)
     from_lore = inquiry.candidates(lore_bids) if inquiry and not choice else []
@@ -85,6 +83,15 @@ def answer(
     if inquiry and not replies and inquiry.question not in taken:
         replies = [*filter(None, [inquiry.no_answer(lore_bids, inquiry.question)])]
     return Answered(utterance, understanding, replies, bids, first)
+
+
+def weigh(stage: Stage, utterance: Utterance, bids: Sequence[Bid[object]]) -> list[float]:
+    """Give each bid its chance, and return each part's chance of meaning none of them."""
+    if judge := stage.company.judge:
+        judge.reconsider(bids, utterance, stage.state)
+    left = share_out(bids, len(utterance.parts))
+    lore.pool(bids)
+    return left or [1]
 
 
 def answer_chosen(round_: Round, answer: Answer) -> None:

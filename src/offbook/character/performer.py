@@ -9,6 +9,7 @@ from offbook.character.decisions import Attempt, Decision, Proposal, Veto
 from offbook.character.stage import Stage
 from offbook.drama.director import Director
 from offbook.drama.prompter import Cue, Setting
+from offbook.drama.script import Reaction
 from offbook.events import WORLD
 
 _RUNNERS_UP = 3  # of each source, that `why` shows below the winner
@@ -55,8 +56,8 @@ class Performer:
             if done := winner.perform(proposal, decision):
                 self.record(done)
             lost = []
-            if winner.key == REACT and not is_last:
-                self._finish_reaction(proposal)
+            if winner.key == REACT and not is_last and proposal.cue:
+                self.finish(self.stage.book.reaction_of(proposal.cue.node))
         for attempt in lost:
             event = attempt.candidates[0].event
             self.record(Decision((event and event.role) or "", [], [attempt], None))
@@ -77,6 +78,16 @@ class Performer:
         if cue.tags:
             self.tags[cue.event.line_id or ""] = cue.tags
         self.stage.carry_out(cue.event, is_scripted=True)
+
+    def finish(self, reaction: Reaction | None) -> None:
+        """Play the rest of a reaction, but not what the script has next."""
+        while reaction and not self.is_stopped:
+            ahead = self.director.fork().next_cue()
+            if not ahead or self.stage.book.reaction_of(ahead.node) is not reaction:
+                return
+            cue = self.director.next_cue()
+            assert cue
+            self.play(cue)
 
     def unwritten(self, due: Sequence[str]) -> Decision | None:
         """Return the next move from recorded play, or from a program's proposers."""
@@ -121,15 +132,3 @@ class Performer:
                 attempt.candidates.append(replace(sketch, score=loser.chance))
                 shown[loser.source] = attempt
         return shown
-
-    def _finish_reaction(self, first: Proposal) -> None:
-        """Play the rest of a reaction, but not what the script has next."""
-        book, director = self.stage.book, self.director
-        reaction = first.cue and book.reaction_of(first.cue.node)
-        while reaction and not self.is_stopped:
-            ahead = director.fork().next_cue()
-            if not ahead or book.reaction_of(ahead.node) is not reaction:
-                return
-            cue = director.next_cue()
-            assert cue
-            self.play(cue)

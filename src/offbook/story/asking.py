@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from offbook.character import listening
-from offbook.character.contest import choose, share_out
+from offbook.character import answering, listening
+from offbook.character.contest import choose
 from offbook.character.round import Round
 from offbook.character.sources import lore
 from offbook.character.stage import Stage
@@ -39,9 +39,7 @@ def lone_question(stage: Stage, text: str, to: str | None, has: Iterable[str]) -
         shelves = {utterance.called: shelves[utterance.called]}
     inquiry = lore.Inquiry(stage, informants, utterance, shelves)
     bids = inquiry.bids(frozenset())
-    if judge := stage.company.judge:
-        judge.reconsider(bids, utterance, state)
-    share_out(bids, len(utterance.parts))
+    answering.weigh(stage, utterance, bids)
     # Nobody could answer a question back.
     answers = [each for each in inquiry.candidates(bids) if each.source == lore.ANSWER]
     for winner, proposal in choose(answers, lambda _: None).winners:

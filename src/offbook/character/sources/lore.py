@@ -70,7 +70,6 @@ class Inquiry:
         return list(found.values())
 
     def candidates(self, bids: Sequence[Bid[Fact]]) -> list[Candidate]:
-        _pool(bids)
         found = list(self._exact())
         for number, part in enumerate(self.utterance.parts):
             best = self._best(bids, number)
@@ -224,13 +223,14 @@ class Inquiry:
         )
 
 
-def _pool(bids: Sequence[Bid[Fact]]) -> None:
+def pool(bids: Sequence[Bid[object]]) -> None:
     """Running prose spreads a fact over sentences, so the best of a paragraph bids for them all."""
-    best: dict[tuple[int, str, int], Bid[Fact]] = {}
+    best: dict[tuple[int, str, int], Bid[object]] = {}
     for bid in sorted(bids, key=lambda each: -each.chance):
-        sentence = bid.meaning.sentence
-        if (leader := best.setdefault((bid.part, sentence.file, sentence.line), bid)) is not bid:
-            leader.chance, bid.chance = leader.chance + bid.chance, 0
+        if isinstance(bid.meaning, Fact):
+            paragraph = bid.part, bid.meaning.sentence.file, bid.meaning.sentence.line
+            if (leader := best.setdefault(paragraph, bid)) is not bid:
+                leader.chance, bid.chance = leader.chance + bid.chance, 0
 
 
 def is_polar(evidence: Evidence) -> bool:

@@ -3,21 +3,26 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from offbook.character.contest import REACT, Candidate, Claim
 from offbook.character.decisions import Decision, Proposal
 from offbook.character.performer import Performer
 from offbook.character.sources.acts import Heard
-from offbook.drama.reactions import Offer, rehearse
-from offbook.drama.script import ANYTHING
+from offbook.drama.reactions import PAUSE, Offer, rehearse
+from offbook.drama.script import ANYTHING, Deed, Order, Pause, Step, walk
 from offbook.hearing.hearer import FORMAL_ACTS
 from offbook.rules.book import STANDARD_FILE
 from offbook.rules.understanding import Act
+
+_COURTESIES = frozenset(["DAGreet", "DAThank", "DAApologise"])
 
 
 @dataclass(kw_only=True, eq=False)
 class Reacting(Candidate):
     performer: Performer
     offer: Offer
+    lead_in: Offer | None = None  # the answer to "hello, …", which is said first
 
     def propose(self) -> Proposal:
         cue = rehearse(self.performer.director, self.offer)
@@ -27,12 +32,23 @@ class Reacting(Candidate):
     def perform(self, proposal: Proposal, decision: Decision) -> Decision | None:
         director = self.performer.director
         director.take(self.offer)
+        if self.lead_in:
+            self._lead_in(self.lead_in)
         if not proposal.cue:
             return None
         cue = director.next_cue()
+        # The lead-in may have changed what was rehearsed.
+        if self.lead_in and (cue and cue.event) != proposal.event:
+            if cue:
+                self.performer.play(cue)
+            return None
         assert cue, "a rehearsal is played exactly as the performance is"
         self.performer.perform(cue)
         return decision
+
+    def _lead_in(self, offer: Offer) -> None:
+        self.performer.director.take(replace(offer, is_turn=False))
+        self.performer.finish(offer.reaction)
 
 
 def candidates(
@@ -43,7 +59,7 @@ def candidates(
 ) -> list[Candidate]:
     """Return a candidate for each offer. With nothing `heard`, the script's own order decides."""
     every = frozenset(range(len(left)))
-    found: list[Candidate] = []
+    found: list[Reacting] = []
     floor = Heard(Claim.NONE, 0, every)
     for offer in reversed(offers):
         own = _standing(
@@ -69,7 +85,41 @@ def candidates(
                 offer=offer,
             )
         )
-    return found[::-1]
+    return _with_lead_in(found[::-1], heard or {})
+
+
+def _with_lead_in(ranked: Sequence[Reacting], heard: Mapping[Act, Heard]) -> list[Candidate]:
+    """Answer both parts of "hello, have you a room?", though the script ranks the hello first."""
+    first = ranked[0] if ranked else None
+    if first and _is_courtesy(first.offer):
+        courtesy = _own_parts(first.offer, heard)
+        for each in ranked[1:]:
+            own = _own_parts(each.offer, heard)
+            if own and not own & courtesy and not each.offer.reaction.fallback:
+                each.lead_in, each.parts = first.offer, own | courtesy
+                each.claim, each.chance = max(
+                    (each.claim, each.chance), (first.claim, first.chance)
+                )
+                return [each, *(other for other in ranked if other is not each)]
+    return [*ranked]
+
+
+def _is_courtesy(offer: Offer) -> bool:
+    """Whether it only answers a greeting or the like, and leaves the script where it was."""
+    reaction = offer.reaction
+    if not offer.trigger or offer.scope == PAUSE or reaction.priority or reaction.fallback:
+        return False
+    is_plain = not any(isinstance(node, Order | Pause | Step | Deed) for node in walk(reaction))
+    return is_plain and _COURTESIES.issuperset(offer.trigger.stimuli)
+
+
+def _own_parts(offer: Offer, heard: Mapping[Act, Heard]) -> frozenset[int]:
+    """Return the parts in which an act that sets a reaction off has earned its place."""
+    names = (
+        [name for name in offer.trigger.stimuli if name not in FORMAL_ACTS] if offer.trigger else []
+    )
+    earned = (each for _, each in _acts_named(names, heard) if each.claim >= Claim.EARNED)
+    return frozenset(part for each in earned for part in each.parts)
 
 
 def _standing(offer: Offer, heard: Mapping[Act, Heard], vague: Heard) -> Heard:
