@@ -38,9 +38,10 @@ def story_of(folder, by_words=False, judge=False, built=None):
     return opened(built.by_words() if by_words else built)
 
 
-def scenes(folder):
+def scenes(folder, name="talks"):
     """Return the steps of each of a story's talks."""
-    lines = (folder / "talks.jsonl").read_text("utf-8").splitlines()
+    path = folder / f"{name}.jsonl"
+    lines = path.read_text("utf-8").splitlines() if path.exists() else []
     return [json.loads(line)["steps"] for line in lines]
 
 

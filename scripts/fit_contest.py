@@ -174,14 +174,16 @@ def main():
     parser.add_argument("--folds", type=int)
     parser.add_argument("--built", type=Path, help="a folder of the stories, built already")
     options = parser.parse_args()
-    cases, scored = played(options.variant, options.built)
+    cases, sets = played(options.variant, options.built)
     names = {name: names_of(cases, name) for name in WIDTHS}
     data = arrays_of(cases, names)
     if options.folds:
         chances, verdicts = cross_validated(cases, data, options.folds)
-        own = [*compress(cases, scored)]
-        for bar in (0.3, 0.4, SURE, 0.6):
-            report(own, chances[scored], verdicts[scored], bar)
+        for name in ("talks", "blind"):
+            print(name)
+            own = sets == name
+            for bar in (0.3, SURE, 0.5, 0.6):
+                report([*compress(cases, own)], chances[own], verdicts[own], bar)
         return
     for name, layers in fit(data).items():
         stored = {

@@ -104,7 +104,8 @@ def main():
     parser.add_argument("--states", type=Path, help="a file in which to keep the readings")
     options = parser.parse_args()
     stenographer = Stenographer()
-    cases, scored = contest.played("meaning", options.built, stenographer)
+    cases, sets = contest.played("meaning", options.built, stenographer)
+    scored = sets == "talks"
     names = {name: contest.names_of(cases, name) for name in contest.WIDTHS}
     data = contest.arrays_of(cases, names)
     chances, verdicts = contest.cross_validated(cases, data, options.folds or 4)

@@ -1,5 +1,6 @@
 """Playing the labelled talks, to gather the bids that the scales are fitted to."""
 
+import math
 import sys
 from pathlib import Path
 from random import Random
@@ -9,6 +10,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from offbook.drama.script import Send, walk
+from offbook.hearing.acts import standard_examples
+from offbook.hearing.teach.learn import learn
 from offbook.lore.ask.shelf import Fact
 from offbook.story.formats.archive import read_story
 from offbook.story.story import Story
@@ -19,6 +22,7 @@ import talks  # noqa: E402
 
 WIDTHS = {"lore": 12, "acts": 7}  # bids of a part that are kept
 SHARES = 0.15, 0.3, 0.5  # of its lore, with one of which each story is played again
+TAUGHT = 0.6  # of its taught acts, that it keeps then
 REPEATED = 0.2  # of the questions, in that second play
 
 
@@ -53,6 +57,18 @@ def thinned(story, share, seed):
     return Story(replace(built, lore_index=replace(built.lore_index, tellings=tellings)))
 
 
+def untaught(story, seed):
+    """Return a story that lacks some of its taught acts: its author did not foresee those lines."""
+    built, chance = story.built, Random(seed)
+    if not built.taught:
+        return story
+    names = [act.name for act in built.taught.acts]
+    kept = {"", *chance.sample(names, math.ceil(TAUGHT * len(names)))}
+    samples = [each for each in built.taught.samples if each.act in kept]
+    taught = learn(samples, built.rules, story.encoder, lambda _: None).taught
+    return Story(replace(built, taught=taught))
+
+
 def with_repeats(scenes, seed):
     """Return talks in which some questions are put twice, as players do and labellers do not."""
     chance, kinds = Random(seed), ("direct", "paraphrase", "yesno", "typo", "unanswerable")
@@ -73,11 +89,16 @@ def steps_of(story, scenes):
     """Yield each step that can be scored, less the answers that the story does not have."""
     lore, tellings = story.built.lore, story.built.lore_index.tellings
     told = {talks.label(lore.sentences[t.sentence]) for t in tellings if t.quotable or t.line}
-    gone = {*map(talks.label, lore.sentences)} - told
+    lost, signals = {*map(talks.label, lore.sentences)} - told, signals_by_act(story)
+    taught = {act.name for act in story.built.taught.acts} if story.built.taught else set()
+    heard = taught | {act for _, act in standard_examples()}
+    gone = lost | set().union(*signals.values()).difference(
+        *(signals.get(act, ()) for act in heard)
+    )
     for step, turn, _ in talks.play(story, scenes):
         groups = ("|".join(sorted({*each.split("|")} - gone)) for each in step["right"])
         # With less lore, what a follow-up follows may never have been said.
-        if len(gone) < len(told) / 10 or step["kind"] != "followup":
+        if len(lost) < len(told) / 10 or step["kind"] != "followup":
             yield step | {"right": [*filter(None, groups)]}, turn
 
 
@@ -117,8 +138,8 @@ def cases_of(story, scenes, number):
 
 
 def played(variant, built_in, judge=None):
-    """Return the cases, and which of them are of talks as they were written."""
-    cases, scored, folders = [], [], talks.folders("fit", "prose")
+    """Return the cases, and the set that each is from: "talks", "again", "blind" or "prose"."""
+    cases, sets, folders = [], [], talks.folders("fit", "prose")
     tales = {each: talks.scenes(each) for each in folders if each.name.startswith("long-")}
     for number, folder in enumerate(folders):
         built = built_in and read_story(built_in / f"{folder.name}.offbook")
@@ -129,11 +150,13 @@ def played(variant, built_in, judge=None):
             again = story, [*scenes, *strays(others, len(scenes), number)]
         else:
             again = (
-                thinned(story, SHARES[number % len(SHARES)], number),
+                untaught(thinned(story, SHARES[number % len(SHARES)], number), number),
                 with_repeats(scenes, number),
             )
-        for each, steps in ((story, scenes), again):
+        blind = talks.scenes(folder, "blind")
+        groups = {"talks": (story, scenes), "again": again, "blind": (story, blind)}
+        for group, (each, steps) in groups.items():
             own = [*cases_of(each, steps, number)]
             cases += own
-            scored += [each is story and folder.parent.name == "fit"] * len(own)
-    return cases, np.array(scored)
+            sets += [group if folder.parent.name == "fit" else "prose"] * len(own)
+    return cases, np.array(sets)
