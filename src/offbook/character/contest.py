@@ -15,7 +15,7 @@ T = TypeVar("T", covariant=True)
 
 # The chance that a reply needs. A wrong reply costs more than a missed one, but lines that are
 # declined are seldom rephrased, so the bar is where two of three doubtful replies are still right.
-SURE = 0.45
+SURE = 0.42
 
 REACT, UNWRITTEN = "react", "unwritten"  # the keys of all reactions, and of all learned moves
 

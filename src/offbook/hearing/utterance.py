@@ -11,6 +11,7 @@ from offbook.syntax.grammar import THIRD_PERSON
 from offbook.syntax.parse import Parse
 from offbook.syntax.questions import Sought
 from offbook.syntax.stances import Mention
+from offbook.words.chat import in_full
 from offbook.words.encoder import Encoder, Meaning
 from offbook.words.stems import content
 
@@ -36,8 +37,8 @@ class Part:
 
     @cached_property
     def text(self) -> str:
-        """All its words, mended."""
-        return " ".join(self.parse.words[at] for at in self.positions)
+        """All its words, mended and in full."""
+        return " ".join(in_full(self.parse.words[at] for at in self.positions))
 
     @cached_property
     def words(self) -> list[str]:

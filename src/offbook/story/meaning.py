@@ -9,6 +9,7 @@ from offbook.hearing.acts import recorded_act, standard_examples
 from offbook.lore.ask.vectors import Packed, encode_lore
 from offbook.memory.thread.slots import THING, fill, slots_of
 from offbook.story.built import BuiltStory
+from offbook.words.chat import in_full
 from offbook.words.tokens import tokenize
 
 _RECORDED = 2000  # lines, which bounds the time that building takes
@@ -17,7 +18,9 @@ _RECORDED = 2000  # lines, which bounds the time that building takes
 def encoded(story: BuiltStory, packed: Packed) -> BuiltStory:
     """Return a story with the vectors of its lore, and of its acts' examples."""
     examples = (*standard_examples(), *_recorded(story))
-    vectors = np.concatenate([packed(" ".join(tokenize(text)), False) for text, _ in examples])
+    vectors = np.concatenate(
+        [packed(" ".join(in_full(tokenize(text))), False) for text, _ in examples]
+    )
     index = story.lore_index
     if story.lore and index and index.tellings:
         index = replace(index, vectors=encode_lore(story.lore, index.tellings, packed))

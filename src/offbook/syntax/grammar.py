@@ -44,20 +44,6 @@ COMMANDS = word_set("""
     tell throw top toss try turn unlock use wait wake walk wash watch wear wrap write
 """)
 
-# How chat spells the words that the grammar looks for.
-CHAT = {
-    **{"u": "you", "ya": "you", "ye": "you", "thee": "you", "thou": "you", "ur": "your"},
-    **{"yer": "your", "thy": "your", "r": "are", "n": "and", "w": "with", "y": "why"},
-    **{"wat": "what", "wats": "what is", "wut": "what", "wot": "what", "em": "them", "dat": "that"},
-    **{"pls": "please", "plz": "please", "cuz": "because", "coz": "because", "tho": "though"},
-    **{"gimme": "give me", "lemme": "let me", "wanna": "want to", "gonna": "going to"},
-    **{"gotta": "have to", "dunno": "do not know", "lets": "let us", "nope": "no", "nah": "no"},
-    **{
-        f"{wh}{d}": f"{wh} did"
-        for wh in ("why", "how", "what", "where", "who")
-        for d in ("d", "'d")
-    },
-}
 # These are contractions only where a verb follows: "ill take it", but "he is ill".
 BARE_CONTRACTIONS = {"ill": "i will", "id": "i would", "well": "we will", "wed": "we would"}
 

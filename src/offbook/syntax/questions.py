@@ -26,7 +26,8 @@ _AUXILIARY = r"(am|is|are|was|were|do|does|did|has|have|had|can|could|will|would
 # The first that matches decides.
 _PATTERNS: dict[Sought, str] = {
     "again": r"\b(say (that|it) again|repeat (that|it|yourself|please)|what did you (just )?say$)"
-    r"|^(come again|what was that|repeat|say again|pardon( me)?|i did not (catch|hear) that)$",
+    r"|^(come again|what was that|((can|could) you )?repeat|say again|pardon( me)?"
+    r"|i did not (catch|hear) that)$",
     "source": r"\b(how (\w+ ){1,2}(know|tell|be( so)? sure|find (that |this )?out|learn)"
     r"( (that|this|all that|it|of it|about (it|that)))?$"
     r"|who (told you|says|said)( (that|this|so|it))?$"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from offbook.syntax.grammar import AUXILIARIES, BARE_CONTRACTIONS, CHAT, DETERMINERS, is_verb
+from offbook.syntax.grammar import AUXILIARIES, BARE_CONTRACTIONS, DETERMINERS, is_verb
+from offbook.words.chat import CHAT
 from offbook.words.function_words import word_set
 from offbook.words.tokens import EXPANSIONS, marked_words
 

@@ -6,6 +6,7 @@ from copy import copy
 from itertools import product
 from string import ascii_lowercase
 
+from offbook.words.chat import CHAT
 from offbook.words.morphology import morphology
 from offbook.words.stems import singulars
 from offbook.words.tokens import EXPANSIONS, folded
@@ -33,7 +34,7 @@ class Speller:
 
     def repair(self, word: str) -> str:
         """Return the story's word that was meant. A real word or a known one is never changed."""
-        if word in EXPANSIONS or self._is_word(word):
+        if word in EXPANSIONS or word in CHAT or self._is_word(word):
             return word
         for known in self._lexicons:
             if word in known:

@@ -9,6 +9,7 @@ import numpy as np
 
 from offbook.arrays import Floats, Ints, ints
 from offbook.rules.line import NUMBER, Line, Span
+from offbook.words.chat import in_full
 from offbook.words.readings import FILLER
 from offbook.words.stems import stem
 
@@ -37,7 +38,7 @@ def replaced(slots: Sequence[str], changes: Iterable[tuple[Span, str]]) -> list[
         if span.start >= done:
             words += [*slots[done : span.start], word]
             done = span.end
-    return [word for word in (*words, *slots[done:]) if word != FILLER]
+    return in_full(word for word in (*words, *slots[done:]) if word != FILLER)
 
 
 def terms_of(line: Line, found: Sequence[Entry]) -> tuple[list[str], list[str]]:

@@ -17,6 +17,7 @@ from offbook.rules.understanding import Act, Guess
 from offbook.rules.why import Likeness, Neighbour
 from offbook.syntax.parse import Parse
 from offbook.syntax.stances import mentions_of
+from offbook.words.chat import in_full
 from offbook.words.encoder import Encoder, unpack
 from offbook.words.phrases import Hit
 from offbook.words.readings import slots, spell_out
@@ -59,7 +60,7 @@ class Listener:
         self._templates = Understander(taught.templates)
         self._vocabulary = Vocabulary(taught.terms, taught.rarity)
         self._known = frozenset(taught.terms)
-        self._examples = {slots(each.text): each.act for each in taught.samples}
+        self._examples = {_wording(each.text): each.act for each in taught.samples}
         self._numbers = {act.name: number for number, act in enumerate(taught.acts)}
         self._negative = np.array([act.negative for act in taught.acts])
         beats = {None, *(beat for act in taught.acts for beat in act.beats)}
@@ -99,7 +100,7 @@ class Listener:
 
     def example_act(self, text: str) -> str | None:
         """Return the act of the example with these very words, which is "" if it is off topic."""
-        return self._examples.get(slots(text))
+        return self._examples.get(_wording(text))
 
     def judge(
         self, parse: Parse, positions: Sequence[int], beat: str | None, margin: float = 0
@@ -214,3 +215,7 @@ class Listener:
     @cached_property
     def _stems(self) -> list[set[str]]:
         return [set(map(stem, slots(sample.text))) for sample in self.taught.samples]
+
+
+def _wording(text: str) -> tuple[str, ...]:
+    return tuple(in_full(slots(text)))
