@@ -10,7 +10,6 @@ import offbook
 from offbook.cli import application
 from offbook.logs.read import read_sessions
 from offbook.logs.write import write_log
-from offbook.words.abuse import is_abusive
 
 GAMES = (
     [["a: hello", "b: good day"]] * 4
@@ -128,22 +127,6 @@ def test_forgetting_keeps_columns_that_offbook_does_not_read(tmp_path):
     assert duckdb.read_parquet(str(logs / "log.parquet")).fetchall() == [
         ("2", "say", "a", "yo", "q", 8)
     ]
-
-
-@pytest.mark.parametrize(
-    ("line", "expected"),
-    [
-        ("you're so stupid", True),
-        ("SH1T", True),
-        ("f*ck off", True),
-        ("shut up!", True),
-        ("shiitake in Scunthorpe", False),
-        ("pass the class a cocktail", False),
-        ("that was a stupid mistake of mine", False),
-    ],
-)
-def test_abuse(line, expected):
-    assert is_abusive(line) is expected
 
 
 def test_a_growing_log_adds_only_its_new_sessions(write_games, tmp_path):

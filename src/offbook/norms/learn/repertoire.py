@@ -12,6 +12,7 @@ from offbook.events import Event
 from offbook.norms.learn.kinds import group_lines
 from offbook.norms.model import Cluster, Kinds, Repertoire, Step
 from offbook.norms.steps import cluster_names, clustered
+from offbook.words.abuse import is_abusive
 from offbook.words.privacy import Privacy
 
 MAX_TERMS = 3000
@@ -101,11 +102,10 @@ def _kinds(
         whole = (
             " ".join(text.split())
             for text in (chosen[row] for row in rows[:20])
-            if privacy.allows_line(text)
+            if privacy.allows_line(text) and not is_abusive(text)
         )
-        telling = (
-            f"… {terms[term]} …" for term in np.argsort(-centroids[:, kind], stable=True)[:5]
-        )
+        best = (terms[term] for term in np.argsort(-centroids[:, kind], stable=True)[:5])
+        telling = (f"… {term} …" for term in best if not is_abusive(term))
         example = next(
             (text for each in (whole, telling) for text in each if text not in examples), ""
         )
