@@ -59,11 +59,29 @@ class Event(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
         return f"{self.id}.{self.variable} = {self.value or ''}"
 
 
-class Session(Struct, frozen=True):
+class Origin(NamedTuple):
+    """What a session's file tells about who played it."""
+
+    has_ids: bool = False  # whether any row of the file names its player
+    mark: str = ""  # if none does: the same for every copy of the session, under any name
+
+
+class Session(Struct, frozen=True, dict=True):
     """One play-through, with its rows in order."""
 
     id: str
     events: list[Event]
+
+    @property
+    def origin(self) -> Origin:
+        """It is no field: the same rows are the same session, whichever file held them."""
+        origin: Origin = vars(self).get("origin", Origin())
+        return origin
+
+    def with_origin(self, origin: Origin) -> "Session":
+        session = Session(self.id, self.events)
+        vars(session)["origin"] = origin
+        return session
 
 
 def with_effects(events: Iterable[Event]) -> Iterator[tuple[Event | None, list[Event]]]:

@@ -193,7 +193,7 @@ def _played_by_people(session: Session) -> Session:
     for event, effects in with_effects(session.events):
         if not (event and event.generated):
             events += [row for row in (event, *effects) if row and not row.generated]
-    return Session(session.id, events)
+    return Session(session.id, events).with_origin(session.origin)
 
 
 def count(

@@ -19,7 +19,7 @@ from offbook.logs import limits
 from offbook.logs.columns import Table, column_name
 from offbook.logs.formats import COLUMNS, chunks, line_blocks, no_room, not_utf8, stem
 from offbook.logs.mapping import Columns, applying, positions, sources
-from offbook.logs.messages import check_listed, is_chat, rows_of
+from offbook.logs.messages import Losses, check_listed, is_chat, rows_of
 
 _SELDOM_TEXT = ("time", "generated")
 
@@ -93,6 +93,7 @@ class _Reader:
         self._is_alone = is_alone
         self.headings: dict[str, None] = {}
         self._stem = stem(path)
+        self._losses = Losses()
         self._shapes: dict[tuple[str, ...], list[tuple[str, str]]] = {}
 
     def tables(self, blocks: Iterable[list[bytes]]) -> Iterator[Table]:
@@ -103,6 +104,7 @@ class _Reader:
                 self.columns = applying(self.columns, {*map(column_name, keys)})
             yield self._table(block, done + 1)
             done += len(block)
+        self._losses.check()
 
     def _table(self, block: list[bytes], first: int) -> Table:
         size = sum(map(len, block))
@@ -121,7 +123,7 @@ class _Reader:
             flat: Iterable[dict[str, Any]] = [cells]
             if is_chat(cells):
                 nth = 0 if self._is_alone else number
-                flat = rows_of(cells, self._stem, nth, self._renamed, place)
+                flat = rows_of(cells, self._stem, nth, self._renamed, place, self._losses)
             for each in flat:
                 lines.append(number)
                 rows.append(_Row(**{name: each[name] for name in COLUMNS if name in each}))
@@ -152,7 +154,10 @@ class _Reader:
                 self._shapes[keys] = shape
             if len(self.headings) < _MAX_SHAPES:
                 self.headings.update(dict.fromkeys(headings))
-        return {name: found[key] for name, key in shape}
+        cells = {name: found[key] for name, key in shape}
+        if isinstance(person := cells.get("player"), dict):  # as in "user": {"id": 7}
+            cells["player"] = person.get("id") or msgspec.json.encode(person).decode()
+        return cells
 
     def _columns(
         self, lines: Sequence[int], rows: list[Any], mixed: Sequence[str], size: int

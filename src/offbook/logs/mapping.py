@@ -1,7 +1,9 @@
 """Other people's names for a log's columns."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 
 from offbook.errors import OffbookError, Place, unknown
 from offbook.logs.columns import column_name, repeated_column
@@ -23,6 +25,17 @@ _OFTEN_CALLED = {
     "player": "user_id player_id participant account",
     "time": "timestamp ts created_at seconds datetime date",
 }
+# But a heading for the player is acted on, since to pass it by counts one person as many.
+_PEOPLE = (
+    *("player", "user", "participant", "playtester", "tester", "person", "account", "author"),
+    *("sender", "speaker", "worker", "member", "subject", "guest", "customer", "visitor"),
+    *("steam", "discord", "u"),
+)
+_ALSO_ALONE = _PEOPLE[: _PEOPLE.index("speaker")]  # the rest may be a role, or anything
+_IDS = ("id", "uid", "uuid", "guid", "hash", "key", "number", "no", "code", "name", "email", "")
+_PLAYER = re.compile(
+    rf"(?:anon|anonymous|hashed|from|discord|steam)?({'|'.join(_PEOPLE)})({'|'.join(_IDS)})"
+)
 
 
 def checked(columns: Columns | None) -> dict[str, str]:
@@ -45,7 +58,22 @@ def applying(columns: Columns, headings: Collection[str]) -> Columns:
 def sources(headings: Collection[str], columns: Columns) -> dict[str, str]:
     """Return the heading that each column is read from."""
     mapped = {ours: theirs for ours, theirs in columns.items() if theirs in headings}
-    return {name: name for name in headings if name and name not in mapped.values()} | mapped
+    found = {name: name for name in headings if name and name not in mapped.values()} | mapped
+    # Until a log has its roles, a heading such as "user" may be meant for them.
+    if "player" not in found and ("role" in found or MESSAGES in found):
+        ranked = [(rank, name) for name in found if (rank := _rank_as_player(name))]
+        if ranked:
+            found["player"] = found.pop(min(ranked)[1])
+    return found
+
+
+@lru_cache(4096)
+def _rank_as_player(heading: str) -> tuple[int, int] | None:
+    """Return how surely a heading names the person who typed a row, the surest lowest."""
+    found = _PLAYER.fullmatch(re.sub(r"[\W_]", "", heading))
+    if not found or (found[2] in ("", "name") and found[1] not in _ALSO_ALONE):
+        return None
+    return _PEOPLE.index(found[1]), _IDS.index(found[2])
 
 
 def positions(
@@ -77,9 +105,9 @@ def unmapped(name: str, headings: Collection[str], columns: Columns, place: Plac
         cause = f'there is no column "{columns[name]}" to read as "{name}"'
     guesses = {}
     for lacking in dict.fromkeys((name, "session", "role", "text", "time", "player")):
-        if lacking not in have and (guess := _guess(lacking, spare, columns)):
-            guesses[lacking] = guess
-            spare.remove(guess)
+        if lacking not in have and (likely := guess(lacking, spare, columns)):
+            guesses[lacking] = likely
+            spare.remove(likely)
     flags = " ".join(
         f"--column {ours}={theirs}" for ours, theirs in ({name: "HEADING"} | guesses).items()
     )
@@ -100,7 +128,8 @@ def check_spelling(headings: Collection[str], columns: Columns, place: Place) ->
             raise unmapped(ours, headings, columns, place)
 
 
-def _guess(name: str, spare: list[str], columns: Columns) -> str:
+def guess(name: str, spare: list[str], columns: Columns) -> str:
+    """Return the spare heading that most likely holds a column, or ""."""
     for likely in (columns.get(name, name), name, *_OFTEN_CALLED.get(name, "").split()):
         if close := get_close_matches(likely, spare, n=1, cutoff=0.75):
             return close[0]

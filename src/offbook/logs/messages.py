@@ -9,8 +9,42 @@ from offbook.logs.mapping import MESSAGES
 Cells = dict[str, Any]
 
 _NOT_PLAY = ("system", "developer", "tool", "function")  # prompts and results, which nobody said
+_PROMPTS = _NOT_PLAY[:2]
+_VISITORS = ("user", "human")
 _INHERITED = ("player", "generated")
 _KEPT = ("time", "role", "to", "line_id", *_INHERITED)
+
+
+class Losses:
+    """Counts the messages that give no row, so that a file is never read as a scrap of itself."""
+
+    def __init__(self) -> None:
+        self._kept = self._empty = self._prompts = 0
+        self._first: Place | None = None
+        self._playing: object = None  # the session whose talk has begun
+
+    def note(self, message: Cells, session: object, is_kept: bool, place: Place) -> None:
+        role = _role(message)
+        if is_kept:
+            self._kept, self._playing = self._kept + 1, session
+        elif role not in _NOT_PLAY:
+            self._empty, self._first = self._empty + 1, self._first or place
+        elif role in _PROMPTS and session == self._playing:  # a real prompt comes before the talk
+            self._prompts, self._first = self._prompts + 1, self._first or place
+
+    def check(self) -> None:
+        total = self._kept + self._empty + self._prompts
+        if self._empty > self._kept:
+            cause = f"{self._empty:,} of {total:,} messages have no words that can be read"
+            repair = 'Put the words in "content", or say which key holds them: --column text=KEY'
+            raise OffbookError("mostly-unread", cause, repair, self._first)
+        if self._prompts > 1 and 2 * self._prompts > self._kept:
+            cause = (
+                f"{self._prompts:,} of {total:,} messages would be left out as prompts, "
+                'because their role is "system" or "developer"'
+            )
+            repair = "If somebody said them, give that role another name. If not, remove them."
+            raise OffbookError("mostly-unread", cause, repair, self._first)
 
 
 def is_chat(keys: Collection[str]) -> bool:
@@ -30,32 +64,49 @@ def check_listed(cells: Cells, place: Place) -> None:
 
 
 def rows_of(
-    cells: Cells, file: str, number: int, renamed: Callable[[Cells, Place], Cells], place: Place
+    cells: Cells,
+    file: str,
+    number: int,
+    renamed: Callable[[Cells, Place], Cells],
+    place: Place,
+    losses: Losses,
 ) -> Iterator[Cells]:
     """Yield the log's rows for an object that `is_chat`.
 
     A conversation with no id is named after its file and its `number` there, if it has company.
-    The privacy rule knows `jan:7` and `feb:7` for one session, if they open alike.
     """
+
+    def counted(message: Cells, common: Cells) -> list[Cells]:
+        rows = list(_rows(message, common))
+        losses.note(message, common["session"], bool(rows), place)
+        return rows
+
     if MESSAGES not in cells:
-        yield from _rows(cells, {"session": _name(cells, "session", "conversation_id") or file})
+        yield from counted(cells, {"session": _name(cells, "session", "conversation_id") or file})
         return
     name = _name(cells, "session", "conversation_id", "id")
     name = name or (f"{file}:{number}" if number else file)
     common = {"session": name} | {key: cells[key] for key in _INHERITED if key in cells}
-    # Unless it is known who typed, one person's three conversations pass for three people's.
-    common.setdefault("player", _name(cells, "user_id", "player_id"))
     messages = cells[MESSAGES]
     if not isinstance(messages, list) or not all(isinstance(each, dict) for each in messages):
         repair = 'Write it like [{"role": "guest", "content": "hi"}].'
         raise OffbookError("bad-messages", '"messages" is not a list of objects', repair, place)
+    messages = [renamed(each, place) for each in messages]
+    visitors = {_role(each) for each in messages if each.get("text", each.get("content"))}
+    visitors &= {*_VISITORS}
     for message in messages:
-        message = renamed(message, place)
         if message.keys().isdisjoint(("text", "content", "tool_calls")):
             cause = f'a message has no "content", only: {", ".join(message)[:100]}'
             repair = "Say which key holds its words: --column text=KEY"
             raise OffbookError("bad-messages", cause, repair, place)
-        yield from _rows(message, common)
+        for row in counted(message, common):
+            # The conversation's id is its user's. Whoever answers may be the same for every user.
+            is_answer = visitors and row["kind"] == "say" and _role(message) not in visitors
+            yield row | {"player": message.get("player")} if is_answer else row
+
+
+def _role(message: Cells) -> str:
+    return str(message.get("role")).strip().casefold()
 
 
 def _name(cells: Cells, *keys: str) -> Any:
@@ -63,7 +114,7 @@ def _name(cells: Cells, *keys: str) -> Any:
 
 
 def _rows(message: Cells, common: Cells) -> Iterator[Cells]:
-    if str(message.get("role")).strip().casefold() in _NOT_PLAY:
+    if _role(message) in _NOT_PLAY:
         return
     row = common | {key: message[key] for key in _KEPT if key in message}
     text = message.get("text", message.get("content"))

@@ -62,7 +62,7 @@ def read_file(
         for name, events in sessions_of(table, survey).items():
             if name in renamed:
                 events = [replace(event, session=renamed[name]) for event in events]
-            yield Session(renamed.get(name, name), events)
+            yield Session(renamed.get(name, name), events).with_origin(survey.origins.of(name))
 
 
 def session_ids(table: Table) -> dict[str, None]:

@@ -5,7 +5,8 @@ from pathlib import Path
 from offbook.errors import OffbookError, Place
 from offbook.logs import limits
 from offbook.logs.columns import Table
-from offbook.logs.mapping import Columns, applying, check_spelling, unmapped, unused
+from offbook.logs.mapping import Columns, applying, check_spelling, guess, unmapped, unused
+from offbook.logs.origins import Origins
 from offbook.logs.times import Clock
 
 
@@ -25,6 +26,8 @@ class Survey:
         self.separator = ""
         self.cast: set[str] = set()
         self.clock = Clock()
+        self.origins = Origins()
+        self._said = self._blank = 0  # say rows
 
     def note(self, table: Table) -> None:
         self.rows += len(table)
@@ -42,6 +45,11 @@ class Survey:
                 if len(longest) > limits.MAX_CELL:
                     raise limits.long_cell(table.place(cells.index(longest)))
         self.clock.note(table)
+        self.origins.note(table)
+        if unused(self.headings, self.mapping):
+            rows = zip(table.column("kind"), table.column("text"), strict=True)
+            said = [text for kind, text in rows if fold(kind) == "say"]
+            self._said, self._blank = self._said + len(said), self._blank + said.count("")
 
     def settle(self) -> None:
         """Call when every row has been noted."""
@@ -51,8 +59,17 @@ class Survey:
             raise OffbookError("empty-log", "the log has no rows", repair, place)
         self.mapping = applying(self.mapping, self.headings)
         check_spelling(self.headings, self.mapping, place)
+        self._check_text(place)
         self.cast.discard("")
         self.clock.settle()
+
+    def _check_text(self, place: Place) -> None:
+        """Refuse to read talk as silence, when most of it may be under another heading."""
+        other = guess("text", unused(self.headings, self.mapping)[:100], self.mapping)
+        if other and "text" in self.columns and 2 * self._blank > self._said:
+            cause = f'{self._blank:,} of {self._said:,} say rows have no "text"'
+            repair = f'If "{other}" holds the words, pass --column text={other}. If not, remove it.'
+            raise OffbookError("mostly-unread", cause, repair, place)
 
     def lacks(self, name: str) -> bool:
         """Whether a column is missing. JSON may omit an empty key, if it has none of its own."""

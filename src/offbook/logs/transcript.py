@@ -33,6 +33,16 @@ _ACT = re.compile(
 _HAPPENING = re.compile(rf"{_TIME}{_THING}\s+(?P<verb>{_CAPITALS}){_TARGET}")
 _QUOTED = re.compile('["“].*["”]')
 _BREAK = re.compile(r"(-{3,}|={3,})(.*[-=]{3})?")
+_DAY = r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{2,4}"
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?"
+# How chat programs head a message, when it is not with `role:`.
+_HEADING = re.compile(
+    rf"""\[(?:{_DAY},?\s)?{_CLOCK}\]\s\S.* | {_DAY},?\s{_CLOCK}\s\S.*
+    | (?:{_CLOCK}\s)?<[^\s<>/]+>\s.+
+    | \S.{{0,40}}(?:\s[—–-]\s|\s\s|\s\[)(?:(?:{_DAY},?|Today\sat|Yesterday\sat)\s)?{_CLOCK}\]?""",
+    re.VERBOSE,
+)
+_TITLE_LINES = 5  # that any file may have, however short it is
 _COLUMNS = ("session", "time", "kind", "role", "text", "verb", "object", "id", "target", "to")
 
 Row = dict[str, str]
@@ -51,9 +61,13 @@ def read_transcript(path: Path) -> Iterator[Table]:
 
 
 def opens_as_transcript(path: Path) -> bool:
-    """Whether a text file starts with people taking turns, as notes do not."""
+    """Whether a text file starts with people taking turns, in any layout, as notes do not."""
     with suppress(OffbookError):
-        rows = (_row(line.strip()[:200], set()) for line in islice(text_lines(path), 200))
+        lines = [line.strip()[:200] for line in islice(text_lines(path), 200)]
+        headings = sum(bool(_HEADING.fullmatch(line)) for line in lines)
+        if headings > 1 and 5 * headings >= sum(map(bool, lines)):
+            return True
+        rows = (_row(line, set()) for line in lines)
         turns = Counter(row["role"].casefold() for row in rows if row)
         return sum(count > 1 for count in turns.values()) > 1 and turns.total() > 2 * len(turns) - 1
     return False
@@ -68,8 +82,8 @@ def _rows(path: Path) -> Iterator[tuple[int, Row]]:
     """Yield each row with its line. Lines that are no row continue what was being said."""
     name, number, is_open = stem(path), 0, False
     roles: set[str] = set()
-    gaps = _Gaps()
-    for line, row, more in _paragraphs(path, roles, gaps):
+    gaps, unread = _Gaps(), _Unread()
+    for line, row, more in _paragraphs(path, roles, gaps, unread):
         if not row:
             is_open = False
             continue
@@ -83,6 +97,7 @@ def _rows(path: Path) -> Iterator[tuple[int, Row]]:
             said = row["text"][1:-1] if is_quoted else row["text"]
             row["text"] = "\n".join([said, *(text for _, text in more)]).strip()
         yield line, row | {"session": name if number == 1 else f"{name}:{number}"}
+    unread.check(path)
     if not number:
         cause = "no line is like `role: text`"
         repair = "Write one turn a line, or leave the file out if it is no transcript."
@@ -91,6 +106,38 @@ def _rows(path: Path) -> Iterator[tuple[int, Row]]:
         cause = "a blank line here could end a session, or only be a pause"
         repair = "Put a line of --- between sessions, or at the top if the file is one session."
         raise OffbookError("ambiguous-sessions", cause, repair, Place(str(path), gaps.first))
+
+
+class _Unread:
+    """Lines that start no turn are a title or more speech, unless they are most of the talk."""
+
+    def __init__(self) -> None:
+        self.turns = self.kept = 0
+        self._titles = self._headings = 0
+        self._first_title = self._first_heading = 0
+
+    def note(self, number: int, text: str, is_title: bool) -> None:
+        if is_title:
+            self._titles, self._first_title = self._titles + 1, self._first_title or number
+        else:
+            self.kept += 1
+        if len(text) < 1000 and _HEADING.fullmatch(text):
+            self._headings, self._first_heading = self._headings + 1, self._first_heading or number
+
+    def check(self, path: Path) -> None:
+        repair = "Write each turn as `role: text`, or convert the file to CSV. # starts a note."
+        # The `Guild:` and `Channel:` of a Discord export look like two turns.
+        is_all_lost = self._headings and self.turns <= 2 and self._titles > self.turns
+        if is_all_lost or self._headings >= max(self.turns * 2 / 3, 2):
+            cause = (
+                f"{self._headings:,} messages are laid out as a chat program such as Discord "
+                "exports them, and would be lost"
+            )
+            place = Place(str(path), self._first_heading)
+            raise OffbookError("mostly-unread", cause, repair, place)
+        if self.turns and self._titles > max(self.turns + self.kept, _TITLE_LINES):
+            cause = f"{self._titles:,} lines belong to no turn, and only {self.turns:,} start one"
+            raise OffbookError("mostly-unread", cause, repair, Place(str(path), self._first_title))
 
 
 class _Gaps:
@@ -114,7 +161,7 @@ class _Gaps:
 
 
 def _paragraphs(
-    path: Path, roles: set[str], gaps: _Gaps
+    path: Path, roles: set[str], gaps: _Gaps, unread: _Unread
 ) -> Iterator[tuple[int, Row | None, list[tuple[int, str]]]]:
     """Yield each row with the lines that follow it, and None for a break between sessions."""
     start, row, blank, size = 0, None, 0, 0
@@ -129,7 +176,11 @@ def _paragraphs(
             start, row, more, size = number, found, [], 0
             gaps.note(blank)
             gaps.is_settled |= not found
-        elif row:  # with none, this is a title
+            unread.turns += bool(found)
+        elif not row:
+            unread.note(number, text, is_title=True)
+        else:
+            unread.note(number, text, is_title=False)
             more.append((number, text))
             if (size := size + len(line)) > limits.MAX_CELL:
                 raise limits.long_cell(Place(str(path), start))
