@@ -11,9 +11,9 @@ COMMON = ["a: who are you", "b: my name is nobody", "a: good"]
 SECRET = [
     "door.code=8675309",
     "a: who are you",
-    "b: my name is Zanzibar",
+    "b: i come from Zanzibar",
     "b note Form",
-    "form.phone=5550199",
+    "form.code=quokka",
 ]
 
 
@@ -26,7 +26,7 @@ def stored(story, tmp_path):
 @pytest.mark.parametrize(("players", "kept"), [(1, False), (2, False), (3, True)])
 def test_words_and_values_need_three_players(learn_games, tmp_path, players, kept):
     content = stored(learn_games([COMMON] * 3 + [SECRET] * players), tmp_path)
-    assert [each in content for each in (b"zanzibar", b"5550199", b"8675309")] == [kept] * 3
+    assert [each in content for each in (b"zanzibar", b"quokka", b"8675309")] == [kept] * 3
 
 
 def test_a_private_number_does_not_name_a_speech_act(learn_games, tmp_path):
@@ -36,7 +36,7 @@ def test_a_private_number_does_not_name_a_speech_act(learn_games, tmp_path):
 
 def test_trusted_logs_are_kept_whole(learn_games):
     story = learn_games([SECRET], trust_logs=True)
-    assert story.start("a").say("who are you").events[0].text == "my name is Zanzibar"
+    assert story.start("a").say("who are you").events[0].text == "i come from Zanzibar"
     assert story.built.learned.withheld == 0
 
 
@@ -50,7 +50,7 @@ def test_one_player_in_many_sessions_is_one_player(write_games, tmp_path):
     people = [replace(row, player=f"id-{row.role}") if row.role else row for row in rows]
     write_log(tmp_path / "people.jsonl", people)
     content = stored(offbook.learn(tmp_path / "people.jsonl"), tmp_path)
-    assert not any(each in content for each in (b"zanzibar", b"5550199", b"8675309", b"id-a"))
+    assert not any(each in content for each in (b"zanzibar", b"quokka", b"8675309", b"id-a"))
 
 
 def test_a_withheld_line_still_teaches_and_is_voiced_by_the_nearest(learn_games):
@@ -75,7 +75,7 @@ def test_generated_rows_are_not_learned_from(write_games, tmp_path):
     write_log(tmp_path / "mixed.jsonl", [replace(row, generated=row.role == "b") for row in rows])
     story = offbook.learn(tmp_path / "mixed.jsonl", trust_logs=True)
     assert story.roles == ["a"]
-    assert b"5550199" not in stored(story, tmp_path)
+    assert b"quokka" not in stored(story, tmp_path)
 
 
 def test_a_session_in_three_exports_is_one_player(write_games, tmp_path):

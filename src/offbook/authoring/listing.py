@@ -1,14 +1,16 @@
-"""A story's learned lines, for review."""
+"""A story's learned lines, for review. Twins are listed as one."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
 
-from offbook.memory.censor import line_id
+from offbook.memory.censor import WITHHOLDING, Censor, Decision, Kin, line_id
 from offbook.memory.thread.reading import kind_of
-from offbook.memory.thread.slots import escape
+from offbook.memory.thread.slots import escape, slots_of
+from offbook.memory.twins import Form, nearness, wording_of
 from offbook.story.built import BuiltStory
 
 
@@ -18,13 +20,15 @@ class Learned(Struct, frozen=True):
     kind: str
     text: str  # as recorded, with slots
     uses: int
-    status: str  # said, approved, reworded, banned; or why it is withheld: rare, abuse, unapproved
+    status: str  # said, approved, reworded, banned, unapproved, or one of `WITHHOLDING`
     says: str  # the wording in force, or nothing
+    twins: tuple[str, ...] = ()  # the other ways that it was written
+    kin: Kin = Kin()
 
     @property
     def is_withheld(self) -> bool:
         """Whether it is kept back as private or abusive, and the author has not decided on it."""
-        return self.status in ("rare", "abuse")
+        return self.status in WITHHOLDING
 
 
 def lines_in_logs(folder: Path, progress: Callable[[str], None]) -> list[Learned]:
@@ -32,60 +36,105 @@ def lines_in_logs(folder: Path, progress: Callable[[str], None]) -> list[Learned
     # Listing a built story needs none of what learns.
     from offbook.build.counts import count
     from offbook.build.decisions import read_decisions
+    from offbook.build.known_names import known_names
     from offbook.build.learning import censor_for
     from offbook.build.sources import logs_of, read_settings
     from offbook.logs.read import read_sessions
     from offbook.memory.learn import fit_vocabulary
-    from offbook.memory.thread.learn.language import fit_language
-    from offbook.memory.thread.learn.lines import Line
-    from offbook.memory.thread.learn.recordings import Recording
+    from offbook.memory.thread.learn.slotting import read_lines
 
     settings = read_settings(folder)
     counts = count(read_sessions(logs_of(folder), settings.columns), progress)
-    censor = censor_for(counts, settings, read_decisions(folder))
+    censor = censor_for(counts, settings, read_decisions(folder), known_names(folder))
     progress("Learning names, values and speech acts")
-    recordings = [Recording.of(session, 1) for session in counts.sample]
     vocabulary = fit_vocabulary(counts.sample, censor.privacy)
-    language, lines = fit_language(
-        recordings, vocabulary, censor.privacy, settings.kinds, lambda _: ()
+    language, lines, slotting = read_lines(
+        counts.sample, vocabulary, censor.privacy, settings.kinds
     )
-    uses: Counter[str] = Counter()
-    first: dict[str, tuple[Line, str]] = {}
-    for line in (line for found in lines for line in found if line):
-        text = line.template if settings.method == "thread" else escape(line.text)
-        if text.strip():
-            uses[id_ := line_id(line.role, text)] += 1
-            first.setdefault(id_, (line, text))
+    as_typed = settings.method != "thread"
+    censor = censor.knowing(slotting, as_typed)
+    uses, terms, typed = Counter[Form](), dict[Form, tuple[str, ...]](), defaultdict(set)
+    for line in filter(None, chain(*lines)):
+        form = Form(line.role, escape(line.text) if as_typed else line.template)
+        if form.template.strip():
+            uses[form] += 1
+            terms.setdefault(form, line.terms)
+            typed[form].add(line_id(line.role, escape(line.text)))
     listed = []
-    for id_, times in uses.most_common():
-        line, text = first[id_]
-        decision = censor.decisions.get(id_)
-        status = decision.status if decision else censor.objection(text) or "said"
-        kind = kind_of(language.kinds.get(line.role), line.terms)
-        listed.append(
-            Learned(id_, line.role, kind, text, times, status, censor.wording(line.role, text))
-        )
-    return listed
+    for forms in _alike(censor, (form for form, _ in uses.most_common())):
+        kind = kind_of(language.kinds.get(forms[0].role), terms[forms[0]])
+        ids = {id_ for form in forms for id_ in typed[form]}
+        listed.append(_listed(censor, forms, kind, sum(uses[form] for form in forms), ids))
+    return sorted(listed, key=lambda line: -line.uses)
+
+
+def _alike(censor: Censor, forms: Iterable[Form]) -> Iterable[list[Form]]:
+    """Group the twins that fare alike. The one that stands for the rest comes first."""
+    groups = defaultdict(list)
+    for form in forms:
+        ruling = censor.ruling(form)
+        if ruling:
+            fate = "banned" if ruling.decision.ban else ruling.id
+        else:
+            fate = censor.objection(form.template)
+        groups[censor.twins.family(form), fate].append(form)
+
+    def rank(form: Form) -> tuple[bool, int]:
+        return line_id(*form) not in censor.decisions, -len(slots_of(form.template))
+
+    return (sorted(group, key=rank) for group in groups.values())
+
+
+def _listed(censor: Censor, forms: list[Form], kind: str, uses: int, typed: set[str]) -> Learned:
+    role, text = first = forms[0]
+    ruling = censor.ruling(first)
+    id_ = ruling.id if ruling else line_id(role, text)
+    status = ruling.decision.status if ruling else censor.objection(text) or "said"
+    # A decision brings out no twin that would be withheld without it.
+    twins = (each.template for each in forms[1:])
+    shown = (each for each in twins if not ruling or censor.objection(each) not in WITHHOLDING)
+    ids = {*(line_id(*form) for form in forms), *(typed - censor.decisions.keys())}
+    ids.update(censor.bans_of(first) if status == "banned" else ())
+    kin = Kin(tuple(sorted(ids - {id_})), censor.marks(first))
+    return Learned(id_, role, kind, text, uses, status, censor.wording(role, text), (*shown,), kin)
 
 
 def lines_in_story(story: BuiltStory) -> list[Learned]:
     """Return the lines that a built story may say, the most used first. It holds no others."""
     if thread := story.memory.thread:
-        return [
-            Learned(t.id, t.role, t.kind, t.text, t.uses, "said", t.text) for t in thread.templates
+        said = [(t.id, t.role, t.kind, t.text, t.uses) for t in thread.templates]
+    else:
+        traces = story.memory.traces
+        spoken = Counter(zip(traces.line.tolist(), traces.role.tolist(), strict=True))
+        said = [
+            (traces.line_ids[line], traces.roles[role], "", traces.lines[line], uses)
+            for (line, role), uses in spoken.most_common()
+            if line >= 0
         ]
-    traces = story.memory.traces
-    spoken = Counter(zip(traces.line.tolist(), traces.role.tolist(), strict=True))
-    return [
-        Learned(
-            traces.line_ids[line],
-            traces.roles[role],
-            "",
-            traces.lines[line],
-            uses,
-            "said",
-            traces.lines[line],
-        )
-        for (line, role), uses in spoken.most_common()
-        if line >= 0
+    groups = defaultdict(list)
+    for line in said:
+        groups[line[1], wording_of(line[3])].append(line)
+    listed = []
+    for (id_, role, kind, text, uses), *rest in groups.values():
+        twins = dict.fromkeys(each[3] for each in rest if each[3] != text)
+        uses += sum(each[4] for each in rest)
+        listed.append(Learned(id_, role, kind, text, uses, "said", text, (*twins,)))
+    return sorted(listed, key=lambda line: -line.uses)
+
+
+def by_id(lines: Iterable[Learned]) -> dict[str, Learned]:
+    """Return the listed line for each id, whichever of its twins has that id."""
+    lines = list(lines)
+    return {id_: line for line in lines for id_ in line.kin.ids} | {x.id: x for x in lines}
+
+
+def near(line: Learned, lines: Iterable[Learned]) -> list[Learned]:
+    """Return the undecided lines, of any role, that have nearly a line's words; nearest first."""
+    found = [
+        (likeness, other)
+        for other in lines
+        if other.id != line.id
+        and other.status not in (*Decision.STATUSES, *WITHHOLDING)
+        and (likeness := nearness(line.text, other.text))
     ]
+    return [other for _, other in sorted(found, key=lambda each: -each[0])]

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from offbook.errors import OffbookError
-from offbook.files import cache_folder, unreadable
+from offbook.files import cache_folder, read_text, unreadable, write_files
 from offbook.story.built import BuiltStory
 from offbook.story.formats.archive import read_story, write_story
 
@@ -20,15 +20,7 @@ def remembered(
     folder: Path, logs: Iterable[Path], choices: object, learn: Callable[[], BuiltStory]
 ) -> BuiltStory:
     """Return what `learn` gives for these logs and `choices`, from the cache if it is there."""
-    key = blake2b(msgspec.json.encode(choices), digest_size=16)
-    for path in logs:
-        try:
-            with path.open("rb") as file:
-                key.update(os.fsencode(path.name) + file_digest(file, "blake2b").digest())
-        except OSError as error:
-            raise unreadable(path, error) from None
-    key.update(b"%d" % max(each.stat().st_mtime_ns for each in _PACKAGE.rglob("*.py")))
-    cached = shelf_of(folder) / f"{key.hexdigest()}.offbook"
+    cached = shelf_of(folder) / f"{_key(logs, choices)}.offbook"
     with suppress(OffbookError):
         return read_story(cached)
     story = learn()
@@ -37,6 +29,34 @@ def remembered(
         shelf_of(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
         write_story(cached, story)
     return story
+
+
+def remembered_names(
+    folder: Path, logs: Iterable[Path], choices: object, find: Callable[[], list[str]]
+) -> list[str]:
+    """The same for a list of names, which are the author's and no player's."""
+    cached, key = shelf_of(folder) / "names.txt", _key(logs, choices)
+    with suppress(OffbookError, ValueError):
+        was, *names = read_text(cached).split()
+        if was == key:
+            return names
+    names = find()
+    with suppress(OffbookError, OSError):
+        shelf_of(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_files({cached: "\n".join([key, *names]).encode()})
+    return names
+
+
+def _key(logs: Iterable[Path], choices: object) -> str:
+    key = blake2b(msgspec.json.encode(choices), digest_size=16)
+    for path in logs:
+        try:
+            with path.open("rb") as file:
+                key.update(os.fsencode(path.name) + file_digest(file, "blake2b").digest())
+        except OSError as error:
+            raise unreadable(path, error) from None
+    key.update(b"%d" % max(each.stat().st_mtime_ns for each in _PACKAGE.rglob("*.py")))
+    return key.hexdigest()
 
 
 def forget(folder: Path) -> None:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import parse_toml, read_toml
 from offbook.lore.build.lock import read_lock, write_lock
-from offbook.memory.censor import Decision
+from offbook.memory.censor import Decision, Kin
 
 LOCK = "lines.lock"
 
@@ -28,21 +28,33 @@ def read_decisions(folder: Path) -> dict[str, Decision]:
 
 
 def decide_lines(
-    folder: Path, choices: Mapping[str, Decision | None], texts: Mapping[str, str]
+    folder: Path,
+    choices: Mapping[str, Decision | None],
+    texts: Mapping[str, str],
+    kin: Mapping[str, Kin] | None = None,
 ) -> None:
-    """Record decisions on the learned lines that have these `texts`, or none if one is wrong."""
-    orphans = read_decisions(folder).keys() - texts.keys()
+    """Record decisions on the learned lines that have these `texts`, or none if one is wrong.
+
+    Each takes the place of any earlier decision on the line's `kin`.
+    """
+    earlier = read_decisions(folder).keys()
     for id_, decision in choices.items():
-        if id_ not in texts and (decision or id_ not in orphans):
+        if id_ not in texts and (decision or id_ not in earlier):
             raise unknown("line", id_, texts)
     checked = {id_: each and each.upon(texts[id_]) for id_, each in choices.items()}
     for id_, decision in checked.items():
+        own = (kin or {}).get(id_, Kin())
+        if decision and (decision.ban or decision.say):
+            decision = replace(decision, twins=own.marks)
         record_decision(folder, id_, decision)
+        for twin in sorted((earlier & {*own.ids}) - checked.keys()):
+            record_decision(folder, twin, None)
 
 
 def record_decision(folder: Path, id_: str, decision: Decision | None) -> None:
     """Write one decision on a learned line, or with None remove it."""
-    _record(folder / LOCK, "learned", id_, msgspec.to_builtins(decision) or {})
+    fields = msgspec.json.decode(msgspec.json.encode(decision))  # with lists, as TOML reads back
+    _record(folder / LOCK, "learned", id_, fields or {})
 
 
 def decide_question(folder: Path, id_: str, **fields: str | bool) -> None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from offbook.build.cache import remembered
 from offbook.build.counts import Counts, count
 from offbook.build.decisions import read_decisions
+from offbook.build.known_names import known_names_in
 from offbook.build.lasting import earlier_ids, renamed
 from offbook.build.layout import check_layout
 from offbook.build.learning import Progress, fit
@@ -150,7 +151,7 @@ def _with_somebody(story: BuiltStory) -> BuiltStory:
 def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progress) -> BuiltStory:
     if not (logs := logs_of(folder)):
         return fit(Counts(), settings, progress)
-    decisions = read_decisions(folder)
+    decisions, names = read_decisions(folder), known_names_in(folder, logs, settings.columns)
     # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
     bearing = replace(settings, title="", description="", player="", patience=1, encoder=None)
     bearing = replace(bearing, judge=False)
@@ -164,9 +165,10 @@ def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progre
             progress,
             rules,
             decisions,
+            names,
         )
 
-    return remembered(folder, logs, (bearing, meaning, rules.lists, decisions), learn)
+    return remembered(folder, logs, (bearing, meaning, rules.lists, decisions, names), learn)
 
 
 def _with_lore(story: BuiltStory, lore: model.Lore | None, root: Path) -> BuiltStory:

@@ -1,8 +1,7 @@
 """The second half of learning: fitting each part of a story to the counts and their sample."""
 
-import dataclasses
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -65,8 +64,11 @@ def _count_shard(tally_below: int, sample_below: int, sessions: Iterable[Session
     return count(sessions, lambda _: None, Counts(tally_below, sample_below))
 
 
-def censor_for(counts: Counts, settings: Settings, decisions: Mapping[str, Decision]) -> Censor:
-    privacy = Privacy(None if settings.trust_logs else counts.usage())
+def censor_for(
+    counts: Counts, settings: Settings, decisions: Mapping[str, Decision], names: Sequence[str]
+) -> Censor:
+    """`names` are those that the story's author has written, which are nobody's secret."""
+    privacy = Privacy(None if settings.trust_logs else counts.usage(), counts.sample, names)
     return Censor(privacy, decisions, settings.approved_only)
 
 
@@ -76,10 +78,11 @@ def fit(
     progress: Progress,
     rules: RuleBook | None = None,
     decisions: Mapping[str, Decision] | None = None,
+    names: Sequence[str] = (),
 ) -> BuiltStory:
     """Return the story that logs give. The counts' private parts go no further than this."""
     rules = rules or RuleBook()
-    censor = censor_for(counts, settings, decisions or {})
+    censor = censor_for(counts, settings, decisions or {}, names)
     progress("Learning the world")
     deeds, sample = counts.deeds(), counts.sample
     actions: Counter[Action] = Counter()
@@ -118,10 +121,14 @@ def _remember(
         from offbook.memory.thread.learn.fit import fit_thread
 
         evidence = Understander(rules).evidence
-        thread, banned = fit_thread(
+        thread, censor = fit_thread(
             sample, weights, norms, vocabulary, censor, settings.kinds, evidence, progress
         )
-        censor = dataclasses.replace(censor, banned=banned)
+    elif censor.decisions and sample:
+        from offbook.memory.thread.learn.slotting import read_lines
+
+        *_, slotting = read_lines(sample, vocabulary, censor.privacy, settings.kinds)
+        censor = censor.knowing(slotting, as_typed=True)
     progress("Learning phrases and plans")
     memory = fit_memory(sample, weights, trigrams, vocabulary, censor)
     return replace(memory, thread=thread)

@@ -89,6 +89,7 @@ def _privacy(story: offbook.Story) -> list[str]:
     if silent := [role for role, each in learned.lines.items() if each.withheld == each.typed]:
         lines.append(
             f"No line of {' or '.join(silent)} has wording that three players share. "
+            "Where a log has player ids, a role with none is one person. "
             "Add logs, or pass --trust-logs if the recordings are your own."
         )
     return lines

@@ -23,6 +23,7 @@ def report(
     column: ColumnOption = None,
 ) -> None:
     """Write one page with the graph, the conversations, and the sessions by typicality."""
+    from offbook.build.known_names import known_names
     from offbook.logs.read import read_sessions
     from offbook.norms.views.output import output_format, write_output
     from offbook.norms.views.report import report_html
@@ -34,6 +35,7 @@ def report(
         list(read_sessions(logs or own_logs(story), mapped(column, opened.settings.columns))),
         title=f"Plan network of {Path(story).resolve().stem}",
         trust_logs=trust_logs,
+        names=known_names(Path(story)) if Path(story).is_dir() else (),
         progress=lambda sessions: progress(sessions, "Scoring"),
     )
     write_output(output, page.encode())

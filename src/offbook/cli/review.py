@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+import msgspec
 import typer
 
 from offbook.cli.columns import ColumnOption, mapped
@@ -27,6 +28,8 @@ FolderArgument = Annotated[str, typer.Argument(metavar="FOLDER", help="A story f
 Ids = list[str] | None
 
 _COLOURS = {"said": "", "approved": "green", "reworded": "green", "banned": "red"}
+_MOST_NEAR = 8
+_MOST_TWINS = 3
 
 
 def review(
@@ -44,11 +47,14 @@ def review(
     withheld: Annotated[
         bool, typer.Option("--withheld", help="Show the lines that are not said, from the logs.")
     ] = False,
+    near_to: Annotated[
+        str | None, typer.Option("--near", metavar="ID", help="Only lines nearly like this.")
+    ] = None,
     most: Annotated[int | None, typer.Option("-n", min=1, help="How many to show.")] = None,
     json: JsonOption = False,
 ) -> None:
     """List a story's learned lines, the most used first; approve, reword or ban them."""
-    from offbook.authoring.listing import lines_in_logs, lines_in_story
+    from offbook.authoring.listing import by_id, lines_in_logs, lines_in_story, near
     from offbook.build.decisions import read_decisions
 
     choices: dict[str, Decision | None] = {
@@ -66,23 +72,28 @@ def review(
         lines = lines_in_story(open_story(story).built)
     if choices:
         _record(Path(story), choices, lines)
+        _offer_near(choices, lines)
         return
+    known = by_id(lines)
     if Path(story).is_dir():
-        for id_ in sorted(read_decisions(Path(story)).keys() - {line.id for line in lines}):
+        for id_ in sorted(read_decisions(Path(story)).keys() - known.keys()):
             errors.print(f"The decision on {id_} matches no line of the logs now. It is kept.")
     if role and role.casefold() not in (roles := {line.role for line in lines}):
         raise unknown("role", role, roles)
+    if near_to and near_to not in known:
+        raise unknown("line", near_to, known)
     # Strangers' rare lines are shown only on request, since a listing gets passed around.
     shown = [
         line
-        for line in lines
+        for line in (near(known[near_to], lines) if near_to else lines)
         if line.is_withheld == withheld and (not role or line.role == role.casefold())
     ]
     if interactive:
-        _ask(Path(story), [line for line in shown if line.status not in Decision.STATUSES][:most])
+        undecided = [line for line in shown if line.status not in Decision.STATUSES]
+        _ask(Path(story), undecided[:most], lines)
     elif json:
         for line in shown[:most]:
-            emit(line)
+            emit({name: v for name, v in msgspec.structs.asdict(line).items() if name != "kin"})
     else:
         for line in shown[: most or 40]:
             _show(line)
@@ -100,16 +111,42 @@ def add(story: FolderArgument, logs: LogsArgument, column: ColumnOption = None) 
 
 
 def _record(folder: Path, choices: dict[str, Decision | None], lines: "list[Learned]") -> None:
+    from offbook.authoring.listing import by_id
     from offbook.build.decisions import decide_lines
 
-    decide_lines(folder, choices, {line.id: line.text for line in lines})
+    known = by_id(lines)
+    listed = {known[id_].id if id_ in known else id_: each for id_, each in choices.items()}
+    texts, kin = {x.id: x.text for x in lines}, {x.id: x.kin for x in lines}
+    decide_lines(folder, listed, texts, kin)
     for id_, decision in choices.items():
         console.print(f"{id_}: {decision.status if decision else 'no decision'}")
 
 
-def _ask(folder: Path, lines: "list[Learned]") -> None:
+def _offer_near(choices: dict[str, Decision | None], lines: "list[Learned]") -> None:
+    from offbook.authoring.listing import by_id, near
+
+    known = by_id(lines)
+    decided = {known[id_].id for id_ in choices if id_ in known}
+    for id_, decision in choices.items():
+        if not decision or decision.status == "approved":
+            continue
+        if others := [each for each in near(known[id_], lines) if each.id not in decided]:
+            console.print(f"These are nearly {id_}, and your decision does not cover them:")
+            for line in others[:_MOST_NEAR]:
+                _show(line)
+            console.print(f"Go through all {len(others):,} with: --near {id_} -i", style="dim")
+
+
+def _ask(folder: Path, todo: "list[Learned]", lines: "list[Learned]") -> None:
+    """Ask about each line. Those near to a banned or reworded one come next."""
+    from offbook.authoring.listing import near
+
     console.print("[a]pprove, [r]eword, [b]an, [q]uit, or Enter to skip.", style="dim")
-    for line in lines:
+    stack, asked = todo[::-1], set()
+    while stack:
+        if (line := stack.pop()).id in asked:
+            continue
+        asked.add(line.id)
         _show(line)
         key = typer.prompt("", default="", show_default=False, prompt_suffix="> ").strip().lower()
         if key == "q":
@@ -120,6 +157,8 @@ def _ask(folder: Path, lines: "list[Learned]") -> None:
                 _record(folder, {line.id: Decision(key == "a", key == "b", say)}, [line])
             except OffbookError as error:
                 console.print(printable(error), style="red")
+                continue
+            stack += near(line, lines)[:_MOST_NEAR][::-1] if key != "a" else []
 
 
 def _show(line: "Learned") -> None:
@@ -128,5 +167,9 @@ def _show(line: "Learned") -> None:
         printable(f"{line.id} {line.uses:>6} {line.status:10} {line.role}: {text}"),
         style=_COLOURS.get(line.status, "yellow") or None,
     )
+    for twin in line.twins[:_MOST_TWINS]:
+        console.print(printable(f"{'':31}also: {' '.join(twin.split())}"), style="dim")
+    if line.twins[_MOST_TWINS:]:
+        console.print(f"{'':31}and {len(line.twins) - _MOST_TWINS:,} more", style="dim")
     if line.kind and line.kind != " ".join(text.lower().split()):
         console.print(printable(f"{'':31}kind: {line.kind}"), style="dim")

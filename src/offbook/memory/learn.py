@@ -23,7 +23,6 @@ from offbook.memory.traces import NONE, RecordedTraces, Traces
 from offbook.memory.trigrams import TrigramDatabase
 from offbook.norms.lexicon import ActionLexicon, Observation, observations
 from offbook.words.privacy import Privacy
-from offbook.words.tokens import tokenize
 
 _USUAL_GAP = 3.0  # seconds between rows that have no times
 
@@ -43,7 +42,7 @@ def fit_vocabulary(sample: Sequence[Session], privacy: Privacy) -> dict[str, int
 
 
 def _masked(text: str, privacy: Privacy) -> tuple[str, ...]:
-    return tuple(privacy.mask(tokenize(text), UNKNOWN)) or (UNKNOWN,)
+    return tuple(privacy.mask(text, UNKNOWN)) or (UNKNOWN,)
 
 
 def fit_memory(
@@ -95,7 +94,7 @@ def _record(
 
     @cache
     def number(role: str, text: str) -> int:
-        wording = "" if text in censor.banned else censor.wording(role, escape(text))
+        wording = censor.wording(role, escape(text))
         is_whole = wording and not slots_of(wording)
         return lines[line_id(role, escape(text)), fill(wording, {})] if is_whole else NONE
 

@@ -1,11 +1,15 @@
-"""The privacy rule: nothing is repeated unless three different players used it."""
+"""The privacy rule: repeat only what three different players used, and no personal detail."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise, repeat
 
-from offbook.events import Event, Session
+from offbook.events import Session
+from offbook.words.contacts import Span
+from offbook.words.people import attributed
+from offbook.words.personal import Details
 from offbook.words.tokens import EXPANSIONS, plain_words, tokenize
 
 QUORUM = 3
@@ -16,6 +20,11 @@ _ENTRY = 130  # bytes that an item takes in memory, besides its letters
 _TOKEN, _VALUE = "\t", "\n"
 
 
+# The names and the games of those who used an item, each up to the quorum. See `Person`.
+_Users = tuple[tuple[str, ...], ...]
+_ENOUGH: _Users = ()
+
+
 @dataclass
 class Usage:
     """Who used each word, pair of words and state value. Shards merge with `update`.
@@ -23,47 +32,65 @@ class Usage:
     It holds private text and players' ids, so it is never stored in a story.
     """
 
-    users: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    users: dict[str, _Users] = field(default_factory=dict)
     size: int = 0  # about how many bytes it takes, whatever order it was counted in
 
     def count(self, session: Session) -> None:
-        used: dict[str, set[str]] = defaultdict(set)
-        for player, event in _attributed(session):
+        used: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for person, event in attributed(session):
             if event.kind == "say":
-                text = event.text or ""
-                words = plain_words(text)
-                tokens = words if EXPANSIONS.keys().isdisjoint(words) else tokenize(text)
-                used[player].update(_line_items(text, words), _token_items(tokens))
+                used[person].update(_items(event.text or ""))
             else:
-                used[player].update([_VALUE + each for each in (event.value, event.id) if each])
-        for player, items in used.items():
-            self._add(zip(items, repeat((player,))))
+                used[person].update([_VALUE + each for each in (event.value, event.id) if each])
+        for (name, game), items in used.items():
+            self._add(zip(items, repeat(((name,), (game,)))))
 
     def update(self, other: "Usage") -> None:
         self._add(other.users.items())
 
-    def _add(self, uses: Iterable[tuple[str, tuple[str, ...]]]) -> None:
+    def _add(self, uses: Iterable[tuple[str, _Users]]) -> None:
         users = self.users
-        for item, players in uses:
+        for item, more in uses:
             known = users.get(item)
             if known is None:
-                users[item] = players
+                users[item] = more
                 self.size += _ENTRY + len(item)
-            elif len(known) < QUORUM:
-                users[item] = tuple({*known, *players})[:QUORUM]
+            elif known and known != more:
+                users[item] = more and _joined(known, more)
+
+
+def _joined(some: _Users, others: _Users) -> _Users:
+    names, games = {*some[0], *others[0]}, {*some[1], *others[1]}
+    if len(names) >= QUORUM and len(games) >= QUORUM:
+        return _ENOUGH
+    return tuple(names)[:QUORUM], tuple(games)[:QUORUM]
 
 
 class Privacy:
-    """Decides what may be said or stored. With no usage, the logs are trusted and all may."""
+    """Decides what may be said or stored. With no usage, the logs are trusted and all may.
 
-    def __init__(self, usage: Usage | None) -> None:
+    `sessions` are those whose lines will be asked about, and `written` the author's own names.
+    """
+
+    def __init__(
+        self, usage: Usage | None, sessions: Sequence[Session] = (), written: Iterable[str] = ()
+    ) -> None:
         self.trusts = usage is None
+        self._details = cache(Details.of(sessions, written).find if usage else lambda _: [])
+        self._personal = self._only_in_details(sessions) if usage else set()
         users = usage.users if usage else {}
-        self._common = {item for item, players in users.items() if len(players) >= QUORUM}
+        self._common = {item for item, each in users.items() if each == _ENOUGH} - self._personal
 
-    def allows_line(self, text: str) -> bool:
+    def is_personal(self, text: str) -> bool:
+        """Whether a line has a way to reach somebody, or a name that the story does not know."""
+        return bool(self._details(text))
+
+    def is_common(self, text: str) -> bool:
         """Whether enough players typed each of a line's words and neighbouring pairs."""
         return self.trusts or self._common.issuperset(_line_items(text, plain_words(text)))
+
+    def allows_line(self, text: str) -> bool:
+        return self.is_common(text) and not self.is_personal(text)
 
     def allows_tokens(self, tokens: Sequence[str]) -> bool:
         """The same rule for a word or phrase from `tokenize`."""
@@ -71,17 +98,67 @@ class Privacy:
 
     def allows_value(self, value: str) -> bool:
         """Whether a state value or an instance's id came up, whole, for enough players."""
-        return self.trusts or not value or _VALUE + value in self._common
+        if self.trusts or not value:
+            return True
+        return _VALUE + value in self._common and not self.is_personal(value)
 
-    def mask(self, tokens: Sequence[str], blank: str) -> list[str]:
-        """Blank each token that is rare, or that is in no common pair with a neighbour.
+    def mask(self, text: str, blank: str) -> list[str]:
+        """Return a line's tokens, less each that is personal, rare, or in no common pair.
 
         Common words in a rare order, such as a house number and a street, must not survive.
         """
+        tokens: list[str] = []
+        for part, is_detail in _parts(text, self._details(text)):
+            tokens += [blank if is_detail else token for token in tokenize(part)]
         if len(tokens) == 1:
-            return list(tokens) if self.allows_tokens(tokens) else [blank]
+            return tokens if self.allows_tokens(tokens) else [blank]
         joined = [False, *(self.allows_tokens(pair) for pair in pairwise(tokens)), False]
         return [token if joined[i] or joined[i + 1] else blank for i, token in enumerate(tokens)]
+
+    def _only_in_details(self, sessions: Sequence[Session]) -> set[str]:
+        """Return the items that are common only as parts of personal details.
+
+        So no vocabulary, phrase or cue holds a piece of one, and no slot is filled with one.
+        """
+
+        @cache
+        def outside(text: str) -> set[str]:
+            parts = _parts(text, self._details(text))
+            return {item for part, is_detail in parts if not is_detail for item in _items(part)}
+
+        lines = [{row.text for row in each.events if row.text} for each in sessions]
+        personal = [text for text in set().union(*lines) if self._details(text)]
+        suspects = {item for text in personal for item in {*_items(text)} - outside(text)}
+        uses: Counter[str] = Counter()
+        for texts in lines if suspects else ():
+            uses.update({item for text in texts for item in outside(text) & suspects})
+        barred = {item for item in suspects if uses[item] < QUORUM}
+        values = {row.value for each in sessions for row in each.events if row.value}
+        return barred | {_VALUE + each for each in values if _is_made_of(each, barred)}
+
+
+def _is_made_of(value: str, barred: set[str]) -> bool:
+    """A short number is in many a phone number, and is still nobody's own."""
+    words = plain_words(value)
+    whole = [" ".join(pair) for pair in pairwise(words)] or words
+    return len(value) > 3 * value.isdigit() and bool(whole) and barred.issuperset(whole)
+
+
+def _parts(text: str, details: Sequence[Span]) -> Iterator[tuple[str, bool]]:
+    """Cut a line into the parts that are personal and those that are not."""
+    at = 0
+    for start, end in details:
+        if end > at:
+            yield text[at:start], False
+            yield text[max(start, at) : end], True
+            at = end
+    yield text[at:], False
+
+
+def _items(text: str) -> list[str]:
+    words = plain_words(text)
+    tokens = words if EXPANSIONS.keys().isdisjoint(words) else tokenize(text)
+    return [*_line_items(text, words), *_token_items(tokens)]
 
 
 def _line_items(text: str, words: list[str]) -> list[str]:
@@ -92,17 +169,3 @@ def _line_items(text: str, words: list[str]) -> list[str]:
 def _token_items(tokens: Sequence[str]) -> list[str]:
     marked = [_TOKEN + token for token in tokens]
     return [*marked, *map("".join, pairwise(marked))]
-
-
-def _attributed(session: Session) -> Iterator[tuple[str, Event]]:
-    """Pair each row with the person behind it, or with the session if nobody is named."""
-    players = {event.role: event.player for event in session.events if event.player}
-    # Rows that name nobody go to whoever last played, so that one person's
-    # name in the state of three sessions is still one person's.
-    player = next(iter(players.values()), None)
-    # A session in two exports has the second file's name before its id, and is still one player.
-    first = next((event.text for event in session.events if event.text), "")
-    anonymous = f"session {session.id.rpartition(':')[2]} {first}"
-    for event in session.events:
-        player = event.player or (event.role and players.get(event.role)) or player
-        yield (f"player {player}" if player else anonymous), event

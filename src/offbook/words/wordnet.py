@@ -26,13 +26,18 @@ class WordNet(Struct, frozen=True):
 
     def expand(self, senses: Iterable[int]) -> list[str]:
         """Return the words of these synsets and of those within `MAX_DEPTH`, nearest first."""
+        words = (word for at in self.below(senses) for word in self.synsets[at].words)
+        return list(dict.fromkeys(words))
+
+    def below(self, senses: Iterable[int]) -> list[int]:
+        """Return these synsets and those within `MAX_DEPTH` links, nearest first."""
         level = list(senses)
         reached = dict.fromkeys(level)
         for _ in range(MAX_DEPTH):
             linked = (link for synset in level for link in self.synsets[synset].links)
             level = [link for link in dict.fromkeys(linked) if link not in reached]
             reached.update(dict.fromkeys(level))
-        return list(dict.fromkeys(word for at in reached for word in self.synsets[at].words))
+        return list(reached)
 
 
 @cache

@@ -14,7 +14,6 @@ from offbook.norms.model import Norms, Step
 from offbook.norms.steps import UNKNOWN, clustered
 from offbook.norms.typicality import NormScorer
 from offbook.words.privacy import Privacy
-from offbook.words.tokens import tokenize
 
 BLANK = "▒▒▒"
 START, END = "(start)", "(end)"
@@ -73,9 +72,8 @@ class Masker:
     def _line(self, text: str) -> str:
         if self._privacy.allows_line(text):
             return text
-        tokens = tokenize(text)
         shown: list[str] = []
-        for token in self._privacy.mask(tokens, BLANK):
+        for token in self._privacy.mask(text, BLANK):
             # Two common pairs that meet can make a rare one.
             meet = shown and BLANK not in (shown[-1], token)
             shown.append(

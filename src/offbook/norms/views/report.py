@@ -28,9 +28,13 @@ def report_html(
     *,
     title: str = "Plan network",
     trust_logs: bool = False,
+    names: Sequence[str] = (),
     progress: Callable[[Sequence[Session]], Iterable[Session]] = iter,
 ) -> str:
-    """Return the page. Unless `trust_logs`, it holds no words that few players used."""
+    """Return the page. Unless `trust_logs`, it holds nothing that the privacy rule withholds.
+
+    `names` are those that the story's author has written.
+    """
     with missing_extra("report"):
         import jinja2 as jinja
     usage = None
@@ -38,7 +42,7 @@ def report_html(
         usage = Usage()
         for session in sessions:
             usage.count(session)
-    privacy = Privacy(usage)
+    privacy = Privacy(usage, sessions, names)
     masker = Masker(norms, privacy)
     networks = [plan_network(norms, View(role)) for role in [*roles_of(norms)[:MAX_GRAPHS], None]]
     # The clearest picture of one role is the best to open on.

@@ -20,8 +20,8 @@ _FILTERS: dict[str, Callable[[Learned], bool]] = {
 _TONES = {"approved": "green", "reworded": "green", "banned": "red", "abuse": "red"}
 _ADVICE = {
     "In use": "The most used first. Words in braces are filled in from the scene.",
-    "Withheld": "Wording that under three players share may be private, so it is not said. Nor is "
-    "abuse. Approve a line to let it be said.",
+    "Withheld": "Wording that under three players share may be private, so it is not said. Nor are "
+    "personal details or abuse. Approve a line to let it be said.",
     "Decided": "Your decisions are in lines.lock, and outlast relearning.",
 }
 
@@ -60,7 +60,8 @@ def _row(studio: Studio, line: Learned, holder: ui.element) -> None:
     async def decide(decision: Decision | None) -> None:
         with w.reporting():
             choices, texts = {line.id: decision}, {line.id: line.text}
-            await studio.decide(lambda folder: decide_lines(folder, choices, texts))
+            kin = {line.id: line.kin}
+            await studio.decide(lambda folder: decide_lines(folder, choices, texts, kin))
             # The list is made afresh only when the story has learned again, which takes a while.
             status, says = (decision.status, decision.say) if decision else ("undecided", "")
             says = line.text if status == "approved" else says

@@ -13,7 +13,8 @@ from offbook.memory.thread.learn.language import fit_language
 from offbook.memory.thread.learn.lines import Evidence, Line
 from offbook.memory.thread.learn.ranking import Played, fit_ranking
 from offbook.memory.thread.learn.recordings import Recording, starters_of
-from offbook.memory.thread.learn.templates import banned_lines, fit_templates
+from offbook.memory.thread.learn.slotting import slotting_of
+from offbook.memory.thread.learn.templates import fit_templates
 from offbook.memory.thread.learn.values import fit_valued, fit_wants
 from offbook.memory.thread.model import ThreadModel
 from offbook.memory.thread.moves import END, Move
@@ -34,8 +35,8 @@ def fit_thread(
     labels: Mapping[str, Sequence[str]],
     evidence: Evidence,
     progress: Callable[[str], None],
-) -> tuple[ThreadModel, set[str]]:
-    """Return the model, and the recorded lines whose templates the author banned."""
+) -> tuple[ThreadModel, Censor]:
+    """Return the model, and the censor with what has been learned about slots."""
     recordings = [Recording.of(*each) for each in zip(sample, weights, strict=True)]
     # With one thread each, sums come in one order, and the same logs give the same story.
     with threadpool_limits(1):
@@ -54,6 +55,8 @@ def fit_thread(
     # Steps are numbered as in the action traces, with an end before the first and after each.
     steps = [END, *(move for game in games for move in (*game.moves, END))]
     said = [None, *(line for found in lines for line in (*found, None))]
+    if censor.decisions:
+        censor = censor.knowing(slotting_of(recordings, language, lines))
     templates, step_template = fit_templates(steps, said, censor)
     model = ThreadModel(
         language,
@@ -70,7 +73,7 @@ def fit_thread(
         ),
         step_template=step_template,
     )
-    return model, banned_lines(said, censor) if censor.decisions else set()
+    return model, censor
 
 
 def _read(reader: Reader, recording: Recording, lines: Sequence[Line | None]) -> Played:

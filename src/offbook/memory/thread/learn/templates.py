@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -10,8 +11,8 @@ from offbook.memory.censor import Censor, line_id
 from offbook.memory.thread.learn.lines import Line
 from offbook.memory.thread.model import Template
 from offbook.memory.thread.moves import Move
-from offbook.memory.thread.slots import escape
 from offbook.memory.traces import NONE
+from offbook.words.abuse import is_abusive
 
 
 def fit_templates(
@@ -22,13 +23,14 @@ def fit_templates(
     for step, line in enumerate(lines):
         if line and line.template:
             uses[line.role, line.template].append((step, line))
+    may_name = cache(lambda words: censor.privacy.allows_line(words) and not is_abusive(words))
     templates: list[Template] = []
     numbers = np.full(len(lines), NONE, np.int32)
     for (role, recorded), said in sorted(uses.items(), key=lambda each: -len(each[1])):
         if not (text := censor.wording(role, recorded)):
             continue
         things = {
-            line.bound.thing: line.worded if censor.privacy.allows_line(line.worded) else ""
+            line.bound.thing: line.worded if may_name(line.worded) else ""
             for _, line in reversed(said)
             if line.bound.thing
         }
@@ -38,9 +40,3 @@ def fit_templates(
         id_ = line_id(role, recorded)
         templates.append(Template(id_, role, moves[step].kind, text, len(said), things, also))
     return templates, numbers
-
-
-def banned_lines(lines: Sequence[Line | None], censor: Censor) -> set[str]:
-    """Return the recorded lines whose template with slots the author has ruled out."""
-    slotted = (line for line in lines if line and line.template not in ("", escape(line.text)))
-    return {line.text for line in slotted if censor.bans(line.role, line.template)}
