@@ -53,6 +53,7 @@ def databases():
 def served(story, url, **options):
     """Give a server's process and port. It is ended with SIGKILL."""
     command = [sys.executable, "-m", "offbook", "serve", story, "--port", "0", "--database", url]
+    command.append("--trust-local")
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             yield process, int(process.stdout.readline().rpartition(":")[2].strip("/\n"))

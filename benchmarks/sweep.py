@@ -21,6 +21,7 @@ from sized import SIZES, write, write_inputs
 
 import offbook
 from offbook.lore.build.model import model_folder
+from offbook.server.access import Access
 from offbook.server.app import Server
 
 LOGS = "learned/logs/games.jsonl"
@@ -100,7 +101,8 @@ class Timings(defaultdict):
 
 def time_routes(timed, root, games):
     """Call the server over one connection, which stores each call in SQLite."""
-    server = Server(offbook.load(root / "learned.offbook"), f"sqlite:///{root}/play.sqlite")
+    story, url = offbook.load(root / "learned.offbook"), f"sqlite:///{root}/play.sqlite"
+    server = Server(story, url, Access(trust_local=True))
     with server.running() as link, closing(HTTPConnection(urlsplit(link).netloc)) as line:
 
         def ask(method, path, body=None):

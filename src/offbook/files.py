@@ -74,6 +74,12 @@ def unreadable(path: Path, error: OSError) -> OffbookError:
     return OffbookError("unreadable", cause, "Check the path.", Place(str(path)))
 
 
+def unwritable(path: Path, error: OSError) -> OffbookError:
+    cause = f"cannot write the file: {error.strerror}"
+    repair = "Check the path, its permissions and the free space."
+    return OffbookError("unwritable", cause, repair, Place(str(path)))
+
+
 def _not_utf8(path: Path, lines_before: int) -> OffbookError:
     repair = 'Save it as plain text in UTF-8, and not as "Unicode" (UTF-16) or "ANSI".'
     place = Place(str(path), lines_before + 1)
@@ -140,14 +146,15 @@ def find(path: Path, text: str, needle: str) -> Place:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, follow: bool = True) -> Iterator[Path]:
     """Yield a scratch path of the same name, which becomes `path` only if the block succeeds.
 
-    A file keeps its permissions, and a link stays a link. A device or a pipe is written to.
+    A file keeps its permissions. A link stays a link, unless it is not to be followed. A device
+    or a pipe is written to.
     """
     try:
         is_stream = path.is_char_device() or path.is_fifo()
-        target = path if is_stream else Path(os.path.realpath(path))
+        target = path if is_stream or not follow else Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=None if is_stream else target.parent, prefix=".offbook-") as at:
             scratch = Path(at, path.name)
@@ -160,9 +167,7 @@ def replacing(path: Path) -> Iterator[Path]:
                 shutil.copymode(target, scratch)
             scratch.replace(target)
     except OSError as error:
-        cause = f"cannot write the file: {error.strerror}"
-        repair = "Check the path, its permissions and the free space."
-        raise OffbookError("unwritable", cause, repair, Place(str(path))) from None
+        raise unwritable(path, error) from None
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
@@ -177,6 +182,15 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
 def _sync(path: Path) -> None:
     with path.open("r+b") as written:
         os.fsync(written.fileno())
+
+
+def version(path: Path) -> tuple[int, int, int] | None:
+    """Return a value that changes when a file does, or None if there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ino
 
 
 def cache_folder() -> Path:

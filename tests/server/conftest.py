@@ -23,11 +23,12 @@ def url(request, tmp_path):
 
 @pytest.fixture
 def serve(url, restaurant):
-    """Start a server on the test's database, and return a client on the same machine."""
+    """Start a server on the test's database, and return a trusted client on the same machine."""
     with ExitStack() as stack:
 
         def start(story=restaurant, access=None, folder=None, **limits):
-            server = Server(story, url, access or Access(token=TOKEN), Limits(**limits), folder)
+            access = access or Access(token=TOKEN, trust_local=True)
+            server = Server(story, url, access, Limits(**limits), folder)
             stack.callback(server.close)
             client = TestClient(server.app, "http://127.0.0.1", client=("127.0.0.1", 1))
             client.server = server

@@ -68,14 +68,34 @@ def rank(access, headers, peer="127.0.0.1", version="1.1"):
     ],
 )
 def test_who_is_asking(options, headers, expected):
-    assert rank(Access(token=TOKEN, **options), headers) == expected
+    is_private = not {"host", "public"} & options.keys()
+    assert rank(Access(token=TOKEN, trust_local=is_private, **options), headers) == expected
+    untrusted = Rank.PLAYER if expected is Rank.GAME else expected
+    assert rank(Access(token=TOKEN, **options), headers) == untrusted
+
+
+def test_a_request_that_bears_no_mark_of_a_proxy_has_no_rights_by_default(serve):
+    path = start(client := serve(access=Access(token=TOKEN)))
+    for call in ({"set": {"variable": "gold", "value": 9}}, {"save": True}, {"facts": "knows"}):
+        assert refused(client.post(path, json=call)) == (403, "not-for-players")
+        ok(client.post(path, json=call, headers=AUTHOR))
+    ok(client.post(path, json={"say": "hi"}))
 
 
 def test_a_plain_proxy_or_another_machine_is_a_player():
-    assert rank(Access(), {}, version="1.0") == rank(Access(), {}, "192.0.2.1") == Rank.PLAYER
+    access = Access(trust_local=True)
+    assert rank(access, {}, version="1.0") == rank(access, {}, "192.0.2.1") == Rank.PLAYER
 
 
-@pytest.mark.parametrize("options", [{"token": "short"}, {"public": "play.example.org"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"token": "short"},
+        {"public": "play.example.org"},
+        PUBLIC | {"trust_local": True},
+        {"host": "0.0.0.0", "trust_local": True},
+    ],
+)
 def test_bad_options_are_refused(options):
     with pytest.raises(offbook.OffbookError, match="bad-option"):
         Access(**options)

@@ -8,9 +8,10 @@ import sys
 import pytest
 
 import offbook
-from offbook.authoring import upkeep
+from offbook.authoring import story_logs
+from offbook.authoring.forgetting import forget_everywhere
 from offbook.authoring.listing import lines_in_logs
-from offbook.authoring.upkeep import add_logs, forget_player
+from offbook.authoring.upkeep import add_logs
 from offbook.build.decisions import record_decision
 from offbook.errors import OffbookError
 from offbook.logs.read import read_sessions
@@ -34,6 +35,11 @@ def written(path, text):
 
 def lines(folder):
     return [row.text for each in read_sessions([folder / "logs"]) for row in each.events]
+
+
+def forget_player(folder, player):
+    (done := forget_everywhere(folder, player)).check()
+    return done.sessions
 
 
 def log(player, rows=1):
@@ -100,11 +106,11 @@ def test_one_bad_log_adds_nothing(folder, tmp_path):
 def test_a_log_that_grows_meanwhile_loses_no_row(folder, monkeypatch):
     path = written(folder / "logs" / "a.csv", log("p") + "2,say,a,hi,q\n")
 
-    def copy_and_record(*arguments, copy=upkeep.copy_without):
+    def copy_and_record(*arguments, copy=story_logs.copy_without):
         copy(*arguments)
         written(path, path.read_text() + "3,say,a,new,r\n")
 
-    monkeypatch.setattr(upkeep, "copy_without", copy_and_record)
+    monkeypatch.setattr(story_logs, "copy_without", copy_and_record)
     with pytest.raises(OffbookError, match="log-changed"):
         forget_player(folder, "p")
     assert lines(folder) == ["I am p", "hi", "new"]

@@ -1,10 +1,14 @@
 """A story's ratings.csv: how typical people found its sessions, for `calibrate`."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from pathlib import Path
 
 from offbook.authoring.sheets import change_rows
+from offbook.authoring.story_logs import settle_names
+from offbook.errors import OffbookError
 from offbook.files import replacing
+from offbook.locks import locking
 from offbook.logs.columns import Table
 from offbook.logs.formulas import is_formula
 from offbook.logs.tables import read_table
@@ -26,8 +30,11 @@ def own_ratings(folder: Path) -> dict[str, float]:
     return {s: given[r] for s, given in ratings.items() for r in ("", AUTHOR) if r in given}
 
 
+@locking()
 def rate(folder: Path, session: str, rating: int | None) -> None:
     """Record the author's rating of a session, or with None remove it. Others' stay."""
+    with suppress(OffbookError):  # a game can be rated while the logs cannot be read
+        settle_names(folder)
     path = folder / RATINGS
     if not path.exists() or not _table(path).columns:
         with replacing(path) as scratch:
@@ -44,6 +51,7 @@ def rate(folder: Path, session: str, rating: int | None) -> None:
     change_rows(table, earlier, added)
 
 
+@locking()
 def drop_ratings(folder: Path, sessions: Collection[str]) -> None:
     """Remove everyone's ratings of some sessions."""
     if (path := folder / RATINGS).exists():

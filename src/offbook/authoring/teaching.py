@@ -21,6 +21,7 @@ from offbook.hearing.teach.misses import Miss, group_misses
 from offbook.hearing.teach.report import Report
 from offbook.hearing.teach.template_file import TEMPLATES, rewritten
 from offbook.loading import quietly
+from offbook.locks import locking
 from offbook.logs.folders import Paths
 from offbook.logs.formats import unpacked_bytes
 from offbook.logs.read import read_sessions
@@ -38,6 +39,7 @@ ACCEPTED = "accepted.txt"  # a hash of each example that came from a player
 _SETTING = re.compile(r"""(?m)^([ \t]*["']?encoder["']?[ \t]*=[ \t]*)(?:true|false)""")
 
 
+@locking(may_be_new=True)
 def teach(
     examples: str | Path,
     folder: str | Path,
@@ -107,6 +109,7 @@ def misses_in(story: Story, sessions: Iterable[Session], role: str | None = None
     return group_misses(missed, story.hearer.listener, story.encoder)
 
 
+@locking()
 def accept_misses(folder: Path, misses: Sequence[Miss], chosen: Mapping[str, str | None]) -> int:
     """Add groups' lines to a folder's examples, and return how many were new.
 

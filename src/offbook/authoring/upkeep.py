@@ -1,29 +1,29 @@
-"""Learning goes on: adding logs to a story folder, and forgetting a player."""
+"""Learning goes on: adding logs to a story folder, so that it has each session once."""
 
+import re
 import shutil
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable
-from hashlib import blake2b
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-import msgspec
-
-from offbook.authoring.listing import lines_in_logs
-from offbook.build import cache
-from offbook.build.decisions import read_decisions, record_decision
-from offbook.build.sources import logs_of, read_settings
-from offbook.errors import OffbookError, Place, unknown
+from offbook.authoring.forgotten import digest, forgotten_in
+from offbook.authoring.story_logs import Log, as_written, log_paths, named
+from offbook.build.sources import read_settings
+from offbook.errors import OffbookError, Place
 from offbook.events import Session
-from offbook.files import is_litter, read_text, replacing, write_files
+from offbook.files import is_litter, replacing
+from offbook.locks import locking
+from offbook.logs.folders import Names
 from offbook.logs.formats import READABLE, is_log_name, log_format, stem
+from offbook.logs.kept_names import Named, keep_names, read_names
 from offbook.logs.mapping import Columns, checked, sources
 from offbook.logs.messages import is_chat
-from offbook.logs.read import log_files, read_rows, read_sessions
+from offbook.logs.read import log_files, read_rows
 from offbook.logs.remove import copy_without
 from offbook.logs.write import write_log
 
-FORGOTTEN = "forgotten.txt"  # a hash of the id of each forgotten player or recorded game
-UNFINISHED = ".forgetting"  # the lines that lines.lock quoted when a `forget` began
+_RECORDED = re.compile("[0-9a-f]{12}")  # the server's name for a game
 
 
 def story_folder(story: str | Path, may_be_new: bool = False) -> Path:
@@ -36,52 +36,119 @@ def story_folder(story: str | Path, may_be_new: bool = False) -> Path:
     raise OffbookError("not-a-folder", cause, repair, Place(str(story)))
 
 
+@locking(may_be_new=True)
 def add_logs(folder: Path, logs: Iterable[Path], columns: Columns | None = None) -> dict[Path, int]:
     """Copy logs into a story, and return how many sessions each copy has.
 
-    Sessions that the story has already are left out, as are those of forgotten players. A
-    transcript, or a log that needs `columns`, is stored in Offbook's own form.
+    Sessions that the story has already are left out, as are those of forgotten players. One that
+    has gone on since takes the place of its earlier copy. A transcript, or a log that needs
+    `columns`, is stored in Offbook's own form.
     """
-    own = checked(read_settings(folder).columns)
-    mapping = checked({**own, **(columns or {})})
-    held, talks = set[str](), Counter[str]()
-    for each in (each for path in logs_of(folder) for each in read_sessions([path], own)):
-        held.add(_digest(each))
-        talks[_talk(each)] += 1
-    is_forgotten = forgotten_in(folder)
-    plans = []
+    held = _Holdings(folder)
+    mapping, is_forgotten = checked({**held.columns, **(columns or {})}), forgotten_in(folder)
+    plans: dict[Path, tuple[Path, set[str], bool]] = {}
     for path in log_files(logs):  # all are read first, so that a bad one adds nothing
         is_transcript = _is_transcript(path, mapping)
-        fresh, unwanted, seen = 0, set(), Counter[str]()
-        for each in read_sessions([path], mapping):
-            digest, talk = _digest(each), _talk(each)
-            seen[talk] += 1
+        as_is = mapping == held.columns and is_log_name(path) and not is_transcript
+        target, ids, seen = _free_name(folder, path, as_is, plans), set(), Counter[str]()
+        for each in as_written(path, mapping):
+            ids.add(each.id)
+            seen[talk := _talk(each)] += 1
             # A transcript's ids may come from its file's name, so only its rows can tell a copy.
-            is_held = seen[talk] <= talks[talk] if is_transcript else digest in held
-            if is_held or is_forgotten(each):
-                unwanted.add(each.id)
-            else:
-                fresh += 1
-                held.add(digest)
-                talks[talk] += 1
-        as_is = mapping == own and is_log_name(path) and not is_transcript
-        plans += [(path, fresh, unwanted, as_is)] if fresh else []
-    return {
-        _store(path, folder, unwanted, mapping, as_is=as_is): fresh
-        for path, fresh, unwanted, as_is in plans
-    }
+            is_copy = seen[talk] <= held.talks[talk] if is_transcript else held.has(each)
+            if not is_copy and not is_forgotten(each):
+                held.add(target, each)
+        if target in held.added:
+            plans[target] = path, ids, as_is
+    held.name_the_added()
+    for target, (path, ids, as_is) in plans.items():
+        if wanted := held.added[target]:
+            _store(path, target, ids - wanted.keys(), mapping, as_is=as_is)
+    held.drop_the_outgrown()
+    return {target: len(wanted) for target, wanted in held.added.items() if wanted}
 
 
-def forgotten_in(folder: Path) -> Callable[[Session], bool]:
-    """Return a test of whether a session must stay out of a story's logs."""
-    forgotten = _listed(folder / FORGOTTEN)
-    return lambda each: not forgotten.isdisjoint([_game(each), *map(_digest, _players(each))])
+@locking()
+def export_into_logs(folder: Path, path: Path, games: Collection[Session]) -> None:
+    """Write one of a story's logs, and take earlier copies of its games out of the others."""
+    held = _Holdings(folder, but=path)
+    for game in games:
+        held.add(path, game)
+    held.name_the_added()
+    write_log(path, (row for game in games for row in game.events))
+    held.drop_the_outgrown()
 
 
-def forget_games(folder: Path, games: Iterable[Session]) -> None:
-    """Keep some recorded games out of a story's logs for good, whatever export holds them."""
-    ids = _listed(folder / FORGOTTEN).union(map(_game, games))
-    write_files({folder / FORGOTTEN: _listing(ids)})
+class _Holdings:
+    """The sessions in a story's logs, and those that are about to join them."""
+
+    def __init__(self, folder: Path, but: Path | None = None) -> None:
+        self.columns = checked(read_settings(folder).columns)
+        self.talks = Counter[str]()
+        self.added: dict[Path, Named] = defaultdict(dict)  # "" for a name that is yet to be given
+        self._folder, self._digests = folder, set[str]()
+        self._courses: dict[str, dict[Path, bytes]] = defaultdict(dict)  # by id
+        self._outgrown: dict[Path, set[str]] = defaultdict(set)
+        self._logs = {x: Log(folder, x, self.columns) for x in log_paths(folder) if x != but}
+        ids = {path: [*self._noted(path, log)] for path, log in self._logs.items()}
+        self._names = named(Names([*ids]), ids)
+        self._recorded = read_names(folder)
+
+    def has(self, session: Session) -> bool:
+        """Whether the story has this session, or as much of the same game."""
+        course = _course(session)
+        others = self._courses.get(session.id, {}).values() if course is not None else ()
+        return digest(session) in self._digests or any(x.startswith(course or b"") for x in others)
+
+    def add(self, target: Path, session: Session) -> None:
+        id_, course = session.id, _course(session)
+        name = self._recorded.get(target, {}).get(id_, "")
+        for path, earlier in [*self._courses[id_].items()] if course is not None else ():
+            log = self._logs.get(path)
+            if (course or b"").startswith(earlier) and (not log or log.is_own):
+                del self._courses[id_][path]
+                given = (self._names if log else self.added)[path].pop(id_)
+                name = name or given
+                if log:
+                    self._outgrown[path].add(id_)
+        self.added[target][id_] = name
+        self._note(target, session)
+
+    def name_the_added(self) -> None:
+        """Record every name. None is given out again, since a rating may still go by it."""
+        every = (*self._recorded.values(), *self._names.values(), *self.added.values())
+        names = Names([*self._logs, *self.added], (x for each in every for x in each.values()))
+        new = {path: [x for x in own if not own[x]] for path, own in self.added.items()}
+        for path, given in named(names, new).items():
+            self.added[path] |= given
+        keep_names(self._folder, self._names | self.added)
+
+    def drop_the_outgrown(self) -> None:
+        for path, ids in self._outgrown.items():
+            self._logs[path].remove(ids, is_all=not self._names[path])
+
+    def _noted(self, path: Path, sessions: Iterable[Session]) -> Iterator[str]:
+        for session in sessions:
+            self._note(path, session)
+            yield session.id
+
+    def _note(self, path: Path, session: Session) -> None:
+        self._digests.add(digest(session))
+        self.talks[_talk(session)] += 1
+        if (course := _course(session)) is not None:
+            self._courses[session.id][path] = course
+
+
+def _course(session: Session) -> bytes | None:
+    """Return a mark for each row, so that a game's start is the start of the whole game's marks.
+
+    With no player and an id such as `1`, two that open alike may be different games, and get none.
+    Characters' lines are passed over, since `forget` takes some out.
+    """
+    rows = session.events
+    if not _RECORDED.fullmatch(session.id) and not any(row.player for row in rows):
+        return None
+    return array("q", [hash(x) for x in rows if not (x.generated and x.kind == "say")]).tobytes()
 
 
 def _is_transcript(path: Path, columns: Columns) -> bool:
@@ -91,115 +158,30 @@ def _is_transcript(path: Path, columns: Columns) -> bool:
     return bool(first and is_chat(sources(first.headings, columns)))
 
 
-def _store(
-    path: Path, folder: Path, unwanted: Collection[str], columns: Columns, *, as_is: bool
-) -> Path:
+def _free_name(folder: Path, path: Path, as_is: bool, planned: Iterable[Path]) -> Path:
     name = path.name if as_is else f"{stem(path)}.jsonl"
     name = f"log{name}" if is_litter(name) else name  # a folder's hidden files are not read
+    taken = {each.name.casefold() for each in planned}  # some systems ignore case
     target, number = folder / "logs" / name, 1
-    while target.exists():
+    while target.exists() or target.name.casefold() in taken:
         number += 1
         target = target.with_name(f"{number}-{name}")
+    return target
+
+
+def _store(
+    path: Path, target: Path, unwanted: Collection[str], columns: Columns, *, as_is: bool
+) -> None:
     if not as_is:
-        wanted = (each for each in read_sessions([path], columns) if each.id not in unwanted)
+        wanted = (each for each in as_written(path, columns) if each.id not in unwanted)
         write_log(target, (event for each in wanted for event in each.events))
-        return target
+        return
     with replacing(target) as scratch:
         if unwanted:
             copy_without(path, unwanted, columns, scratch)
         else:
             shutil.copyfile(path, scratch)
-    return target
-
-
-def forget_player(folder: Path, player: str) -> int:
-    """Remove each session that a player took part in, and return how many there were.
-
-    If it is stopped midway, every log is whole, and running it again finishes the work.
-    """
-    columns = checked(read_settings(folder).columns)
-    players: set[str] = set()
-    plans = []
-    for path in logs_of(folder):
-        theirs, others, version = set(), 0, _version(path)
-        for session in read_sessions([path], columns):
-            players |= (present := _players(session))
-            if player in present:
-                theirs.add(session.id)
-            else:
-                others += 1
-        plans += [(path, version, theirs, others)] if theirs else []
-    forgotten = _listed(folder / FORGOTTEN)
-    if not plans and _digest(player) not in forgotten:
-        raise unknown("player", player, players)
-    quoted = _quoted_lines(folder) | _listed(folder / UNFINISHED)
-    lists = {FORGOTTEN: forgotten | {_digest(player)}, UNFINISHED: quoted}
-    write_files({folder / name: _listing(ids) for name, ids in lists.items()})
-    cache.forget(folder)
-    for leftover in [*folder.glob("logs/**/.offbook-*")]:  # of a killed command, with their rows
-        shutil.rmtree(leftover, ignore_errors=True)
-    for path, version, theirs, others in plans:
-        _remove(path, version, theirs, columns, is_all=not others)
-    for id_ in sorted(quoted - _quoted_lines(folder)):
-        record_decision(folder, id_, None)
-    (folder / UNFINISHED).unlink()
-    return sum(len(theirs) for _, _, theirs, _ in plans)
-
-
-def _remove(
-    path: Path, version: tuple[int, int], sessions: set[str], columns: Columns, *, is_all: bool
-) -> None:
-    def check_unchanged() -> None:
-        if _version(path) != version:
-            cause = "the log was written to meanwhile, so it is left as it is"
-            repair = "Stop whatever writes to it, and run this again."
-            raise OffbookError("log-changed", cause, repair, Place(str(path)))
-
-    if is_all:
-        check_unchanged()
-        for each in (path.resolve(), path):  # they differ if the log is a link
-            each.unlink(missing_ok=True)
-        return
-    with replacing(path) as scratch:
-        copy_without(path, sessions, columns, scratch)
-        check_unchanged()
-
-
-def _version(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_size, status.st_mtime_ns
-
-
-def _listed(path: Path) -> set[str]:
-    return set(read_text(path).split()) if path.exists() else set()
-
-
-def _listing(ids: Iterable[str]) -> bytes:
-    return "\n".join([*sorted(ids), ""]).encode()
-
-
-def _quoted_lines(folder: Path) -> set[str]:
-    """Return the lines of the logs that lines.lock repeats."""
-    quoted = {id_ for id_, each in read_decisions(folder).items() if each.was or each.say}
-    has_any = quoted and logs_of(folder)
-    return (
-        quoted.intersection(line.id for line in lines_in_logs(folder, lambda _: None))
-        if has_any
-        else set()
-    )
-
-
-def _players(session: Session) -> set[str]:
-    return {row.player for row in session.events if row.player}
-
-
-def _game(session: Session) -> str:
-    return _digest(["game", session.id])  # unlike the hash of a player with the same id
 
 
 def _talk(session: Session) -> str:
-    return _digest([(row.time, str(row), row.player) for row in session.events])
-
-
-def _digest(value: object) -> str:
-    return blake2b(msgspec.json.encode(value), digest_size=16).hexdigest()
+    return digest([(row.time, str(row), row.player) for row in session.events])

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import parse_toml, read_toml
+from offbook.locks import locking
 from offbook.lore.build.lock import read_lock, write_lock
 from offbook.memory.censor import Decision
 
@@ -27,6 +28,7 @@ def read_decisions(folder: Path) -> dict[str, Decision]:
     return read_toml(path, _Head).learned if read_lock(path).text else {}
 
 
+@locking()
 def decide_lines(
     folder: Path, choices: Mapping[str, Decision | None], texts: Mapping[str, str]
 ) -> None:
@@ -40,11 +42,13 @@ def decide_lines(
         record_decision(folder, id_, decision)
 
 
+@locking()
 def record_decision(folder: Path, id_: str, decision: Decision | None) -> None:
     """Write one decision on a learned line, or with None remove it."""
     _record(folder / LOCK, "learned", id_, msgspec.to_builtins(decision) or {})
 
 
+@locking()
 def decide_question(folder: Path, id_: str, **fields: str | bool) -> None:
     """Write one decision on a line of lore, or with no fields remove it. Its `note` stays."""
     if earlier := read_lock(folder / LOCK).decisions.get(id_):

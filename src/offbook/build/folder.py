@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from offbook.build.cache import remembered
+from offbook.build.cache import forget, remembered
 from offbook.build.counts import Counts, count
 from offbook.build.decisions import read_decisions
 from offbook.build.lasting import earlier_ids, renamed
@@ -24,8 +24,9 @@ from offbook.build.sources import (
 from offbook.build.taught import check_beats, rules_and_examples, written_rules
 from offbook.drama.compiler.compile import Compiler
 from offbook.errors import OffbookError, Place, unknown
-from offbook.files import files_in, find, read_text
+from offbook.files import files_in, find, read_text, version
 from offbook.hearing.teach.examples import EXAMPLES
+from offbook.logs.kept_names import kept_names
 from offbook.logs.read import read_sessions
 from offbook.lore import model
 from offbook.lore.ask.model import Voice
@@ -166,7 +167,13 @@ def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progre
             decisions,
         )
 
-    return remembered(folder, logs, (bearing, meaning, rules.lists, decisions), learn)
+    names = [{k: v for k, v in each.items() if k != v} for each in kept_names(logs).values()]
+    choices = bearing, meaning, rules.lists, decisions, [*filter(None, names)]
+    before = [*map(version, logs)]
+    story = remembered(folder, logs, choices, learn)
+    if [*map(version, logs)] != before:  # a player may have been forgotten meanwhile
+        forget(folder)
+    return story
 
 
 def _with_lore(story: BuiltStory, lore: model.Lore | None, root: Path) -> BuiltStory:

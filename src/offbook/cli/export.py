@@ -7,6 +7,7 @@ import typer
 from offbook import export as exporting
 from offbook.cli.common import StoryArgument, console, open_story, printable, working
 from offbook.loading import locate
+from offbook.locks import locked
 
 
 def export(
@@ -26,11 +27,12 @@ def export(
     ] = "",
 ) -> None:
     """Write a story for other tools, translators and voice actors. No translation is lost."""
-    loaded, source = open_story(story), locate(story)
-    with working() as show:
-        show("Exporting")
-        folder = source if source.is_dir() else None
-        done = exporting.export(loaded, to, output, folder=folder, locale=locale)
+    folder = source if (source := locate(story)).is_dir() else None
+    with locked(folder):  # from the start, or a line that is forgotten meanwhile would be written
+        loaded = open_story(story)
+        with working() as show:
+            show("Exporting")
+            done = exporting.export(loaded, to, output, folder=folder, locale=locale)
     console.print(printable(f"Wrote {done.path}. {done.summary}"))
     if done.left_out:
         console.print(printable("\n  ".join(["Not carried over:", *done.left_out])))

@@ -8,8 +8,10 @@ import typer
 from offbook.cli.common import console, open_story, printable
 from offbook.errors import OffbookError, Place
 from offbook.files import write_files
+from offbook.locks import locking
 
 
+@locking()
 def ids(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A story folder.")]) -> None:
     """Write each line's, choice's and reaction's id beside it, so that rewording keeps it."""
     from offbook.build.folder import unwritten_ids

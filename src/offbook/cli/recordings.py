@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from msgspec.structs import asdict
 
-from offbook.cli.common import JsonOption, StoryArgument, console, emit, printable
+from offbook.cli.common import JsonOption, StoryArgument, console, emit, errors, printable
 from offbook.cli.serve import DatabaseOption
 from offbook.errors import OffbookError, Place, missing_extra
+from offbook.events import Session
+from offbook.locks import locked
 from offbook.logs.write import check_log_name
 from offbook.server.location import default_database, default_file
 
@@ -31,11 +33,14 @@ def recordings(
     """List the games that `serve` has recorded, with their surveys, or export them as a log."""
     if output:
         check_log_name(output)
-    with _opened(story, database) as found:
+    folder = Path(story) if output and Path(story).is_dir() else None
+    with locked(folder), _opened(story, database) as found:
         games = found.games() if found else []
-    if output:
-        _export([game for game in games if all_ or game.is_complete], len(games), output)
-    elif json:
+        if output:
+            wanted = [game.session for game in games if all_ or game.is_complete]
+            _export(wanted, len(games), output, folder)
+            return
+    if json:
         for game in games:
             emit(asdict(game) | {"session": game.session.id})
     else:
@@ -55,12 +60,15 @@ def forget(
 
     folder = Path(story) if Path(story).is_dir() else None
     with _opened(story, database) as found:
-        games = found.forget(player, folder) if found else 0
-    if found and not games and not folder:
-        repair = f"`offbook recordings {story}` lists them."
-        raise OffbookError("unknown-player", "no game has that player", repair)
-    removed = games or forget_everywhere(story_folder(story), player)
-    console.print(f"Removed {removed:,} sessions. Build again any .offbook file made before now.")
+        if found:
+            done = found.forget(player, folder)
+        else:
+            done = forget_everywhere(story_folder(story), player)
+    for note in done.notes:
+        errors.print(printable(note))
+    done.check()
+    advice = "Build again any .offbook file made before now."
+    console.print(f"Removed {done.sessions:,} sessions. {advice}")
 
 
 @contextmanager
@@ -77,20 +85,25 @@ def _opened(story: str, url: str | None) -> Iterator["Recordings | None"]:
         yield Recordings(database)
 
 
-def _export(games: "list[Recorded]", total: int, path: Path) -> None:
+def _export(games: list[Session], total: int, path: Path, folder: Path | None) -> None:
     if not games:
         repair = "Add --all for the unfinished ones." if total else "Record some with `serve`."
         raise OffbookError("no-games", "there is no complete game to write", repair)
-    from offbook.logs.read import read_sessions
+    from offbook.authoring.story_logs import as_written
+    from offbook.authoring.upkeep import export_into_logs
     from offbook.logs.write import write_log
 
-    names = {game.session.id for game in games}
-    if path.exists() and any(each.id not in names for each in read_sessions([path])):
+    names = {game.id for game in games}
+    if path.exists() and any(each.id not in names for each in as_written(path, {})):
         cause = "the file has sessions that this export would not bring back"
         raise OffbookError(
             "would-overwrite", cause, "Name another, or delete it.", Place(str(path))
         )
-    write_log(path, (row for game in games for row in game.session.events))
+    real = path.parent.resolve() / path.name
+    if folder and real.is_relative_to(logs := (folder / "logs").resolve()):
+        export_into_logs(folder, folder / "logs" / real.relative_to(logs), games)
+    else:
+        write_log(path, (row for game in games for row in game.events))
     console.print(printable(f"Wrote {len(games):,} of {total:,} games to {path}."))
 
 

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +12,7 @@ import typer
 
 from offbook.cli.common import StoryArgument, TrustOption, console, open_story, printable
 from offbook.errors import missing_extra
+from offbook.loading import load
 from offbook.server.location import default_database
 
 DatabaseOption = Annotated[
@@ -34,6 +36,13 @@ def serve(
     origin: Annotated[
         list[str] | None, typer.Option(metavar="URL", help="A site whose pages may call.")
     ] = None,
+    trust_local: Annotated[
+        bool,
+        typer.Option(
+            "--trust-local",
+            help="Let programs on this machine set, save and load with no token. Use no proxy.",
+        ),
+    ] = False,
     max_scenes: Annotated[int, typer.Option(min=1, help="How many may be open.")] = 5000,
     trust_logs: TrustOption = False,
 ) -> None:
@@ -47,10 +56,11 @@ def serve(
         from offbook.server.limits import Limits
 
     token = os.environ.get("OFFBOOK_TOKEN") or None
-    access = Access(host, public, origin or (), token)
+    access = Access(host, public, origin or (), token, trust_local)
     loaded, folder = open_story(story, trust_logs), Path(story) if Path(story).is_dir() else None
     url = database or default_database(story)
-    server = Server(loaded, url, access, Limits(open_scenes=max_scenes), folder)
+    reopen = partial(load, folder, trust_logs=trust_logs) if folder else None
+    server = Server(loaded, url, access, Limits(open_scenes=max_scenes), folder, reopen)
     with server.listening(port) as (running, listener, link), suppress(KeyboardInterrupt):
         console.print(printable(f"Players:  {link}\nAPI:      {link}docs"))
         if public:

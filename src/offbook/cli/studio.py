@@ -24,7 +24,7 @@ def studio(
     ] = "127.0.0.1",
     playtest_port: Annotated[
         int | None,
-        typer.Option(min=0, max=65535, help="Their port: any free one, or with --public, 8000."),
+        typer.Option(min=0, max=65535, help="Their port: the last one, or with --public, 8000."),
     ] = None,
     public: Annotated[
         str | None, typer.Option(metavar="URL", help="Their address, behind a tunnel or proxy.")

@@ -13,6 +13,7 @@ from offbook.export.ink import to_ink
 from offbook.export.program import MARK
 from offbook.export.yarn import to_yarn
 from offbook.files import write_files
+from offbook.locks import locking
 from offbook.story.locales.build import phrase_key, read_translations
 from offbook.story.locales.catalogue import catalogue
 from offbook.story.locales.model import nearest_locale
@@ -32,6 +33,7 @@ class Exported(NamedTuple):
     left_out: tuple[str, ...] = ()  # what the format cannot carry
 
 
+@locking()
 def export(
     story: Story, to: Format, path: str | Path, *, folder: Path | None = None, locale: str = ""
 ) -> Exported:

@@ -10,6 +10,7 @@ from pathlib import Path
 from offbook.errors import OffbookError, Place
 from offbook.files import is_litter, unreadable
 from offbook.logs.formats import FOREIGN, READABLE, chunks, is_log_name, listed, log_format
+from offbook.logs.kept_names import kept_names
 from offbook.logs.transcript import opens_as_transcript
 
 Paths = str | Path | Iterable[str | Path]  # one or several
@@ -65,25 +66,35 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
 
 
 class Names:
-    """Gives each session an id that no other has. Files must come in order."""
+    """Gives each session an id that no other has. Files must come in order.
 
-    def __init__(self, files: Sequence[Path]) -> None:
-        self._files = files
+    Those of a story's logs keep the names that it has recorded. No other gets one of those, or of
+    the `reserved`.
+    """
+
+    def __init__(self, files: Sequence[Path], reserved: Iterable[str] = ()) -> None:
+        self._files, self._kept = files, kept_names(files)
+        self._reserved = {*reserved, *(x for each in self._kept.values() for x in each.values())}
         self._taken: set[str] = set()
 
     def claim(self, path: Path, ids: Iterable[str]) -> dict[str, str]:
-        """Take all of a file's ids, and return new ones for those that an earlier file used."""
-        ids = list(ids)
-        collisions = [name for name in ids if name in self._taken]
-        self._taken.update(ids)
+        """Take all of a file's ids, and return the names of those that go by another."""
+        kept, renamed, collisions = self._kept.get(path, {}), {}, []
+        for id_ in ids:
+            name = kept.get(id_, id_)
+            if name in self._taken or (name in self._reserved and id_ not in kept):
+                collisions.append(id_)
+                continue
+            self._taken.add(name)
+            if name != id_:
+                renamed[id_] = name
         label = self._label(path) if collisions else ""
-        renamed = {}
-        for name in collisions:
-            fresh = name
-            while fresh in self._taken:
+        for id_ in collisions:
+            fresh = id_
+            while fresh in self._taken or fresh in self._reserved:
                 fresh = f"{label}:{fresh}"
             self._taken.add(fresh)
-            renamed[name] = fresh
+            renamed[id_] = fresh
         return renamed
 
     @cached_property

@@ -1,8 +1,10 @@
-"""Copying a log without some sessions, and with every other row and column as it was."""
+"""Copying a log without some sessions or lines, and with every other row and column as it was."""
 
 from collections.abc import Collection, Iterator
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from offbook.logs.formats import READABLE, line_blocks, log_format
 from offbook.logs.jsonl import json_items
@@ -10,11 +12,28 @@ from offbook.logs.mapping import Columns
 from offbook.logs.read import read_rows
 from offbook.logs.write import packing
 
+_TRUE = ("true", "yes", "1", "1.0")
 
-def copy_without(path: Path, sessions: Collection[str], columns: Columns, target: Path) -> None:
+
+class Said(NamedTuple):
+    """A line of a character's."""
+
+    line_id: str
+    text: str
+
+
+def copy_without(
+    path: Path,
+    sessions: Collection[str],
+    columns: Columns,
+    target: Path,
+    said: Collection[Said] = (),
+) -> None:
     """Write `target`, in the format of `path`. That is no transcript, which names no players."""
     form = log_format(path, READABLE)
-    rows = _rows(path, sessions, columns)
+    # A conversation is many rows on one line, which goes only if they all do.
+    by_line = groupby(_rows(path, sessions, said, columns), itemgetter(0))
+    rows = ((line, all(is_gone for _, is_gone in own)) for line, own in by_line)
     with packing(target) as file:
         if form == "parquet":
             from offbook.logs import parquet
@@ -30,10 +49,17 @@ def copy_without(path: Path, sessions: Collection[str], columns: Columns, target
             file.writelines(_kept_lines(path, rows, rows_span_lines=form != "jsonl"))
 
 
-def _rows(path: Path, sessions: Collection[str], columns: Columns) -> Iterator[tuple[int, bool]]:
+def _rows(
+    path: Path, sessions: Collection[str], said: Collection[Said], columns: Columns
+) -> Iterator[tuple[int, bool]]:
     """Yield the line that each row starts on, and whether the row must go."""
     for table in read_rows(path, columns):
-        is_gone = (cell.strip() in sessions for cell in table.column("session"))
+        cells = zip(*map(table.column, ("session", "generated", "line_id", "text")), strict=True)
+        is_gone = (
+            session.strip() in sessions
+            or ((id_.strip(), text) in said and flag.strip().lower() in _TRUE)
+            for session, flag, id_, text in cells
+        )
         yield from zip(table.lines, is_gone, strict=True)
 
 
@@ -43,7 +69,7 @@ def _kept_lines(
     row, is_gone = next(rows, None), False
     for number, line in enumerate(chain.from_iterable(line_blocks(path, keep_mark=True)), 1):
         is_gone &= rows_span_lines
-        while row and row[0] == number:  # a conversation is many rows on one line
+        if row and row[0] == number:
             is_gone, row = row[1], next(rows, None)
         if not is_gone:
             yield line

@@ -21,14 +21,15 @@ _RELAYED = frozenset(
 
 class Rank(IntEnum):
     PLAYER = 0  # plays, and sees only what a player of the story would
-    GAME = 1  # a program on this machine: it may also set facts, save and load
+    GAME = 1  # a trusted program on this machine: it may also set facts, save and load
     AUTHOR = 2  # has the token: it may also ask why, and read or delete recorded games
 
 
 class Access:
     """`host` is where the server listens, and `public` the URL of a proxy or tunnel before it.
 
-    Pages of the `origins` may call it too. With no `token`, one is made up.
+    Pages of the `origins` may call it too. With no `token`, one is made up. A proxy can look just
+    like a program on this machine, so those are games only with `trust_local`.
     """
 
     def __init__(
@@ -37,14 +38,18 @@ class Access:
         public: str | None = None,
         origins: Iterable[str] = (),
         token: str | None = None,
+        trust_local: bool = False,
     ) -> None:
+        if trust_local and (public or not _is_loopback(host)):
+            cause = "--trust-local is for a server that only this machine can reach"
+            raise OffbookError("bad-option", cause, "Leave it out, and give your game the token.")
         if token is not None and len(token) < _TOKEN_LENGTH:
             cause = f"the token has under {_TOKEN_LENGTH} characters"
             raise OffbookError("bad-option", cause, "Give a long random one, or none.")
         self.host, self.public = host, public
         self.token = token or secrets.token_urlsafe(24)
         self.origins = [_origin(url) for url in (*origins, *filter(None, [public]))]
-        self.is_shared = bool(public) or not _is_loopback(host)
+        self._trusts_local = trust_local
         self._names = {host.lower(), "localhost", public and urlsplit(public).hostname}
         if not _is_loopback(host):
             self._names |= {(own := socket.gethostname().lower()), f"{own}.local"}
@@ -58,10 +63,10 @@ class Access:
                 raise needs_token("the token is wrong")
             return Rank.AUTHOR
         name = self._checked_host(headers)
-        # A plain nginx adds no header, but it does speak HTTP/1.0.
+        # An older nginx adds no header, but it does speak HTTP/1.0.
         is_direct = _RELAYED.isdisjoint(headers) and scope.get("http_version") != "1.0"
         is_here = _is_loopback(name) and _is_loopback(address(scope))
-        return Rank.GAME if is_direct and is_here and not self.is_shared else Rank.PLAYER
+        return Rank.GAME if self._trusts_local and is_direct and is_here else Rank.PLAYER
 
     def _checked_host(self, headers: Mapping[bytes, bytes]) -> str:
         host, origin = (headers.get(h, b"").decode("latin-1").lower() for h in (b"host", b"origin"))

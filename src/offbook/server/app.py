@@ -3,7 +3,7 @@
 import socket
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -18,7 +18,6 @@ from starlette.types import ASGIApp
 from offbook.errors import OffbookError
 from offbook.server import web
 from offbook.server.access import Access
-from offbook.server.games import Casting
 from offbook.server.limits import Limits
 from offbook.server.openapi import Spec
 from offbook.server.parts import Parts
@@ -31,7 +30,10 @@ _DESCRIPTION = "A WebSocket at /scenes/{id} takes the same calls as POST does, o
 
 
 class Server:
-    """`app` is the ASGI application. A player who is forgotten also leaves the logs of `folder`."""
+    """`app` is the ASGI application. A player who is forgotten also leaves the logs of `folder`.
+
+    The server then goes on with the story that `reopen` gives, which has not learned from them.
+    """
 
     def __init__(
         self,
@@ -40,9 +42,10 @@ class Server:
         access: Access | None = None,
         limits: Limits | None = None,
         folder: Path | None = None,
+        reopen: Callable[[], Story] | None = None,
     ) -> None:
         self.access = access or Access()
-        self._parts = Parts(story, database, limits or Limits(), folder)
+        self._parts = Parts(story, database, limits or Limits(), folder, reopen)
         self.database, self.recordings = self._parts.database, self._parts.recordings
         self.app: ASGIApp = web.Guard(_routes(self._parts), self.access, self._parts.requests)
         if origins := self.access.origins:
@@ -55,7 +58,7 @@ class Server:
 
     @story.setter
     def story(self, story: Story) -> None:
-        self._parts.games.casting = Casting.of(story)
+        self._parts.offer(story)
 
     @contextmanager
     def listening(self, port: int) -> Iterator[tuple[uvicorn.Server, socket.socket, str]]:
@@ -91,6 +94,7 @@ class Server:
                 thread.join()
 
     def close(self) -> None:
+        self._parts.erasure.close()
         self._parts.journal.close()
         self.database.close()
 

@@ -1,7 +1,8 @@
-"""A SQLite or PostgreSQL database, brought up to date on opening. All that differs is here."""
+"""A SQLite or PostgreSQL database, brought up to date on opening."""
 
 import logging
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -13,6 +14,7 @@ from alembic.config import Config
 from alembic.util import CommandError
 
 from offbook.errors import OffbookError, Place, missing_extra
+from offbook.server import scrubbing
 
 _URLS = "Give a URL such as sqlite:///play.sqlite or postgresql://user@host/database"
 _LOCK = int.from_bytes(b"offbook")  # PostgreSQL's advisory locks go by number
@@ -20,6 +22,7 @@ _PATIENCE = 10  # seconds to wait for a connection or a lock
 _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",  # an answered call outlasts a power cut, and not only a crash
+    "fullfsync = ON",  # on macOS, a plain sync leaves the data in the drive's own cache
     "foreign_keys = ON",
     "secure_delete = ON",
 )
@@ -61,13 +64,25 @@ class Database:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_LOCK)))
             yield connection
 
-    def scrub(self) -> None:
-        """Clear away what the database's own files still hold of deleted rows."""
-        sweep = (
-            "PRAGMA wal_checkpoint(TRUNCATE)" if self._is_sqlite else "VACUUM scenes, calls, seats"
-        )
-        with self._one_writer, self.reading() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT").exec_driver_sql(sweep)
+    def scrub(self, patience: float = 3) -> None:
+        """Clear away what the database's own files still hold of deleted rows, or raise.
+
+        It waits `patience` seconds for readers, who keep old rows alive. Calls go on meanwhile.
+        """
+        until = time.monotonic() + patience
+        with self.reading() as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            prepare = scrubbing.of_sqlite if self._is_sqlite else scrubbing.of_postgresql
+            with prepare(connection) as sweep:
+                while True:
+                    with self._one_writer:
+                        obstacle = sweep()
+                    if not obstacle or time.monotonic() > until:
+                        break
+                    time.sleep(0.1)
+        if obstacle:
+            cause = f"the database's files still hold the deleted games, since {obstacle}"
+            raise OffbookError("not-all-deleted", cause, place=Place(self.name))
 
     def close(self) -> None:
         self._engine.dispose()
@@ -108,6 +123,7 @@ def _engine(url: str) -> sa.Engine:
                 parsed.set(drivername="postgresql+psycopg"),
                 connect_args={"connect_timeout": _PATIENCE},
                 pool_timeout=_PATIENCE,
+                pool_pre_ping=True,  # a restart of the database ends every pooled connection
             )
     raise OffbookError("bad-database", "only a SQLite file or PostgreSQL can keep scenes", _URLS)
 

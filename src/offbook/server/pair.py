@@ -89,12 +89,11 @@ class Pair:
 
     def _played(self, time: float, play: Callable[[], str]) -> str:
         state = self._state
-        first, before = len(state.log), (state.time, state.rules.seconds)
+        first = len(state.log)
         state.time = state.rules.seconds = max(state.time, time)
         try:
             note = "" if state.ended else play()
         except OffbookError as error:
-            state.time, state.rules.seconds = before
             raise audience.discreet(error) from None
         state.log[first:] = [
             row if row.generated else replace(row, player=self._people.get(row.role or ""))

@@ -1,10 +1,10 @@
 """What the routes of one server share."""
 
-import asyncio
-import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from offbook.server.database import Database
+from offbook.server.erasure import Erasure
 from offbook.server.games import Casting, Games
 from offbook.server.journal import Journal
 from offbook.server.limits import Limits, Rate
@@ -15,7 +15,14 @@ from offbook.story.story import Story
 
 
 class Parts:
-    def __init__(self, story: Story, url: str, limits: Limits, folder: Path | None) -> None:
+    def __init__(
+        self,
+        story: Story,
+        url: str,
+        limits: Limits,
+        folder: Path | None,
+        reopen: Callable[[], Story] | None,
+    ) -> None:
         casting = Casting.of(story)
         self.limits = limits
         self.requests = Rate(limits.requests, "requests from one address")
@@ -26,7 +33,8 @@ class Parts:
         self.lobby = Lobby(self.database, limits)
         self.games = Games(casting, self.lobby, self.scenes, self.journal)
         self.recordings = Recordings(self.database)
-        self._folder, self._folder_lock = folder, threading.Lock()
+        relearn = (lambda: self.offer(reopen())) if reopen else None
+        self.erasure = Erasure(self.database, folder, relearn)
 
     @property
     def story(self) -> Story:
@@ -37,10 +45,5 @@ class Parts:
         """Those in which a player may start a scene."""
         return [self.story.default_role, *map(self.story.role, self.story.settings.recording.roles)]
 
-    async def forget(self, player: str) -> int:
-        """Delete a player's games, with any copies in the story's logs. Return how many."""
-        return await asyncio.to_thread(self._forget, player)
-
-    def _forget(self, player: str) -> int:
-        with self._folder_lock:
-            return self.recordings.forget(player, self._folder)
+    def offer(self, story: Story) -> None:
+        self.games.casting = Casting.of(story)

@@ -1,20 +1,29 @@
 """Recorded games, for their authors: reading them, and forgetting a player."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import sqlalchemy as sa
 from msgspec import Struct
 from msgspec.structs import replace
 
-from offbook.events import Session
+from offbook.errors import OffbookError
+from offbook.events import Event, Session
+from offbook.locks import locked
 from offbook.server.database import Database
 from offbook.server.journal import joined, session_name
 from offbook.server.survey import Survey
 from offbook.server.tables import calls, scenes, seats, waiting
+
+if TYPE_CHECKING:
+    from offbook.authoring.forgetting import Forgotten
+    from offbook.authoring.own_words import OwnWords
 
 
 class Recorded(Struct, frozen=True):
@@ -38,24 +47,69 @@ class Recordings:
         """Return all games, or only the complete ones, the oldest first."""
         return [game for game in self._games(scenes.c.is_game) if game.is_complete or not complete]
 
-    def forget(self, player: str, folder: Path | None = None) -> int:
-        """Delete every game that a player was in, and return how many there were.
+    def has_games(self, player: str) -> bool:
+        with self._database.reading() as connection:
+            return bool(connection.scalar(_games_of(player).limit(1)))
 
-        A partner's lines go too, since they answer and may repeat the player's. So does all
-        that a story's `folder` holds of those games.
-        """
-        theirs = sa.select(seats.c.game).where(seats.c.player == player)
-        # The copies go first: if that fails, the player is still known, and can ask again.
-        if folder and (games := list(self._games(scenes.c.id.in_(theirs)))):
-            from offbook.authoring.forgetting import forget_everywhere
-
-            forget_everywhere(folder, player, [game.session for game in games])
+    def stop_waiting(self, player: str) -> None:
         with self._database.writing(alone=True) as connection:
             connection.execute(waiting.delete().where(waiting.c.player == player))
-            count = connection.execute(scenes.delete().where(scenes.c.id.in_(theirs))).rowcount
-        if count:
+
+    def forget(
+        self, player: str, folder: Path | None = None, relearn: Callable[[], object] = bool
+    ) -> "Forgotten":
+        """Delete every game that a player was in, and their words from all other scenes.
+
+        A partner's lines go too, since they answer and may repeat the player's. So does all that
+        a story's `folder` holds of them, after which `relearn` is called.
+        """
+        from offbook.authoring.forgetting import Forgotten, forget_everywhere
+        from offbook.server.echoes import blank_echoes, stored_rows
+
+        is_theirs = scenes.c.id.in_(_games_of(player))
+        with locked(folder):  # until the games are gone, so that nothing copies from them
+            games = [*self._games(is_theirs)]
+            others = (row for _, row in stored_rows(self._database, ~is_theirs))
+            try:
+                with closing(others):
+                    if folder:
+                        sessions = [game.session for game in games]
+                        done = forget_everywhere(folder, player, sessions, others)
+                    else:
+                        done = Forgotten(self._own_words(games, others))
+            except OffbookError as error:
+                if error.code != "unknown-player" or not self.has_games(player):
+                    raise
+                done = Forgotten()  # their game has no rows yet
+            relearn()
+            if done.words:
+                with done.trying():
+                    blank_echoes(self._database, done.words)
+            with self._database.writing(alone=True) as connection:
+                connection.execute(waiting.delete().where(waiting.c.player == player))
+                count = connection.execute(scenes.delete().where(is_theirs)).rowcount
+        done.sessions = max(done.sessions, count)
+        with done.trying():
             self._database.scrub()
-        return count
+        if not (folder or count or done.left):
+            repair = "The database holds nothing of theirs. `offbook recordings` lists its players."
+            raise OffbookError("unknown-player", "no game has that player", repair)
+        return done
+
+    def _own_words(self, games: Sequence[Recorded], others: Iterable[Event]) -> "OwnWords":
+        """With no logs to go by, a line is not theirs if a character had it before they came."""
+        from offbook.authoring.forgetting import UNLEARNED_LEAST
+        from offbook.authoring.own_words import OwnWords
+
+        words = OwnWords([game.session for game in games], UNLEARNED_LEAST)
+        words.discount(others)
+        for game in (
+            self._games(scenes.c.is_game & (scenes.c.started <= games[0].started)) if words else ()
+        ):
+            gap = math.inf if game == games[0] else games[0].started - game.started
+            early = (row for row in game.session.events if row.generated and (row.time or 0) < gap)
+            words.discount(replace(row, generated=False) for row in early)
+        return words
 
     def _games(self, which: sa.ColumnElement[bool]) -> Iterator[Recorded]:
         parts = sa.select(scenes.c.started, calls.c.scene, calls.c.first, calls.c.rows).join(scenes)
@@ -78,3 +132,7 @@ class Recordings:
                 yield Recorded(
                     session, started, players[id_], rated, bool(rated), len(speakers) > 1
                 )
+
+
+def _games_of(player: str) -> sa.Select[str]:
+    return sa.select(seats.c.game).where(seats.c.player == player)

@@ -4,6 +4,7 @@ Memory only spares reading: a copy that is out of date loses to the database, an
 """
 
 import asyncio
+import logging
 import secrets
 import time
 from collections import OrderedDict
@@ -93,31 +94,31 @@ class Scenes:
     ) -> bytes:
         """Change a scene, store it, and return the reply; or return the first reply to a retry.
 
-        `change` may run several times. If it raises `OffbookError`, it must have changed nothing.
+        `change` runs again only on a newer state of the scene. If it raises, the copy that it
+        worked on is dropped, so nothing that it did lasts.
         """
         async with self._turn(id_, is_game) as slot:
-            held, is_checked = slot.held, False
+            held = slot.held
             self._keep(slot, None)  # until it is known to match the database again
             for _ in range(_TRIES):
-                if is_checked or not held:
-                    held, earlier = await self._refreshed(id_, is_game, held, once)
-                    is_checked = True
+                is_checked = not held
+                if not held:
+                    held, earlier = await self._refreshed(id_, is_game, None, once)
                     if earlier:
                         self._keep(slot, held)
                         return earlier
-                log = held.state.log if held.state else []
+                log, number = held.state.log if held.state else [], held.number
                 first = len(log)
                 try:
                     reply = change(held)
-                except OffbookError:
-                    if is_checked:
-                        self._keep(slot, held)
-                        raise
-                    is_checked = True  # this may be a retry, or the copy may be out of date
+                    held.number += 1
+                    self._check_length(held, first)
+                except Exception as error:
+                    if is_checked or await self._is_current(id_, is_game, number, once):
+                        raise _as_refusal(error) from error.__cause__
+                    held = None
                     continue
                 assert held.state
-                held.number += 1
-                self._check_length(held, first)
                 # A load brings its own log. A carried-over scene has a copy of the same one.
                 is_same = held.state.log is log or held.state.log[:first] == log[:first]
                 kept = reply if once or is_game else None
@@ -144,6 +145,11 @@ class Scenes:
         if not held or stored.number != known:
             held = Held(stored.number, stored.state)
         return held, stored.reply
+
+    async def _is_current(self, id_: str, is_game: bool, number: int, once: Once | None) -> bool:
+        """Whether a scene's last call is still `number`, and none has had the key."""
+        stored = await asyncio.to_thread(self._journal.read, id_, is_game, number, once)
+        return stored.number == number and not stored.reply
 
     def _check_length(self, held: Held, before: int) -> None:
         limits, rows = self._limits, len(held.state.log) if held.state else 0
@@ -193,6 +199,15 @@ class Scenes:
 
 def new_id() -> str:
     return secrets.token_hex(16)
+
+
+def _as_refusal(error: Exception) -> OffbookError:
+    """A bug's own words may hold secrets, so they go only to the server's log."""
+    if isinstance(error, OffbookError):
+        return error
+    logging.getLogger("offbook.server").error("A call failed.", exc_info=error)
+    cause = "the call went wrong in the server, and changed nothing"
+    return OffbookError("internal", cause, "The server's log has the details.")
 
 
 def _busy(cause: str) -> OffbookError:

@@ -59,7 +59,7 @@ def run(source: Source, port: int | None, hosting: Hosting, ready: Callable[[str
         gzip_middleware_factory=None,
         show_welcome_message=False,
     )
-    guarded = Guard(site, Access(host=HOST))
+    guarded = Guard(site, Access(host=HOST, trust_local=True))
     config = uvicorn.Config(guarded, log_level="warning", timeout_graceful_shutdown=1)
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from offbook.errors import OffbookError, Place
 from offbook.files import read_text, replacing
+from offbook.locks import locked
 from offbook.studio.merge import merge
 from offbook.studio.source import Source
 
@@ -69,7 +70,7 @@ class Drafts:
         if name not in self.open:
             return
         path = self._writable(name)
-        with replacing(path) as scratch:
+        with locked(self._source.root), replacing(path) as scratch:
             scratch.write_bytes(_like(path.read_bytes() if path.exists() else b"", self.open[name]))
             if self.is_overtaken(name):
                 cause = "the file was changed elsewhere, so it was not saved"

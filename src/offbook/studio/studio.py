@@ -5,10 +5,9 @@ import logging
 from collections.abc import Callable, Hashable
 from pathlib import Path
 
-from offbook.authoring.forgetting import forget_everywhere
+from offbook.authoring.forgotten import FORGOTTEN, forgotten_in
 from offbook.authoring.ratings import RATINGS, own_ratings
 from offbook.authoring.recorded import norms_of
-from offbook.authoring.upkeep import forgotten_in
 from offbook.errors import Diagnostic, OffbookError
 from offbook.loading import opened
 from offbook.norms.model import Norms
@@ -111,7 +110,9 @@ class Studio:
     async def look(self) -> None:
         """Start whatever building and learning the files now call for."""
         async with self._looking:
-            self.stamps = await asyncio.to_thread(self.source.stamps)
+            before, self.stamps = self.stamps, await asyncio.to_thread(self.source.stamps)
+            if before.get(FORGOTTEN) != self.stamps.get(FORGOTTEN):
+                self._drop_players_words()
             self.learning.poll()
             # With nothing learned to build on, building would do the learning a second time.
             if self.learning.value or not self.learning.is_busy:
@@ -137,22 +138,22 @@ class Studio:
 
     async def forget(self, player: str) -> int:
         """Delete a player's games from the recordings and the story, and return how many."""
-        games = [x.session for x in await self.playtest.read() if player in x.players.values()]
-        removed = 0
-        if self.source.is_open_folder or not games:
-            folder = self.source.folder()
-            async with self._looking:  # or learning could put their lines back in the cache
-                self.learning.clear()
-                removed = await asyncio.to_thread(forget_everywhere, folder, player, games)
-                building.forget_mirror(self.source)
-                for shown in (self.building, self.survey, self.lines):
-                    shown.clear()
+        async with self._looking:
+            self.learning.clear()
+            done = await self.playtest.forget(player)
+            self._drop_players_words()
+            if self.source.is_open_folder:
+                self.building.clear()
                 self.rehearsal = Rehearsal(self.source)
-        if games:
-            await self.playtest.forget(player)
-        self.misses.clear()
         await self.look()
-        return max(removed, len(games))
+        done.left += done.notes  # the page has one way to tell of either
+        done.check()
+        return done.sessions
+
+    def _drop_players_words(self) -> None:
+        building.forget_mirror(self.source)
+        for shown in (self.survey, self.lines, self.misses):
+            shown.clear()
 
     async def switch(self, source: Source) -> None:
         """Work on another story from now on."""

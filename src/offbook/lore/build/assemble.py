@@ -6,6 +6,7 @@ from pathlib import Path
 
 from offbook.errors import Place, unknown
 from offbook.files import read_text
+from offbook.locks import locked
 from offbook.lore.build.decisions import DECIDED, check_slots, decide, in_force, review
 from offbook.lore.build.knowledge import Known, names_of, read_file
 from offbook.lore.build.lock import Entry, Lock, digest, lasting_ids, read_lock, write_lock
@@ -71,8 +72,9 @@ def build_lore(
     )
     check_names(lore, plan)
     # A decision that was saved meanwhile must stay. The next build brings the record up to date.
-    if lock and (read_text(lock) if lock.exists() else "").strip() == record.text.strip():
-        write_lock(lock, record, dict.fromkeys([*entries, *kept]))
+    with locked(lock.parent if lock else None):
+        if lock and (read_text(lock) if lock.exists() else "").strip() == record.text.strip():
+            write_lock(lock, record, dict.fromkeys([*entries, *kept]))
     return lore
 
 

@@ -1,5 +1,7 @@
 // Calling the server, and making elements. Players' words only ever become text nodes.
 
+const DOUBLE_TAP_MS = 500;
+
 export const $ = (id) => document.getElementById(id);
 export const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 export const spaced = (name) => String(name).replaceAll("_", " ");
@@ -31,6 +33,15 @@ export function becomeAnother() {
   player = keptKey(randomKey());
 }
 
+let settling;
+
+/** A tap changes what is under the finger, so for a moment no other button takes the next one. */
+export function settle() {
+  document.body.classList.add("settling");
+  clearTimeout(settling);
+  settling = setTimeout(() => document.body.classList.remove("settling"), DOUBLE_TAP_MS);
+}
+
 export function warn(text) {
   $("trouble").textContent = text;
   $("trouble").hidden = !text;
@@ -57,7 +68,7 @@ export async function call(method, path, body) {
     if (reply && status < 500) {
       if (tries) warn("");
       if (status === 200) return reply.value;
-      throw new Error(complaint);
+      throw new Error(complaint, { cause: reply.value?.error?.code });
     }
     warn(complaint);
     await pause(Math.min(500 * 2 ** tries, 3000));

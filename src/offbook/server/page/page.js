@@ -1,6 +1,7 @@
 // The way through a game: the notice, the wait, the table and the survey. The server says which.
 
-import { $, becomeAnother, call, capital, make, pause, randomKey, warn } from "./common.js";
+import { $, becomeAnother, call, capital, make, pause, randomKey, settle, warn } from "./common.js";
+import { enter, keep, recall } from "./kept.js";
 import { Table } from "./table.js";
 
 const POLL_MS = { waiting: 700, playing: 600 };
@@ -11,29 +12,55 @@ const invitation = await call("GET", "play").catch((error) => {
 });
 const table = new Table(invitation.names, (move) => send("POST", "play/move", { ...move, key: randomKey() }));
 let step = "";
+let game = null; // until the server has said
 let sending = Promise.resolve();
+let unanswered = 0;
 let isStale = false; // something has been done since the last poll set out
 let wake = () => {};
 
-/** Does things in the order in which they were asked for, and resolves to whether this was done. */
+const outbox = () => recall("outbox") ?? [];
+
+/** Does things in the order in which they were asked for. What is for a game outlasts a reload. */
 function send(method, path, body) {
+  const request = { id: randomKey(), step, method, path, body };
+  if (game) keep("outbox", [...outbox(), request]);
+  settle();
+  deliver(request);
+}
+
+function deliver({ id, method, path, body }) {
+  unanswered++;
+  table.sending(body?.say);
   sending = sending.then(async () => {
+    let isTaken = true;
     try {
       await call(method, path, body);
       warn("");
-      return true;
     } catch (error) {
       warn(error.message);
-      return false;
-    } finally {
-      isStale = true;
-      wake();
+      isTaken = false;
     }
+    table.sent(body?.say, isTaken);
+    keep("outbox", outbox().filter((each) => each.id !== id));
+    unanswered--;
+    isStale = true;
+    wake();
   });
-  return sending;
+}
+
+/** Takes up what an earlier page left unanswered. Its keys see that nothing is done twice. */
+function resend(now) {
+  keep("outbox", outbox().filter((request) => request.step === now));
+  outbox().forEach(deliver);
 }
 
 async function show(status) {
+  const now = status.table?.cursor.split(".")[0] ?? "";
+  if (now !== game) {
+    enter((game = now));
+    table.restore();
+    resend(status.step);
+  }
   if (status.step === "playing") table.show(status.table);
   if (status.step === "waiting") {
     $("countdown").textContent = `If nobody comes in ${Math.ceil(status.seconds_left)} seconds, a character steps in.`;
@@ -75,6 +102,9 @@ function showSurvey(partner) {
     ...invitation.traits.map((trait) => scale(trait, capital(trait), [1, 2, 3, 4, 5])),
     isPerson ? scale("age", "Their age, at a guess", invitation.ages) : "",
   );
+  const { comment = "", ...chosen } = recall("survey") ?? {};
+  $("comment").value = comment;
+  for (const input of $("scales").querySelectorAll("input")) input.checked = chosen[input.name] === input.value;
 }
 
 document.title = $("title").textContent = invitation.title || "Offbook";
@@ -86,10 +116,19 @@ $("cancel").onclick = $("ended").onclick = () => send("POST", "play/leave");
 $("finish").onclick = () => confirm("Leave the scene, and go to the survey?") && send("POST", "play/leave");
 $("skip").onclick = () => send("DELETE", "play/survey");
 $("forget").onclick = async () => {
-  if (confirm("Delete all your games and ratings, for good?") && (await send("DELETE", "play/profile"))) {
-    becomeAnother();
-    showProfile(await call("GET", "play/profile"));
+  if (!confirm("Delete all your games and ratings, for good?")) return;
+  settle();
+  try {
+    await call("DELETE", "play/profile");
+  } catch (error) {
+    warn(error.message);
+    if (error.cause !== "not-all-deleted") return;
   }
+  becomeAnother();
+  showProfile(await call("GET", "play/profile"));
+};
+$("survey").oninput = () => {
+  keep("survey", { ...Object.fromEntries(new FormData($("survey"))), comment: $("comment").value });
 };
 $("survey").onsubmit = (event) => {
   event.preventDefault();
@@ -107,6 +146,7 @@ for (;;) {
   let delay;
   try {
     await show(await call("POST", "play/poll", { cursor: table.cursor, is_typing: table.isBusy }));
+    if (!isStale && !unanswered) table.offer(true);
     delay = POLL_MS[step];
   } catch (error) {
     warn(error.message);

@@ -1,6 +1,7 @@
 // The game itself: the conversation, the things, and what can be done to them.
 
-import { $, capital, make, spaced } from "./common.js";
+import { $, capital, make, settle, spaced } from "./common.js";
+import { keep, recall } from "./kept.js";
 
 export class Table {
   cursor = "";
@@ -8,34 +9,67 @@ export class Table {
   #chosen = null; // the thing whose verbs are shown
   #around = null;
   #role = "";
+  #prompt = $("text").placeholder;
+  #isOffering = true;
 
-  /** `move` sends a call, and resolves to whether it was taken. */
+  /** `move` sends a call. */
   constructor(names, move) {
     this.name = (role) => (Object.hasOwn(names, role) ? names[role] : capital(spaced(role)));
     this.move = move;
-    $("text").oninput = $("world").onpointerdown = () => (this.#touched = Date.now());
+    $("world").onpointerdown = () => (this.#touched = Date.now());
+    $("talk").oninput = () => {
+      this.#touched = Date.now();
+      this.#keepDraft();
+    };
     $("act").onclick = () => this.#open($("world").hidden);
     $("text").onfocus = () => this.#open(false);
     // Tapping Send must not take the focus, or a phone would put its keyboard away.
-    $("talk").lastElementChild.onmousedown = (event) => event.preventDefault();
-    const prompt = $("text").placeholder;
-    $("talk").onsubmit = async (event) => {
+    $("send").onmousedown = (event) => event.preventDefault();
+    $("talk").onsubmit = (event) => {
       event.preventDefault();
       const say = $("text").value.trim().toWellFormed?.() ?? $("text").value.trim();
       const to = $("to").value || undefined;
       if (!say) return;
       $("text").value = $("to").value = "";
       this.#touched = 0;
-      // While the connection is down, this is all that shows of the line.
-      const sending = ($("text").placeholder = `Sending: ${say}`);
-      if (!(await move({ say, to }))) $("text").value ||= say;
-      if ($("text").placeholder === sending) $("text").placeholder = prompt;
+      move({ say, to });
+      this.#keepDraft();
     };
     new ResizeObserver(() => this.#scroll()).observe($("lines"));
   }
 
   get isBusy() {
     return Date.now() - this.#touched < 4000;
+  }
+
+  /** Puts back the line that was being typed in this game, if any. */
+  restore() {
+    $("text").value = recall("text") ?? "";
+  }
+
+  /** A call is on its way. While the connection is down, this is all that shows of its line. */
+  sending(say) {
+    if (say) $("text").placeholder = `Sending: ${say}`;
+    this.offer(false);
+  }
+
+  sent(say, isTaken) {
+    if (!say) return;
+    if ($("text").placeholder === `Sending: ${say}`) $("text").placeholder = this.#prompt;
+    if (isTaken) return;
+    $("text").value = `${say} ${$("text").value}`.trim();
+    this.#keepDraft();
+  }
+
+  /** The suggestions are out of date from a move until its outcome is shown. */
+  offer(isOffering) {
+    this.#isOffering = isOffering;
+    for (const button of $("menu").children) button.disabled = !isOffering;
+  }
+
+  #keepDraft() {
+    keep("text", $("text").value);
+    keep("to", $("to").value);
   }
 
   show(table) {
@@ -95,6 +129,7 @@ export class Table {
     if (changed("hearers")) {
       const options = around.hearers.map((role) => new Option(this.name(role), role));
       $("to").replaceChildren(new Option("everyone", ""), ...options);
+      if (around.hearers.includes(recall("to"))) $("to").value = recall("to");
       $("addressing").hidden = options.length < 2;
     }
     if (changed("menu", "ways", "ended")) {
@@ -110,7 +145,7 @@ export class Table {
   }
 
   #button(text, call) {
-    return make("button", { onclick: () => this.move(call) }, text);
+    return make("button", { disabled: !this.#isOffering, onclick: () => this.move(call) }, text);
   }
 
   #open(isOpen) {
@@ -135,6 +170,7 @@ export class Table {
       chip.setAttribute("aria-pressed", key === this.#chosen);
       chip.onclick = () => {
         this.#chosen = key;
+        settle();
         this.#things();
         $("deeds").querySelector("button").focus({ preventScroll: true });
       };
@@ -151,11 +187,17 @@ export class Table {
   }
 
   #deed({ fields = [], ...act }) {
-    const inputs = fields.map((name) => make("input", { name, placeholder: spaced(name), ariaLabel: name }));
+    const inputs = fields.map((name) => {
+      const value = recall(`field ${name}`) ?? "";
+      const oninput = (event) => keep(`field ${name}`, event.target.value);
+      return make("input", { name, value, oninput, placeholder: spaced(name), ariaLabel: name });
+    });
     const text = spaced(act.target ? `${act.verb} → ${act.target}` : act.verb);
     const onsubmit = (event) => {
       event.preventDefault();
+      if ($("world").hidden) return; // it has just been done
       const given = inputs.filter((input) => input.value).map((input) => [input.name, input.value]);
+      for (const input of inputs) keep(`field ${input.name}`, (input.value = ""));
       this.#open(false);
       this.#touched = 0;
       this.move({ act: given.length ? { ...act, values: Object.fromEntries(given) } : act });

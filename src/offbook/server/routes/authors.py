@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from functools import partial
 
 import msgspec
 from fastapi import Depends, FastAPI, Request, Response
@@ -52,7 +53,8 @@ def add_author_routes(app: FastAPI, spec: Spec, parts: Parts) -> None:
     @app.delete("/players/{id}", dependencies=guarded, **spec.of("authors", int))
     async def forget_a_player(id: str) -> Response:
         """Gives the number of games deleted."""
-        if not re.fullmatch("[0-9a-f]+", id) or not (count := await parts.forget(id)):
+        forget = partial(asyncio.to_thread, parts.erasure.forget, id, is_author=True)
+        if not re.fullmatch("[0-9a-f]+", id) or not (count := await forget()):
             repair = "Give an id from the `player` column."
             raise OffbookError("unknown-player", "no game has that player", repair)
         return web.json(count)

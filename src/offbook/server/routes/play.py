@@ -26,6 +26,7 @@ _FILES = {
     "/page.css": ("page.css", "text/css"),
     "/page.js": ("page.js", "text/javascript"),
     "/table.js": ("table.js", "text/javascript"),
+    "/kept.js": ("kept.js", "text/javascript"),
     "/common.js": ("common.js", "text/javascript"),
 }
 _HEADERS = {
@@ -137,4 +138,4 @@ def add_play_routes(app: FastAPI, spec: Spec, parts: Parts) -> None:
     @app.delete("/play/profile", **spec.of("recording", int))
     async def delete_your_data(player: Player) -> Response:
         """Gives the number of games deleted."""
-        return web.json(await parts.forget(player))
+        return web.json(await asyncio.to_thread(parts.erasure.forget, player, is_author=False))

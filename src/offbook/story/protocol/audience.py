@@ -21,7 +21,7 @@ _FIELDS = (
 
 
 def not_for_players(what: str) -> OffbookError:
-    repair = "It takes the authors' token, or a game on the server's own machine."
+    repair = "Send the authors' token, or for a game on the same machine, `serve --trust-local`."
     return OffbookError("not-for-players", f"a player cannot {what}", repair)
 
 

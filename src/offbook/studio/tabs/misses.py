@@ -1,18 +1,39 @@
 """Misses: what players typed that nothing understood, to accept as examples."""
 
+import asyncio
 from functools import partial
+from itertools import chain
+
+from msgspec.structs import replace
+from nicegui import ui
 
 from offbook.authoring.teaching import accept_misses
+from offbook.build.sources import logs_of, read_settings
+from offbook.errors import OffbookError
 from offbook.hearing.teach.misses import Miss
+from offbook.locks import locked
+from offbook.logs.read import read_sessions
 from offbook.studio import widgets as w
 from offbook.studio.studio import Studio
 
 
 def draw(studio: Studio, query: dict[str, str]) -> None:
+    playtest = studio.playtest
+    games = {game.id for game in playtest.sessions}
+
+    def follow_deletions() -> None:
+        playtest.reading.poll()
+        now = {game.id for game in playtest.sessions}
+        if games - now:
+            studio.misses.clear()
+        games.clear()
+        games.update(now)
+
     def listing() -> None:
         w.following(lambda: studio.misses.value, partial(_listing, studio), "scroll")
 
     studio.playtest.reading.poll()
+    ui.timer(w.TICK, follow_deletions)
     w.once_ready(studio, studio.misses, listing)
 
 
@@ -33,12 +54,28 @@ def _listing(studio: Studio) -> None:
         w.empty("hearing_disabled", "Nobody has played yet", advice, way)
 
 
+def _accept(studio: Studio, miss: Miss, act: str) -> int:
+    """Accept the lines that some game still has: a player may have gone since they were listed."""
+    folder, gone = studio.source.folder(), {*miss.lines}
+    with locked(folder):
+        games = (game.session for game in studio.playtest.read_now())
+        for session in chain(games, read_sessions(logs_of(folder), read_settings(folder).columns)):
+            gone -= {row.text for row in session.events if not row.generated}
+            if not gone:
+                break
+        if not (lines := tuple(line for line in miss.lines if line not in gone)):
+            raise OffbookError("no-games", "the games with these lines have been deleted")
+        return accept_misses(folder, [replace(miss, lines=lines)], {miss.id: act})
+
+
 def _group(studio: Studio, miss: Miss) -> None:
-    def accept(act: str) -> None:
+    async def accept(act: str) -> None:
         with w.reporting():
-            added = accept_misses(studio.source.folder(), [miss], {miss.id: act})
-            with actions.clear():
-                w.text(f"{w.count(added, 'example')} added as {act or 'off topic'}", "chip green")
+            added = await asyncio.to_thread(_accept, studio, miss, act)
+            if not actions.is_deleted:
+                with actions.clear():
+                    outcome = f"{w.count(added, 'example')} added as {act or 'off topic'}"
+                    w.text(outcome, "chip green")
 
     with w.box("card bar top"):
         w.text(f"× {miss.count:,}", "number uses")
