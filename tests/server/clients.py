@@ -2,9 +2,20 @@
 
 import secrets
 
+from typer.testing import CliRunner
+
+from offbook.cli import application
+
 TOKEN = "a-token-for-the-tests"
 AUTHOR = {"authorization": f"Bearer {TOKEN}"}
 REMOTE = {"x-forwarded-for": "203.0.113.7"}  # as a tunnel marks a player's request
+
+
+def command(name, *arguments):
+    result = CliRunner().invoke(application(name), [name, *map(str, arguments)])
+    if result.exception:
+        raise result.exception
+    return result.output
 
 
 def ok(response):

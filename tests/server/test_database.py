@@ -1,4 +1,5 @@
 import asyncio
+import os
 import shutil
 import sys
 from contextlib import closing
@@ -135,3 +136,22 @@ def test_postgresql_saying_that_its_disk_is_full_loses_nothing(serve):
     check_a_full_disk(
         client, lambda: execute(fill), lambda: execute("DROP FUNCTION no_room CASCADE")
     )
+
+
+@pytest.mark.parametrize("url", ["postgres"], indirect=True)
+def test_the_first_call_after_postgresql_has_ended_every_connection_is_answered(
+    serve, url, monkeypatch
+):
+    monkeypatch.setenv("PGAPPNAME", name := f"test-{os.getpid()}")
+    path = start(client := serve())
+    with sa.create_engine(url, poolclass=sa.NullPool).connect() as connection:
+        end = """SELECT pg_terminate_backend(pid, 9000) FROM pg_stat_activity
+            WHERE application_name = :name AND pid <> pg_backend_pid()"""  # as a restart does
+        assert connection.scalar(sa.text(end), {"name": name})
+    ok(client.post(path, json={"say": "hello"}))
+    assert typed(client, path) == ["hello"]
+
+
+def test_sqlite_asks_macos_to_empty_the_drives_cache(tmp_path):
+    with closing(Database(f"sqlite:///{tmp_path}/a.sqlite")) as database, database.reading() as own:
+        assert own.exec_driver_sql("PRAGMA fullfsync").scalar() == 1

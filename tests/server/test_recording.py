@@ -7,14 +7,12 @@ from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
-from typer.testing import CliRunner
 
 import offbook
-from offbook.cli import application
 from offbook.loading import EXAMPLES
 from offbook.logs.read import read_sessions
 from offbook.server import tables
-from tests.server.clients import AUTHOR, Person, ok, paired, refused
+from tests.server.clients import AUTHOR, Person, command, ok, paired, refused
 
 
 @pytest.fixture
@@ -30,13 +28,6 @@ def later(monkeypatch):
                 person.poll()
 
     return move
-
-
-def command(name, *arguments):
-    result = CliRunner().invoke(application(name), [name, *map(str, arguments)])
-    if result.exception:
-        raise result.exception
-    return result.output
 
 
 def moves(client):

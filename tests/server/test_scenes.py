@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from offbook import OffbookError
 from offbook.logs.read import read_sessions
 from tests.server.clients import AUTHOR, REMOTE, ok, refused, start, typed
 
@@ -180,3 +181,49 @@ def test_scenes_that_memory_lets_go_play_on(serve):
     for path in paths * 2:
         ok(client.post(path, json={"say": "hi"}))
     assert [typed(client, path) for path in paths] == [["hi", "hi"]] * 5
+
+
+@pytest.mark.parametrize("is_in_memory", [True, False])
+def test_a_call_that_fails_is_reported_and_its_retry_is_charged_once(
+    serve, write_story, is_in_memory
+):
+    shop = """~ gold = 10
+on Greet
+    ~ gold -= 5
+    Mara: A ticket. [if link(?a) and link(?b) and link(?c) and ?a + ?b + ?c < 0]
+    Mara: You have {gold}.
+== shop
+...
+"""
+    story = write_story(CAST | {"beats/shop.beats": shop})
+    empty, scene = story.start().save(), story.start()
+    for number in range(80):
+        scene.facts.add("link", number)
+    path, call = start(client := serve(story)), {"say": "hello", "key": "1"}
+    ok(client.post(path, json={"load": scene.save()}))
+    before = ok(client.post(path, json={"save": True}))["save"]
+    client = client if is_in_memory else serve(story)
+    for _ in range(2):
+        assert refused(client.post(path, json=call)) == (400, "never-settles")
+    assert ok(client.post(path, json={"save": True}))["save"] == before
+    ok(client.post(path, json={"load": empty}))
+    for _ in range(2):
+        assert ok(client.post(path, json=call))["events"][0]["text"] == "You have 5."
+
+
+@pytest.mark.parametrize("error", [OffbookError("bad-call", "the vicar"), KeyError("the vicar")])
+def test_a_call_that_fails_once_is_not_run_again_in_silence(serve, restaurant, error):
+    faults = []
+
+    def critic(board, proposal):
+        if faults:
+            raise faults.pop()
+
+    path = start(client := serve(restaurant.extend(critics=[critic])))
+    faults.append(error)
+    answer = client.post(path, json=(call := {"say": "a beer, please", "key": "1"}))
+    is_bug = isinstance(error, KeyError)
+    assert refused(answer) == ((500, "internal") if is_bug else (400, "bad-call"))
+    assert ("vicar" in answer.text) != is_bug and typed(client, path) == []
+    assert ok(client.post(path, json=call)) == ok(client.post(path, json=call))
+    assert typed(client, path) == ["a beer, please"]

@@ -17,6 +17,7 @@ from offbook.logs.tables import read_table
 from offbook.story.locales.model import LOCALES
 
 _NUMBER = re.compile(r"\d[\d.,]*(e\+?\d+)?", re.I)  # what a spreadsheet may make of a learned id
+_KIND = re.compile(rb', of the kind (""?)([^"\n]+)\1')  # CSV doubles the quotes
 _PO_ENTRY = re.compile(r"(?:[^\n]*\S[^\n]*(?:\n|\Z))+(?:[ \t\r]*\n)*")
 
 
@@ -37,13 +38,15 @@ def unquote(path: Path, words: OwnWords) -> None:
         for id_, decision in read_decisions(path.parent).items():
             if words.are_in(decision.was) if decision.was else decision.say and id_ in ids:
                 record_decision(path.parent, id_, None)
-    elif path.suffix.lower() in (".po", ".pot"):
+        return
+    if path.suffix.lower() in (".po", ".pot"):
         _unquote_po(path, words)
     else:
         table, ids = read_table(path, ("id", "translation")), words.line_ids
         cells = ((n, row["id"], row.get("text", ""), row.get("was", "")) for n, row in table)
         if gone := {line for line, *row in cells if _is_theirs(words, ids, *row)}:
             change_rows(table, gone)
+    _unquote_kinds(path, words)
 
 
 def lines_with(path: Path, words: OwnWords) -> list[int]:
@@ -75,6 +78,16 @@ def _is_theirs(words: OwnWords, ids: set[str], id_: str, text: str, was: str) ->
     if is_learned_id(id_) or (_NUMBER.fullmatch(id_) and len(id_) != 10):
         return id_ in ids or words.are_in(text) or words.are_in(was)
     return words.is_line(was)  # an export may have handed their row on to a written line like it
+
+
+def _unquote_kinds(path: Path, words: OwnWords) -> None:
+    """A learned row's context names its kind by one of the kind's lines, which may be theirs."""
+    before = path.read_bytes()
+    after = _KIND.sub(
+        lambda x: b"" if words.are_in(x[2].decode(errors="replace")) else x[0], before
+    )
+    if after != before:
+        write_files({path: after})
 
 
 def _unquote_po(path: Path, words: OwnWords) -> None:

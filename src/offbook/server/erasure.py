@@ -28,7 +28,7 @@ class Erasure:
         self._database, self._recordings = database, Recordings(database)
         self._folder, self._relearn = folder, relearn
         self._forgotten, self._logs = self._list_version(), self._log_versions()
-        self._owes_scrub, self._due = False, 0.0
+        self._owes_scrub, self._due, self._complaint = False, 0.0, ""
         self._one_at_a_time, self._closed = threading.Lock(), threading.Event()
         threading.Thread(target=self._watch, name="offbook-erasure", daemon=True).start()
 
@@ -73,7 +73,9 @@ class Erasure:
             self._forgotten = forgotten
         except (OffbookError, OSError) as error:
             self._due = time.monotonic() + _RETRY
-            _log.warning("Characters keep a forgotten player's lines until it is mended: %s", error)
+            if str(error) != self._complaint:
+                self._complaint = str(error)
+                _log.warning("Characters keep a forgotten player's lines for now: %s", error)
 
     def _scrub(self) -> None:
         try:

@@ -56,7 +56,7 @@ class Recordings:
             connection.execute(waiting.delete().where(waiting.c.player == player))
 
     def forget(
-        self, player: str, folder: Path | None = None, relearn: Callable[[], object] = bool
+        self, player: str, folder: Path | None = None, relearn: Callable[[], None] | None = None
     ) -> "Forgotten":
         """Delete every game that a player was in, and their words from all other scenes.
 
@@ -81,7 +81,8 @@ class Recordings:
                 if error.code != "unknown-player" or not self.has_games(player):
                     raise
                 done = Forgotten()  # their game has no rows yet
-            relearn()
+            if relearn:
+                relearn()
             if done.words:
                 with done.trying():
                     blank_echoes(self._database, done.words)

@@ -10,6 +10,7 @@ from offbook.authoring.ratings import RATINGS, own_ratings
 from offbook.authoring.recorded import norms_of
 from offbook.errors import Diagnostic, OffbookError
 from offbook.loading import opened
+from offbook.logs.kept_names import NAMES
 from offbook.norms.model import Norms
 from offbook.story.built import BuiltStory
 from offbook.story.story import Story
@@ -23,7 +24,7 @@ from offbook.studio.worker import Worker
 
 _WATCH = 0.4  # seconds between looks at the files
 _TEACHES = ("logs/", "rules/", "offbook.toml", "world.toml", "lines.lock")
-_UNBUILT = ("tests/", RATINGS, "accepted.txt", "forgotten.txt")
+_UNBUILT = ("tests/", RATINGS, "accepted.txt", FORGOTTEN, NAMES)
 
 
 class Studio:
