@@ -60,7 +60,6 @@ def on_disk(url):
     """Return the bytes of the database's files, as somebody with the disk would find them."""
     if url.startswith("sqlite"):
         path = Path(sa.make_url(url).database)
-        # Closing a file of SQLite's would drop this process's locks on it, but not the -shm's.
         return path.read_bytes() + Path(f"{path}-wal").read_bytes()
     with closing(Database(url)) as database, database.reading() as connection:
         connection.exec_driver_sql("CHECKPOINT")

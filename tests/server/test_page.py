@@ -67,3 +67,69 @@ def test_the_openapi_page_needs_no_network(browser, restaurant, url):
         expect(reader.page.locator("body")).to_contain_text("/scenes/{id}/log")
         assert not reader.faults
         reader.close()
+
+
+@pytest.fixture
+def shop(write_story):
+    stock = "".join(f"* Buy {thing}\n    Mara: One {thing}.\n" for thing in ("ale", "pie", "tea"))
+    settings = 'player = "guest"\n[recording]\nroles = ["guest"]\n[cast.guest]\n[cast.mara]\n'
+    return write_story({"offbook.toml": settings, "beats/a.beats": f"== a\n...\n{stock}"})
+
+
+def typed(server):
+    (game,) = server.recordings.games()
+    return [row.text for row in game.session.events if row.player and row.text]
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("has_arrived", [False, True])
+def test_a_reload_loses_nothing_that_was_typed(browser, shop, url, has_arrived):
+    def lose(route):
+        if has_arrived:
+            route.fetch()
+        route.abort()
+
+    with (server := Server(shop, url)).running() as link:
+        page = (player := join(browser, link)).page
+        page.route("**/play/move", lose)
+        for text in ("first line", "second line"):
+            page.fill("#text", text)
+            page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("Rejoining")
+        page.fill("#text", "half a li")
+        page.goto(f"{link}health")
+        page.unroute_all(behavior="ignoreErrors")
+        page.goto(link)
+        expect(page.locator("#lines")).to_contain_text("second line")
+        expect(page.locator("#text")).to_have_value("half a li")
+        assert typed(server) == ["first line", "second line"]
+
+        page.click("#finish")
+        page.locator('#scales input[value="2"]').first.check()
+        page.fill("#comment", "half a comm")
+        page.reload()
+        expect(page.locator("#comment")).to_have_value("half a comm")
+        player.press("Send the survey")
+        player.sees("Agree and play again")
+        (survey,) = server.recordings.games()[0].surveys.values()
+        assert (survey.comment, [*survey.ratings.values()]) == ("half a comm", [2])
+        assert "half a" not in page.evaluate("JSON.stringify(localStorage)")
+        assert not player.faults
+        player.close()
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("gap", [0, 200], ids=["before the answer", "after it"])
+def test_a_double_tap_takes_one_suggestion_once(browser, shop, url, gap):
+    with (server := Server(shop, url)).running() as link:
+        page = (player := join(browser, link)).page
+        button = page.get_by_role("button", name="Buy ale")
+        button.click(trial=True)
+        box = button.bounding_box()
+        for wait in (gap, 0):
+            page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+            page.wait_for_timeout(wait)
+        player.sees("One ale.")
+        player.say("that is all")
+        assert typed(server) == ["Buy ale", "that is all"]
+        player.close()

@@ -1,6 +1,5 @@
 """`forget` takes a player's words from every file of a story, or says where they are left."""
 
-import gzip
 import json
 
 import pytest
@@ -8,6 +7,7 @@ import pytest
 import offbook
 from offbook import OffbookError
 from offbook.logs.read import read_sessions
+from offbook.logs.write import write_log
 from tests.server.clients import command
 
 HEADER = "session,kind,role,text,player,generated\n"
@@ -56,10 +56,12 @@ def test_a_translation_that_cannot_be_read_is_named(story):
     assert holding(story, "zebra") == ["fr.csv"]
 
 
-@pytest.mark.parametrize("name", ["b.csv", "b.csv.gz"])
+@pytest.mark.parametrize("name", ["b.csv", "b.jsonl.gz", "b.parquet"])
 def test_a_character_who_repeated_them_in_another_game_loses_that_line(story, name):
-    text = (HEADER + ECHO + "3,say,host,only the attic,,true\n").encode()
-    (story / "logs" / name).write_bytes(gzip.compress(text) if name.endswith("gz") else text)
+    (source := story.parent / "b.csv").write_text(
+        HEADER + ECHO + "3,say,host,only the attic,,true\n"
+    )
+    write_log(story / "logs" / name, next(read_sessions([source])).events)
     assert "Removed 1" in forget(story)
     (left,) = read_sessions([story / "logs" / name])
     assert [row.text for row in left.events] == ["hello?", "only the attic"]

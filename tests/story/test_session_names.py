@@ -2,7 +2,6 @@
 
 import pytest
 
-import offbook
 from offbook.authoring.ratings import own_ratings, rate
 from offbook.logs.read import read_sessions
 from tests.server.clients import command
@@ -40,9 +39,7 @@ def test_a_name_outlasts_the_session_that_it_made_way_for(tmp_path):
     rate(story, "b.csv:1", 7)
     command("forget", story, "--player", "ann")
     assert (owners(story), own_ratings(story)) == ({"b.csv:1": "bob"}, {"b.csv:1": 7})
-    assert [each.session for each in offbook.score(offbook.load(story), story / "logs")] == [
-        "b.csv:1"
-    ]
+    assert "b.csv:1" in command("score", story, story / "logs", "--json")
 
 
 def test_the_name_of_a_deleted_log_is_not_given_out_again(tmp_path):
