@@ -12,7 +12,7 @@ from offbook.logs.read import read_sessions
 from offbook.studio.playtest import Hosting, Playtest
 from offbook.studio.source import Source
 from tests.server.clients import Person, command, ok, paired
-from tests.studio.test_page import INN, press, sees, tab
+from tests.studio.test_page import INN, press, say, sees, tab
 
 
 @pytest.fixture
@@ -25,7 +25,8 @@ def inn(tmp_path):
 @pytest.fixture
 def playtest(studio, inn):
     """The studio's page, and a guest and a host in a game."""
-    tab(page := studio(inn), "Playtests")
+    say(page := studio(inn), "hello")  # once the story is built
+    tab(page, "Playtests")
     press(page, "Open a playtest")
     with httpx.Client(base_url=page.inner_text(".invitation"), timeout=60) as client:
         yield page, *paired(Person(client), Person(client), "guest")
