@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,6 +25,8 @@ _LONG_KEY = re.compile(
     rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_MAX_KEY}}}"""
 )
 _WORDY = re.compile(r"\w")
+# `=======` is left out, since it also underlines titles. A spreadsheet may have quoted a mark.
+_MERGE_MARK = re.compile(r'[\s"]*(<{7,}|>{7,}|\|{7}(?= \w))(?:[\s,;"][^<>]*)?')
 _TOML_REPAIRS = {
     "“”„‘’": 'This is a curly quote, as word processors make. Type a straight one: "',
     "\xa0\u202f\u200b\ufeff": "This is a non-breaking or invisible space. Type a plain one.",
@@ -55,6 +57,23 @@ def files_in(folder: Path, suffix: str, deep: bool = False) -> list[Path]:
 
 def read_text(path: Path) -> str:
     """Return a UTF-8 file's text, without a byte-order mark and with plain newlines."""
+    text = read_unmerged(path)
+    refuse_merge_marks(path, text.split("\n"))
+    return text
+
+
+def refuse_merge_marks(path: Path, lines: Iterable[str]) -> None:
+    """Raise if a file still holds both sides of a merge."""
+    for number, line in enumerate(lines, 1):
+        if mark := _MERGE_MARK.fullmatch(line):
+            cause = f'"{mark[1][:7]}" is a merge mark, so the file has an unresolved conflict'
+            repair = "Keep the lines that you want, and delete <<<<<<<, ======= and >>>>>>>."
+            place = Place(str(path), number, source=line.rstrip())
+            raise OffbookError("merge-marks", cause, repair, place) from None
+
+
+def read_unmerged(path: Path) -> str:
+    """Return what `read_text` does, with any merge marks, for an editor to show."""
     try:
         if path.stat().st_size > MAX_BYTES:
             cause = f"the file is over {MAX_BYTES >> 20} MB"

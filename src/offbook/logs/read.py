@@ -6,11 +6,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from offbook.errors import OffbookError
 from offbook.events import Session
+from offbook.files import refuse_merge_marks
 from offbook.logs.columns import Table
 from offbook.logs.delimited import read_delimited
 from offbook.logs.folders import Names, Paths, log_files
-from offbook.logs.formats import READABLE, log_format
+from offbook.logs.formats import READABLE, log_format, text_lines
 from offbook.logs.gather import WHOLE, Share, gathered
 from offbook.logs.jsonl import read_json, read_jsonl
 from offbook.logs.mapping import Columns, checked
@@ -71,7 +73,19 @@ def session_ids(table: Table) -> dict[str, None]:
 
 def read_rows(path: Path, columns: Columns) -> Iterator[Table]:
     """Yield a log file's cells as text, some rows at a time, in the file's own order."""
-    match log_format(path, READABLE):
+    # A transcript would take merge marks for speech. In the others, they break a row.
+    if (form := log_format(path, READABLE)) == "transcript":
+        refuse_merge_marks(path, text_lines(path))
+    try:
+        yield from _tables(path, form, columns)
+    except OffbookError as error:
+        if form != "parquet" and not error.code.startswith("too-"):
+            refuse_merge_marks(path, text_lines(path))
+        raise
+
+
+def _tables(path: Path, form: str, columns: Columns) -> Iterator[Table]:
+    match form:
         case "jsonl":
             return read_jsonl(path, columns)
         case "json":

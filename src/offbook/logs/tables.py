@@ -14,6 +14,7 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from offbook.errors import OffbookError, Place
+from offbook.files import refuse_merge_marks
 from offbook.logs import limits
 from offbook.logs.columns import Table, column_name, joined, missing_column
 from offbook.logs.formats import line_blocks, text_lines
@@ -44,6 +45,7 @@ def read_table(
     Iterating over the result gives `(line, {column: text})`. Names are in lower case. Other
     columns are kept too, unless `optional` says which. A file with no text has no rows.
     """
+    refuse_merge_marks(path, text_lines(path))
     wanted = None if optional is None else {*required, *optional}
     tables, size = [Table(path, [], {})], 0
     for table in stream_table(path, [(name,) for name in required], wanted):

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from offbook.errors import OffbookError, Place
-from offbook.files import read_text, replacing
+from offbook.files import read_unmerged, replacing
 from offbook.studio.merge import merge
 from offbook.studio.source import Source
 
@@ -36,7 +36,7 @@ class Drafts:
         """Return a file's text, which is empty if there is no such file."""
         if not (path := self._source.path(name)).exists():
             return ""
-        if len(text := read_text(path)) > LONGEST:
+        if len(text := read_unmerged(path)) > LONGEST:
             cause = f"the file has over {LONGEST:,} characters, too many to edit here"
             raise OffbookError("too-large", cause, "Split it, or use another editor.", Place(name))
         return text
