@@ -137,6 +137,8 @@ CASES = {
     "lore: a long file": (lore("Word. " * 1_000_000), "too-long"),
     "lore: piled accents": (lore("a" + "\u0301\u0323" * 200_000), "too-long"),
     "lore: underscores and dots": (lore(("a" + "_" * 1900 + "a" + "." * 90 + " A ") * 300), PLAYS),
+    "lore: notes that never close": (lore("a (TODO ~b [[NB: ![c ^[d (Note: \n" * 2000), PLAYS),
+    "lore: many notes": (lore("A b. <!-- c --> ~~d~~ (TODO: e) " * 10_000), PLAYS),
     "lore: many headings": (lore("# a\n" + "## b\n" * 30_000), PLAYS),
     "lore: many directives": (lore("# a\n" + "@needs x\n" * 9000 + "## b\n" * 9000), "too-long"),
     "toml: deep lists": (settings("a = " + "[" * 100_000), "too-deep"),

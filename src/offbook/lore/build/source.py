@@ -10,19 +10,23 @@ from itertools import accumulate, pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
-from offbook.errors import OffbookError, Place, unknown
+from offbook.errors import OffbookError, Place
+from offbook.lore.build.directives import Directive, between_topics, directive_in, knows_again
+from offbook.lore.build.notes import GAP, is_note_heading, without_notes
 
 MAX_CHARACTERS = 5_000_000
 MAX_SENTENCE = 2000
 MAX_DIRECTIVES = 100  # on one section, with those that it takes from above
-DIRECTIVES = ("knows", "needs", "when", "then")
 
 _PLAIN = str.maketrans("“”„‘’{}|", '"""\'\'()/')
 _SPACES = dict.fromkeys([*range(10), *range(11, 32), 0x7F, 0xA0, 0x200B, 0xFEFF], " ")
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|^```.*?(?:^```|\Z)|\A---\n.*?\n---$", re.S | re.M)
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")  # as word processors write Markdown: `\!`
 _ENDLESS = re.compile(rf"(?<!\S)\S{{{MAX_SENTENCE + 1}}}")
-_DIRECTIVE = re.compile(r"[*_`]*@([^\s:]*)[\s:]*(.*)")
+_NOTE = re.compile(rf"(?<! ) *+{GAP}[ {GAP}]*+(?P<stop>[.,;:!?]?)")
+_HEADING = re.compile(r"(#{1,6})(?:\s+(.*))?")
+_HASHED = re.compile(r"#+[^\W\d]")  # a comment or a tag, with no space to make it a heading
+_TITLE = re.compile(r"[*_]*[^\W\d_].{0,48}(?<![.!\"'”’)\]])")
+_UNDERLINE = re.compile(r" *(?:={3,}|-{3,}) *")
 _EMPHASIS = re.compile(r"\*+|`|(?<!\w)_+|(?<!_)_++(?!\w)")
 _BULLET = re.compile(r"(?:[-+*>]|\d{1,3}[.)])\s+")
 _LINK = re.compile(r"\[([^\[\]]*)\]\(([^()]*)\)")
@@ -61,47 +65,85 @@ class Section:
 
     heading: str
     level: int
-    directives: list[tuple[str, str, Place]]
+    directives: list[Directive]
+    is_notes: bool = False
     passages: list[tuple[int, Passage]] = field(default_factory=list)  # with their lines
 
 
 def sections(text: str, file: str) -> list[Section]:
     """Split a Markdown file. The first section is whatever comes before any heading."""
-    if len(text) > MAX_CHARACTERS:
-        cause = f"the file is over {MAX_CHARACTERS:,} characters long"
-        raise OffbookError("too-long", cause, "Split it into several files.", Place(file))
-    text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
-    if endless := _ENDLESS.search(text):  # before normalising, which such a word can stall
-        raise _too_long(Place(file, text.count("\n", 0, endless.start()) + 1))
     found = [Section("", 0, [])]
     above = found[:]  # the headings that are still open
     paragraph: list[tuple[int, str]] = []
-    for number, raw in enumerate([*unicodedata.normalize("NFC", text).split("\n"), ""], 1):
-        line = _ESCAPED.sub(r"\1", raw).translate(_SPACES).strip()
-        heading = re.match(r"(#{1,6})\s+(.*)", line)
-        bullet = _BULLET.match(line)
+    knows_at = -1  # how many sentences stood above this section's own @knows
+    loose: Directive | None = None  # a gate with no sentence under it yet
+    previous, is_attached = "", False
+    for place, line, level in _lines(text, file):
+        bullet = None if level else _BULLET.match(line)
         words = line[bullet.end() if bullet else 0 :]
-        directive = _directive(words, Place(file, number, source=raw)) if "@" in words else None
-        prose = not (heading or directive) and any(map(str.isalnum, line))
+        directive = directive_in(f"# {words}" if level else words, place)
+        prose = not (level or directive or _HASHED.match(line)) and any(map(str.isalnum, line))
+        section = found[-1]
         if paragraph and (not prose or (bullet and line[0] != ">")):
-            found[-1].passages += _passages(paragraph, file)
+            section.passages += _passages(paragraph, file)
             paragraph = []
-        if heading:
-            above = [section for section in above if section.level < len(heading[1])]
-            found.append(Section(heading[2], len(heading[1]), [*above[-1].directives]))
+        if level:
+            if loose and level <= section.level:
+                raise between_topics(loose)
+            above = [each for each in above if each.level < level]
+            is_notes = above[-1].is_notes or is_note_heading(line)
+            found.append(Section(line, level, [*above[-1].directives], is_notes))
             above.append(found[-1])
+            knows_at, loose = -1, None
         elif directive:
-            found[-1].directives.append(directive)
-            if len(found[-1].directives) > MAX_DIRECTIVES:
+            if directive[0] == "knows":
+                if 0 <= knows_at < len(section.passages):
+                    raise knows_again(directive)
+                knows_at = len(section.passages)
+            if directive[0] != "then" and not loose:
+                loose, is_attached = directive, bool(previous)
+            section.directives.append(directive)
+            if len(section.directives) > MAX_DIRECTIVES:
                 cause = f"over {MAX_DIRECTIVES} directives hold here"
-                raise OffbookError("too-long", cause, "Add headings.", directive[2])
+                raise OffbookError("too-long", cause, "Add headings.", place)
         elif prose:
-            paragraph.append((number, _clean(words)))
+            paragraph += [] if section.is_notes else [(place.line, _clean(words))]
+            loose = None
+        elif loose and is_attached:  # it touches what is above it, and a gap follows
+            loose = None
+        previous = line
     for section in found:
         # Amid running prose, a sentence with a line to itself is no separate note.
         if 2 * sum(passage.alone for _, passage in section.passages) < len(section.passages):
             section.passages = [(n, replace(p, alone=False)) for n, p in section.passages]
     return found
+
+
+def _lines(text: str, file: str) -> Iterator[tuple[Place, str, int]]:
+    """Yield each line that is more than a note, with its level if it is a heading, and a blank."""
+    if len(text) > MAX_CHARACTERS:
+        cause = f"the file is over {MAX_CHARACTERS:,} characters long"
+        raise OffbookError("too-long", cause, "Split it into several files.", Place(file))
+    written = text.split("\n")
+    text = without_notes(_ESCAPED.sub(r"\1", text).translate(_SPACES), file)
+    if endless := _ENDLESS.search(text):  # before normalising, which such a word can stall
+        raise _too_long(Place(file, text.count("\n", 0, endless.start()) + 1))
+    lines, under_words = unicodedata.normalize("NFC", text).split("\n"), False
+    for at, (raw, below) in enumerate(pairwise([*lines, ""])):
+        place, line = Place(file, at + 1, source=written[at]), _NOTE.sub(_closed_up, raw).strip()
+        if heading := _HEADING.fullmatch(line):
+            yield place, heading[2] or "", len(heading[1])
+        elif _UNDERLINE.fullmatch(below) and _TITLE.fullmatch(line) and not under_words:
+            # Below any `#` heading, so that it never ends a gate that was given under one.
+            yield place, line, 7 if "=" in below else 8
+        elif line or GAP not in raw:
+            yield place, line, 0
+        under_words = not heading and any(map(str.isalnum, line))
+    yield Place(file), "", 0
+
+
+def _closed_up(note: re.Match[str]) -> str:
+    return " " if " " in note[0] and not note["stop"] else note["stop"]
 
 
 def speech_marks(text: str, quoted: bool) -> list[int]:
@@ -112,23 +154,6 @@ def speech_marks(text: str, quoted: bool) -> list[int]:
         if mark["either"] or bool(mark["opens"]) != bool(len(marks) % 2):
             marks.append(mark.start())
     return marks
-
-
-def _directive(line: str, place: Place) -> tuple[str, str, Place] | None:
-    if not (written := _DIRECTIVE.fullmatch(line)):
-        return None
-    # A gate in bold or in a list is a gate all the same.
-    marks = line[: line.index("@")] and "*_`"
-    name, value = written[1].lower().strip(marks), written[2].strip(marks)
-    if name in DIRECTIVES:
-        if not value.strip():
-            repair = "Write it like: @knows mara, @needs key or @when speaker.trust > 1"
-            raise OffbookError("bad-directive", f"nothing follows @{name}", repair, place)
-        return name, value.strip(), place
-    # A misspelled or invented gate must not pass as prose, which would leave its secret open.
-    if name[:1].isalpha():
-        raise unknown("directive", name, DIRECTIVES, place)
-    return None
 
 
 def _clean(line: str) -> str:
