@@ -1,6 +1,6 @@
 """Build the shipped extract of WordNet 3.0 from Debian's wordnet-base: words and links, no glosses.
 
-Usage: python scripts/build_wordnet.py [/usr/share/wordnet]
+Usage: python -m scripts.build_wordnet [/usr/share/wordnet]
 """
 
 import argparse
@@ -14,6 +14,7 @@ import msgspec
 from offbook.words.morphology import Morphology
 from offbook.words.tokens import plain_words
 from offbook.words.wordnet import Synset, WordNet
+from scripts.wordnet_derivations import read_derivations
 
 OUTPUT = Path(__file__).parents[1] / "src/offbook/words/data"
 FILES = {"N": "noun", "V": "verb", "ADJ": "adj", "ADV": "adv"}
@@ -97,6 +98,7 @@ def main():
     wordnet = read_wordnet(source)
     write("synsets", wordnet)
     write("morphology", read_morphology(source, wordnet.index))
+    write("derivations", read_derivations(source))
     (OUTPUT / "LICENSE").write_text(read_notice(source), encoding="utf-8")
 
 

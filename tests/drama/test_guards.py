@@ -1,7 +1,7 @@
 import pytest
 
 from offbook import OffbookError
-from offbook.drama.secrets import Phrases
+from offbook.words.giveaways import Giveaways
 
 
 @pytest.mark.parametrize(
@@ -15,7 +15,7 @@ from offbook.drama.secrets import Phrases
     ],
 )
 def test_a_secret_is_found_in_the_plural(secret, said, is_named):
-    assert any(Phrases.named({"s": [secret]}).named_in(said)) is is_named
+    assert any(Giveaways({"s": [secret]}).named_in(said)) is is_named
 
 
 @pytest.mark.parametrize("argument", [float("nan"), float("inf"), "\ud800", None, ["a"]], ids=ascii)

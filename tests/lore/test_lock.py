@@ -74,7 +74,8 @@ def test_a_rewording_cannot_leak_a_secret(story, decide):
     [
         ("format = 1", "format = 2", "newer-format"),
         ("ban = true", "bann = true", "bad-setting"),
-        ("ban = true", "<<<<<<< ours", "bad-toml"),
+        ("ban = true", "<<<<<<< ours", "merge-marks"),
+        ("ban = true", "ban =", "bad-toml"),
         ("ban = true", 'answer = "{nobody|I|you|he}"', "bad-slot"),
         ('# ["', '# ["x", "', "bad-lock"),
     ],

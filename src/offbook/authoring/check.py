@@ -2,6 +2,7 @@
 
 from offbook.authoring.check_drama import PLAYS, check_drama
 from offbook.authoring.check_examples import check_examples
+from offbook.authoring.check_secrets import check_secrets
 from offbook.errors import Diagnostic
 from offbook.facts.names import names_read
 from offbook.lore.check import check_lore
@@ -18,6 +19,7 @@ def check_story(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
         # Random plays try thousands of lines, and the judge would take an hour over them.
         *check_drama(Story(story.built) if story.settings.judge else story, plays),
         *check_examples(story),
+        *check_secrets(story),
         *(check_lore(lore, story.default_role) if lore else ()),
         *(finding for locale in story.built.locales.values() for finding in locale.findings),
     ]

@@ -4,31 +4,23 @@ from collections.abc import Iterator, Sequence
 
 from offbook.character.blackboard import Blackboard
 from offbook.character.decisions import Proposal
-from offbook.drama.cast import Cast
 from offbook.drama.memory import StoryMemory
 from offbook.drama.secrets import Secrets
 from offbook.events import WORLD
 from offbook.facts.store import FactStore
 from offbook.lore.ask.reply import QUOTED
+from offbook.lore.giveaways import token_giveaways
 from offbook.lore.runtime import LoreRuntime
 from offbook.lore.talk import Talk
-from offbook.words.phrases import Phrases
 
 
 class Discretion:
     """What may be said, and by whom. It judges written, lore and recorded lines alike."""
 
-    def __init__(self, secrets: Secrets, runtime: LoreRuntime | None, cast: Cast) -> None:
+    def __init__(self, secrets: Secrets, runtime: LoreRuntime | None) -> None:
         self.secrets = secrets
         self._runtime = runtime
-        words = runtime.lore.token_words if runtime else {}
-        # A name of the cast is no secret in itself.
-        self._tokens = Phrases.named(
-            {
-                token: [each for each in marked if not cast.find(each)]
-                for token, marked in words.items()
-            }
-        )
+        self._tokens = token_giveaways(runtime.lore) if runtime else None
         # Lore keeps its own tokens, but knows nothing of a script's secrets.
         texts = {
             line.id: f"{line.question} {line.answer} {line.full}"
@@ -82,9 +74,8 @@ class Discretion:
         return [who for who in people if who in here or who not in runtime.lore.cast]
 
     def _locked_tokens(self, text: str, facts: FactStore, talk: Talk) -> Iterator[str]:
-        runtime = self._runtime
-        for token in self._tokens.named_in(text):
-            if runtime and token not in {*runtime.held(facts), *runtime.goals(facts, talk)}:
+        for token in self._tokens.named_in(text) if self._tokens else ():
+            if self._runtime and token in self._runtime.locked(facts, talk):
                 yield token
 
 

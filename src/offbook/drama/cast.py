@@ -30,5 +30,9 @@ class Cast:
     def name(self, who: str) -> str:
         return self.parts[who].name if who in self.parts else who
 
+    def called(self) -> list[str]:
+        """Return every id and name, in lower case."""
+        return list(self._ids)
+
     def role(self, who: str) -> str:
         return self.parts[who].role if who in self.parts else who

@@ -6,14 +6,15 @@ from offbook.drama.memory import StoryMemory
 from offbook.drama.script import PLAYER, SPEAKER, Secret
 from offbook.facts.evaluate import holds
 from offbook.facts.store import FactStore
-from offbook.words.phrases import Phrases
+from offbook.words.giveaways import Giveaways
 
 
 class Secrets:
-    def __init__(self, secrets: Iterable[Secret]) -> None:
+    def __init__(self, secrets: Iterable[Secret], people: Iterable[str]) -> None:
         self._secrets = {secret.id: secret for secret in secrets}
         self.names = self._secrets.keys()
-        self.named_in = Phrases.named({s.id: s.phrases for s in self._secrets.values()}).named_in
+        phrases = {name: secret.phrases for name, secret in self._secrets.items()}
+        self.named_in = Giveaways(phrases, people=people).named_in
 
     def objection(self, text: str, speaker: str, player: str, facts: FactStore) -> str | None:
         """Return why a text may not be shown now. `speaker` is "" if no character says it."""

@@ -57,7 +57,8 @@ class _Dialogue:
         self._talking = self._facts.var("", "talking_to")
         self._names: dict[tuple[str, ...], str] = {}
         self._taken: set[str] = set()
-        shown, secrets = [line for line in lore.lines if line.shown], Secrets(script.secrets)
+        shown = [line for line in lore.lines if line.shown]
+        secrets = Secrets(script.secrets, story.cast.called())
         self._hushed = {
             line.id: secret
             for line in shown

@@ -84,11 +84,8 @@ class Ranking:
         lore, facts, shared = self._lore, self._facts, self._var("bin")
         ranks = dict(zip((line.id for line in lore.lines), lore.tree_ranks[role], strict=True))
 
-        def gating(pair: tuple[int, Line]) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
-            return lore.sentences[pair[1].sentence].topic, pair[1].needs, pair[1].gives
-
-        for (topic, needs, gives), group in groupby(lines.items(), gating):
-            yield from self._binned(role, topic, needs, gives)
+        for (topic, *tokens), group in groupby(lines.items(), lambda x: lore.gating(x[1])):
+            yield from self._binned(role, topic, *tokens)
             for number, line in group:
                 bin_ = self._var("bin", number)
                 is_known = facts.knows(role, lore.topics[topic].id)
@@ -138,12 +135,17 @@ class Ranking:
         }
 
     def _binned(
-        self, role: str, number: int, needs: Sequence[str], gives: Sequence[str]
+        self,
+        role: str,
+        number: int,
+        needs: Sequence[str],
+        gives: Sequence[str],
+        hints: Sequence[str],
     ) -> list[Statement]:
         gates, topic, shared = self._gates, self._lore.topics[number], self._var("bin")
         is_gated = topic.rule.needs or topic.rule.when != ALWAYS
         allowed = gates.can(topic.rule, role) if is_gated else True
-        is_open = all_of([allowed, *map(gates.has, needs), *map(gates.is_open, gives)])
+        is_open = all_of([allowed, *map(gates.has, needs), *map(gates.is_open, (*gives, *hints))])
         tests = {
             Bin.DISABLED: not_(is_open),
             Bin.GOAL: not_(all_of(map(gates.has, gives))),

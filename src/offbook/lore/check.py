@@ -6,10 +6,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from offbook.errors import Diagnostic, Place
 from offbook.lore.doubts import DOUBTS
-from offbook.lore.model import Line, Lore
+from offbook.lore.giveaways import token_giveaways
+from offbook.lore.model import Line, Lore, Rule
 from offbook.lore.runtime import LoreRuntime
 from offbook.lore.simulator import Play, simulate
-from offbook.words.tokens import tokenize
 
 
 def check_lore(lore: Lore, player: str = "") -> list[Diagnostic]:
@@ -54,33 +54,35 @@ def _doubtful_sentences(lore: Lore) -> Iterator[Diagnostic]:
             yield Diagnostic("open-pronoun", cause, repair, sentence.place, "warning")
 
 
-def _spoilers(lore: Lore) -> Iterator[Diagnostic]:
-    """Find written narration that says a token's words to a player who may not hold it."""
+def narration(lore: Lore) -> list[tuple[str, Rule | None]]:
+    """Return the texts of quests.toml that can be shown before the end, each with its gate."""
     texts = [(lore.opening, lore.places[lore.start].rule if lore.start else None)]
     texts += [(f"{place.name}. {place.text}", place.rule) for place in lore.places.values()]
     texts += [(f"{event.label}. {event.text}", event.rule) for event in lore.events.values()]
-    texts += [(" ".join(manner.say), None) for manner in lore.manners]
-    phrases = [(t, f" {' '.join(tokenize(p))} ") for t, ps in lore.token_words.items() for p in ps]
-    for text, rule in texts:
-        said = f" {' '.join(tokenize(text))} "
-        held = _implied(lore, [*rule.needs, *rule.gives] if rule else [])
-        for token, phrase in phrases:
-            if phrase in said and token not in held:
-                cause = (
-                    f'"{phrase.strip()}" is said here, to a player who may lack the token {token}'
-                )
-                repair = f"Reword it, or add {token} to its `needs` or `gives`."
-                place = rule.source if rule else Place("quests.toml")
-                yield Diagnostic("spoiler", cause, repair, place, "warning")
+    return texts + [(" ".join(manner.say), None) for manner in lore.manners]
 
 
-def _implied(lore: Lore, tokens: list[str]) -> set[str]:
-    found = set(tokens)
-    while tokens:
-        earlier = set(lore.tokens[tokens.pop()].needs) - found
+def implied(lore: Lore, tokens: Iterable[str]) -> set[str]:
+    """Return some tokens, and all that a player who holds them must have had."""
+    found = set(waiting := list(tokens))
+    while waiting:
+        earlier = set(lore.tokens[waiting.pop()].needs) - found
         found |= earlier
-        tokens += earlier
+        waiting += earlier
     return found
+
+
+def _spoilers(lore: Lore) -> Iterator[Diagnostic]:
+    """Find written narration that says a token's words to a player who may not hold it."""
+    giveaways = token_giveaways(lore)
+    for text, rule in narration(lore):
+        held = implied(lore, [*rule.needs, *rule.gives] if rule else [])
+        for token in (each for each in giveaways.named_in(text) if each not in held):
+            words = lore.token_words[token][0]
+            cause = f'this tells of "{words}", to a player who may lack the token {token}'
+            repair = f"Reword it, or add {token} to its `needs` or `gives`."
+            place = rule.source if rule else Place("quests.toml")
+            yield Diagnostic("spoiler", cause, repair, place, "warning")
 
 
 def _cycles(lore: Lore) -> Iterator[Diagnostic]:
@@ -151,6 +153,8 @@ def _unreachable(runtime: LoreRuntime, plays: list[Play]) -> Iterator[Diagnostic
             why = "no answer on offer, place or event gives it"
         elif missing := min(ways[token], key=len):
             why = f"it waits for {_some(sorted(missing))}"
+        elif hints := {h for x in lore.lines if token in x.gives for h in x.hints} - reached:
+            why = f"its answer would also give away {_some(sorted(hints))}, which is locked"
         else:
             why = "its source is shut by a `when`, or known to nobody whom the player meets"
         cause = f"the token {token} is never reached: {why}. The furthest play: {_path(plays[0])}"

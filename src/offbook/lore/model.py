@@ -40,6 +40,7 @@ class Sentence(Struct, frozen=True, array_like=True, gc=False):
     line: int
     text: str
     open_pronouns: tuple[str, ...] = ()  # those that follow nothing they could mean
+    hints: tuple[str, ...] = ()  # as of a `Line`
 
     @property
     def place(self) -> Place:
@@ -64,6 +65,7 @@ class Line(Struct, frozen=True, array_like=True, gc=False):
     news: int  # and for each that only its answer says
     doubts: tuple[str, ...] = ()
     decision: str = ""  # the author's: "approved", "reworded" or "banned"
+    hints: tuple[str, ...] = ()  # other tokens that it gives away, which must not be locked
 
     @property
     def doubtful(self) -> bool:
@@ -122,6 +124,16 @@ class Lore(Struct, frozen=True):
     setup: tuple[Effect, ...] = ()
     full_answers: bool = False
     warnings: tuple[Diagnostic, ...] = ()  # found while building
+    token_heads: dict[str, tuple[str, ...]] = {}  # the nouns that `token_words` shorten to
+
+    @property
+    def lockable(self) -> set[str]:
+        """The tokens that wait for something."""
+        return {name for name, rule in self.tokens.items() if rule.needs or rule.when != ALWAYS}
+
+    def gating(self, line: Line) -> tuple[int, tuple[str, ...], tuple[str, ...], tuple[str, ...]]:
+        """Return all that decides whether a line is open: its topic and its tokens."""
+        return self.sentences[line.sentence].topic, line.needs, line.gives, line.hints
 
     @property
     def pairs_per_sentence(self) -> float:

@@ -45,12 +45,13 @@ class Ranker:
         self._covers = np.array([line.covers for line in self.lines], dtype=np.int64)
         self._news = np.array([line.news for line in self.lines], dtype=np.int64)
         # Lines of one topic with the same tokens share a bin, so tokens are tested by group.
-        groups: dict[tuple[int, tuple[str, ...], tuple[str, ...]], int] = {}
-        keys = [(lore.sentences[x.sentence].topic, x.needs, x.gives) for x in self.lines]
-        self._group = np.array([groups.setdefault(key, len(groups)) for key in keys], dtype=np.intp)
-        self._topic = np.array([topic for topic, _, _ in groups], dtype=np.intp)
-        self._needs = self._table([needs for _, needs, _ in groups])
-        self._gives = self._table([gives for _, _, gives in groups])
+        keys = [*map(lore.gating, self.lines)]
+        groups = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+        self._group = np.array([groups[key] for key in keys], dtype=np.intp)
+        self._topic = np.array([topic for topic, *_ in groups], dtype=np.intp)
+        self._needs = self._table([needs for _, needs, _, _ in groups])
+        self._gives = self._table([gives for _, _, gives, _ in groups])
+        self._names = self._table([gives + hints for _, _, gives, hints in groups])
         mentions = defaultdict(list)
         for number, line in enumerate(self.lines):
             for lemma in line.about:
@@ -71,7 +72,7 @@ class Ranker:
     ) -> NDArray[np.int8]:
         """Return each line's bin. `known`, `allowed` and `eventful` have one value a topic."""
         has = self._flags(held, padding=True)
-        enabled = has[self._needs].all(0) & ~self._flags(locked)[self._gives].any(0)
+        enabled = has[self._needs].all(0) & ~self._flags(locked)[self._names].any(0)
         enabled &= allowed[self._topic]
         by_group = np.full(len(enabled), Bin.NEW, dtype=np.int8)
         by_group[~has[self._gives].all(0) | eventful[self._topic]] = Bin.FRESH

@@ -60,6 +60,10 @@ class LoreRuntime:
         """Return the tokens of the graph that the player lacks, and whose preconditions are met."""
         return self._frontier(facts, talk, self.held(facts))[0]
 
+    def locked(self, facts: FactStore, talk: Talk) -> set[str]:
+        """Return the tokens that the player lacks, and cannot win yet."""
+        return self._frontier(facts, talk, self.held(facts))[1]
+
     def place(self, facts: FactStore) -> str:
         """Return where the player is: the start, if their place is gone from the story."""
         at = str(facts.get(STORY, "place"))

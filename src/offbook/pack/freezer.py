@@ -14,7 +14,12 @@ from offbook.pack.folder import NOTICES, PROGRAM
 from offbook.pack.notices import notices
 
 _PACKAGE = Path(__file__).parents[1]
-_DATA = ("words/data/morphology.json.gz", "hearing/standard.json", "hearing/scales/*.json")
+_DATA = (
+    "words/data/morphology.json.gz",
+    "words/data/derivations.json.gz",
+    "hearing/standard.json",
+    "hearing/scales/*.json",
+)
 _PLAYING = {"offbook", "msgspec", "numpy", "regex"}
 _ENCODER = {"onnxruntime", "tokenizers"}
 

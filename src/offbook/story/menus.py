@@ -21,11 +21,12 @@ def menu(
     """While a script waits for a choice, lore's questions can be typed but are not listed."""
     if written or not asked:
         return [MenuItem(id_, choice.text, "", WRITTEN, 0) for id_, choice in written.items()]
-    present = stage.present()
+    present, state, secrets = stage.present(), stage.state, stage.company.discretion.secrets
     return [
         item
         for item in asked.current(stage.state)
-        if not item.to or (item.to in present and _may_tell(stage, item.id, item.to))
+        if (item.to in present and _may_tell(stage, item.id, item.to))
+        or (not item.to and not secrets.objection(item.text, "", state.talk.player, state.facts))
     ]
 
 

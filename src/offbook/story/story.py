@@ -70,7 +70,7 @@ class Story:
             for name, locale in built.locales.items()
         }
         self._book = PromptBook(built.script, self.cast)
-        discretion = Discretion(Secrets(built.script.secrets), self.lore, self.cast)
+        discretion = Discretion(Secrets(built.script.secrets, self.cast.called()), self.lore)
         critics, goals = (
             (coherence.CRITICS, ranked.GOALS) if self._recall.policy else (CRITICS, GOALS)
         )

@@ -54,6 +54,7 @@ class Informants(LoreRuntime):
         self._index = index
         self.terms = Terms(lore.cast)
         self._quoted = {each.id + QUOTED: number for number, each in enumerate(lore.sentences)}
+        self._hinting = [sentence for sentence in lore.sentences if sentence.hints]
         self._made: dict[int, list[Line]] = defaultdict(list)
         for line in lore.lines:
             self._made[line.sentence].append(line)
@@ -76,6 +77,8 @@ class Informants(LoreRuntime):
             if self._can(self.lore.topics[number].rule, facts, talk, held, who)
         )
         enabled = (self._bins(facts, talk, who) > 0).tobytes()
+        if self._hinting and (locked := self.locked(facts, talk)):
+            hushed |= {x.id + QUOTED for x in self._hinting if not locked.isdisjoint(x.hints)}
         return self._shelve(who, topics, frozenset(held), enabled, hushed)
 
     def on_menu(self, asking: Asked, shelf: Shelf, part: Part) -> Line | None:

@@ -13,9 +13,10 @@ from offbook.lore.build.model import require_extra
 from offbook.lore.build.patterns import patterns
 from offbook.lore.build.quests import Quests, check_names
 from offbook.lore.build.textrank import tree_ranks
-from offbook.lore.build.tokens import Secrets
+from offbook.lore.build.tokens import Secrets, with_hints
 from offbook.lore.deixis import PLAYER
 from offbook.lore.model import NARRATOR, Line, Lore, Member, Rule, Sentence, Topic
+from offbook.words.stems import singulars
 
 
 def build_lore(
@@ -59,6 +60,7 @@ def build_lore(
         tree_ranks=tree_ranks(lines, weights, [s.reading.edges for s in known], knowledge),
         tokens=_tokens(known, plan),
         token_words=_token_words(known),
+        token_heads=_token_heads(known),
         places=plan.places(),
         events=plan.events(),
         endings=plan.endings(),
@@ -73,7 +75,7 @@ def build_lore(
     # A decision that was saved meanwhile must stay. The next build brings the record up to date.
     if lock and (read_text(lock) if lock.exists() else "").strip() == record.text.strip():
         write_lock(lock, record, dict.fromkeys([*entries, *kept]))
-    return lore
+    return with_hints(lore)
 
 
 def _identify(
@@ -151,6 +153,18 @@ def _token_words(known: list[Known]) -> dict[str, tuple[str, ...]]:
                 bare = re.sub(r"(?i)^(?:(?:in|at|on|to|under) )?(?:the|an?) ", "", words)
                 found.setdefault(mark.label[1:], {})[bare] = None
     return {token: tuple(phrases) for token, phrases in found.items()}
+
+
+def _token_heads(known: list[Known]) -> dict[str, tuple[str, ...]]:
+    """Beside a silver key and an iron one, "the key" tells of neither."""
+    tokens: dict[str, dict[str, str]] = {}
+    for token, noun in (head for sentence in known for head in sentence.reading.heads):
+        tokens.setdefault(singulars(noun.casefold())[-1], {})[token] = noun
+    found: dict[str, tuple[str, ...]] = {}
+    for own in tokens.values():
+        for token, noun in own.items() if len(own) == 1 else ():
+            found[token] = (*found.get(token, ()), noun)
+    return found
 
 
 def _name(path: Path | None, root: Path) -> str:

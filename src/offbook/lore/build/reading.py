@@ -29,6 +29,7 @@ class Reading(Struct, frozen=True, array_like=True, gc=False):
     phrases: tuple[tuple[str, tuple[str, ...]], ...] = ()  # tokens, with the lemmas they mark
     open_pronouns: tuple[str, ...] = ()
     after: Context = Context()
+    heads: tuple[tuple[str, str], ...] = ()  # tokens, with the noun that their words are about
 
 
 Turn = tuple[Passage, Referent | None, bool]  # a sentence, who "I" is, whether it opens a section
@@ -98,9 +99,24 @@ def _read(
         and any(n.is_content and not (n.referent and n.referent.role) for n in nodes)
     )
     loose = tuple(dict.fromkeys(node.text for node in root.in_order() if node.has("Open")))
-    return Reading(
-        tuple(candidates(root, patterns)), tuple(_edges(root, ())), phrases, loose, after
+    heads = tuple(
+        (label[1:], head.text)
+        for (label, _), nodes in marked.items()
+        if label[0] == "#" and (head := _head(nodes))
     )
+    return Reading(
+        tuple(candidates(root, patterns)), tuple(_edges(root, ())), phrases, loose, after, heads
+    )
+
+
+def _head(nodes: Sequence[Node]) -> Node | None:
+    """Return the noun that all the other marked words depend on: the mill of "at the old mill"."""
+    content = [node for node in nodes if node.is_content]
+    for node in content:
+        if all(other in node.walk() for other in content):
+            is_cast = node.referent and node.referent.role
+            return node if node.tag.startswith("NN") and not is_cast else None
+    return None
 
 
 def _edges(node: Node, above: tuple[str, ...]) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from offbook.lore.model import Line
+from offbook.lore.giveaways import token_giveaways
+from offbook.lore.model import Line, Lore
 
 
 class Secrets:
@@ -30,3 +31,25 @@ class Secrets:
         needs = self.within(line.about).union(line.needs)
         gives = self.within(line.about + said).union(line.gives) - needs
         return replace(line, needs=tuple(sorted(needs)), gives=tuple(sorted(gives)))
+
+
+def with_hints(lore: Lore) -> Lore:
+    """Note where a token's words are shortened or derived: "the mill", "a poisoner".
+
+    Such a line waits while the token is locked. It may be about something else, so it does not
+    give the token.
+    """
+    locks = lore.lockable
+    if locks.isdisjoint(lore.token_words):
+        return lore
+    named_in = token_giveaways(lore).named_in
+
+    def hints(*texts: str) -> set[str]:
+        return locks.intersection(token for text in texts for token in named_in(text))
+
+    lines = (
+        replace(x, hints=tuple(sorted(hints(x.question, x.answer, x.full) - {*x.needs, *x.gives})))
+        for x in lore.lines
+    )
+    sentences = (replace(each, hints=tuple(sorted(hints(each.text)))) for each in lore.sentences)
+    return replace(lore, lines=tuple(lines), sentences=tuple(sentences))

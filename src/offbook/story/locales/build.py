@@ -16,7 +16,7 @@ from offbook.story.locales.rows import File, Pair, Row, match, refuse_rivals
 from offbook.story.locales.sheet import read_sheet
 from offbook.story.locales.slots import Pattern
 from offbook.story.story import Story
-from offbook.words.phrases import Phrases
+from offbook.words.giveaways import Giveaways
 
 _SUFFIXES = (".po", ".csv", ".tsv")
 _NAME = re.compile(r"[A-Za-z]{2,8}([-_@][A-Za-z0-9]{1,12})*")
@@ -42,7 +42,7 @@ def build_locales(folder: Path, story: Story) -> dict[str, Locale]:
         pairs, left = match(entries, read_translations(path).rows)
         wider = next((fit[each] for each in widening(key) if each in fit), {})
         own, findings = dict[str, Phrase](), list[Diagnostic]()
-        judge = _Judge(file, pairs, secrets)
+        judge = _Judge(file, pairs, secrets, story)
         for entry, row in pairs:
             if row and row.is_translated:
                 if finding := judge.fault(entry, row):
@@ -69,17 +69,19 @@ class _Judge:
     """A translation that may not say what its line does is left out, and the line is shown."""
 
     def __init__(
-        self, file: str, pairs: Sequence[Pair], secrets: Mapping[str, Sequence[str]]
+        self, file: str, pairs: Sequence[Pair], secrets: Mapping[str, Sequence[str]], story: Story
     ) -> None:
         self._file = file
-        self._written = Phrases.named(secrets)
+        heads = story.built.lore.token_heads if story.built.lore else {}
+        nouns, people = {f"token:{name}": own for name, own in heads.items()}, story.cast.called()
+        self._written = Giveaways(secrets, nouns, people)
         translated = {}
         for entry, row in (pair for pair in pairs if pair.entry.kind == SECRET):
             theirs = row.translation.strip() if row else ""
             # An English word may mean something else here; a name, or a word kept, does not.
             kept = [p for p in secrets[entry.id] if not theirs or p[0].isupper() or p in theirs]
             translated[entry.id] = [*kept, *re.split("[,，、،]", theirs)]
-        self._translated = Phrases.named(translated)
+        self._translated = Giveaways(translated, people=people)
 
     def fault(self, entry: Entry, row: Row) -> Diagnostic | None:
         place = Place(self._file, row.line)

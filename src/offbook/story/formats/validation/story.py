@@ -56,6 +56,7 @@ def _of_lore(lore: Lore) -> Claims:
     for ranks in lore.tree_ranks.values():
         yield "ranks", len(ranks) == len(lines) and counts(map(abs, ranks))
     yield "places", lore.start in ("", *lore.places)
+    yield "tokens", {token for line in lore.lines for token in line.hints} <= lore.tokens.keys()
     yield "tokens", {token for rule in rules(lore) for token in rule.gives} <= lore.tokens.keys()
     yield "manners", all(manner.say for manner in lore.manners)
 
