@@ -43,6 +43,20 @@ def test_whom_a_line_calls(hall, line, called):
 
 
 @pytest.mark.parametrize(
+    ("chat", "full"),
+    [
+        ("who r u", "who are you"),
+        ("wat is ur name", "what is your name"),
+        ("whyd u leave", "why did you leave"),
+    ],
+)
+def test_chat_spellings_are_heard_as_the_words_in_full(hall, chat, full):
+    short, long = (hear(hall, line).parts[0] for line in (chat, full))
+    assert (short.mood, short.sought, short.stems) == (long.mood, long.sought, long.stems)
+    assert (short.meaning.vector == long.meaning.vector).all()
+
+
+@pytest.mark.parametrize(
     ("line", "moods"),
     [
         ("hi, where were you and who saw you?", "formula asks asks"),

@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 
+import polib
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -272,9 +274,38 @@ def test_a_po_file_keeps_its_comments_and_header(po):
     assert all(each in text for each in ("Last-Translator: T", "# Tu?", "Merci."))
 
 
+def test_a_po_file_keeps_its_flags(po):
+    text = translated(po).path.read_text(encoding="utf-8")
+    po.path.write_text(re.sub("(?m)^msgctxt", "#, no-wrap, max-length:40\nmsgctxt", text), "utf-8")
+    po.write({"beats/a.beats": SCRIPT.replace("is low", "is very low").replace("Hush.", "Shh!")})
+    po.export()
+    flags = {entry.msgstr: entry.flags for entry in polib.pofile(po.path)}
+    assert flags["Merci."] == ["no-wrap", "max-length:40"]
+    assert flags["Le feu baisse."] == ["fuzzy", "no-wrap", "max-length:40"]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (r"Caf\303\251", "Café"),
+        (r"Caf\xc3\xa9 \042noir\042", 'Café "noir"'),
+        (r"L\'eau", "L'eau"),
+        (r"C:\\303", r"C:\303"),
+        (r"\134n", r"\n"),
+    ],
+)
+def test_a_po_file_s_escapes_are_read_as_gettext_reads_them(po, written, shown):
+    text = translated(po).path.read_text(encoding="utf-8")
+    po.path.write_text(text.replace("Merci.", written), encoding="utf-8")
+    for _ in range(2):
+        assert po.load().start(locale="fr").opening.menu[0].text == shown
+        po.export()
+
+
 @pytest.mark.parametrize(
     ("name", "text", "code", "line"),
     [
+        ("fr.po", 'msgid "Hi"\nmsgstr "Caf\\351"\n', "bad-po", 2),
         ("fr.po", 'msgctxt "a"\nmsgid "Hi"\nmsgstr "Salut\n', "bad-po", 3),
         ("fr.po", 'msgid "Hi"\nmsgstr "Dis "salut""\n', "bad-po", 2),
         ("fr.po", 'msgid "a"\nmsgid_plural "b"\nmsgstr[0] "c"\n', "bad-po", 2),

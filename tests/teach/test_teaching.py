@@ -151,6 +151,41 @@ def test_accepting_keeps_a_spreadsheet_s_layout(inn, log):
     assert offbook.misses(story, log) == []
 
 
+@pytest.mark.parametrize("accepted_as", ["{}", "DA{}"])
+@pytest.mark.parametrize(
+    ("act", "known"), [("Greet", "hello"), ("Tea", "a brew"), ("Nap", "a doze"), ("Ale", "ale")]
+)
+def test_an_act_is_one_with_or_without_its_da(make, tmp_path, accepted_as, act, known):
+    folder = make(
+        {
+            "offbook.toml": "encoder = false\n",
+            "rules/a.rules": "(include standard)\n(defact Nap)\n"
+            "(defrule tea (template (toc brew)) => (assert (DATea)))\n"
+            "(defrule nap (template (toc doze)) => (assert (Nap)))\n",
+            "examples.csv": "text,act\nale,DAAle\na pint of ale,DAAle\n",
+            "beats/a.beats": f"== a\n...\non {act}\n    Ann: Heard.\n",
+        }
+    )
+    typed = Event(session="1", kind="say", role="player", text="zibble wob")
+    write_log(log := tmp_path / "play.jsonl", [typed])
+    (miss,) = found = offbook.misses(offbook.load(folder), log)
+    accept_misses(folder, found, {miss.id: accepted_as.format(act)})
+    story = offbook.load(folder)
+    assert story.understand("zibble wob").acts == story.understand(known).acts
+    for line in (known, "zibble wob"):
+        assert story.start().say(line).events[-1].text == "Heard."
+
+
+def test_a_script_answers_both_spellings_where_rules_assert_both(make):
+    rules = (
+        "(include standard)\n(defact Greet)\n(defrule a (template (toc zib)) => (assert (Greet)))"
+    )
+    story = offbook.load(
+        make({"rules/a.rules": rules, "beats/a.beats": "== a\n...\non Greet\n    Ann: Heard.\n"})
+    )
+    assert {story.start().say(line).events[-1].text for line in ("zib", "hello")} == {"Heard."}
+
+
 def test_the_commands(command, inn, log, tmp_path):
     folder = tmp_path / "new"
     report = json.loads(command("teach", inn / "examples.csv", "-o", folder, "--json"))

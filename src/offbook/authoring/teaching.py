@@ -15,7 +15,7 @@ from offbook.events import Event, Session
 from offbook.files import read_text, write_files
 from offbook.hearing.hearer import FORMAL_ACTS
 from offbook.hearing.taught.model import Sample
-from offbook.hearing.teach.examples import EXAMPLES, add_examples, read_examples
+from offbook.hearing.teach.examples import EXAMPLES, add_examples, named_alike, read_examples
 from offbook.hearing.teach.learn import learn
 from offbook.hearing.teach.misses import Miss, group_misses
 from offbook.hearing.teach.report import Report
@@ -62,6 +62,7 @@ def teach(
     settings = settings_with_cast(folder)
     files = encoder_for(settings.encoder if encoder is None else encoder)
     book, _ = written_rules(folder, rules_compiler(folder, settings))
+    samples = named_alike(samples, book.acts)
     course = learn(samples, book, shared_encoder(files) if files else None, progress)
 
     templates, toml = folder / TEMPLATES, folder / "offbook.toml"

@@ -11,7 +11,7 @@ from offbook.build.learning import Progress, fit
 from offbook.errors import Place, unknown
 from offbook.files import read_text
 from offbook.hearing.taught.model import Sample, Taught, bearing
-from offbook.hearing.teach.examples import EXAMPLES, read_examples
+from offbook.hearing.teach.examples import EXAMPLES, named_alike, read_examples
 from offbook.hearing.teach.template_file import TEMPLATES, split
 from offbook.rules.book import RuleBook
 from offbook.rules.compiler.network import asserted
@@ -33,6 +33,7 @@ def rules_and_examples(
 
     samples = read_examples(folder / EXAMPLES)
     book, learned = written_rules(folder, compile_)
+    samples = named_alike(samples, book.acts)
 
     def afresh() -> Taught:
         return learn(samples, book, shared_encoder(files) if files else None, progress).taught

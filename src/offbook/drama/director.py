@@ -52,7 +52,7 @@ class Director(Prompter):
                 heard.append((act.act, args))
         self.topics = [str(args[0]) for name, args in heard if name in REFER_TO and args]
         speaker = self.speaker
-        for name in dict.fromkeys(act.act for act in felt):
+        for name in {act.act.removeprefix("DA"): act.act for act in felt}.values():
             if name in feelings and speaker:
                 self.memory.move_feeling(speaker, feelings[name])
         return self._turn([*heard, (ANYTHING, ())], addressee)

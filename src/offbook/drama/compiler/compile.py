@@ -175,7 +175,8 @@ class Compiler:
                 act, _, amount = " ".join(item.split()).partition(" ")
                 if act not in self._names.stimuli:
                     raise unknown("act", act, self._names.stimuli, row.at(act))
-                yield self._names.stimuli[act], read_number(amount.strip(), row.at(item.strip()))
+                change = read_number(amount.strip(), row.at(item.strip()))
+                yield from ((name, change) for name in self._names.spellings(act))
 
 
 def _sections(files: Mapping[str, str]) -> tuple[list[Row], list[_Section]]:

@@ -43,7 +43,14 @@ class Names:
             | {name: name for name in (*acts, *events, *BUILT_IN)}
             | {OTHER: ANYTHING}
         )
+        self._acts = acts
         self._stimulus_of = {stimulus(name): name for name in self.stimuli.values()}
+
+    def spellings(self, name: str) -> list[str]:
+        """Return the stimuli that a name stands for: rules may assert `Greet` and `DAGreet`."""
+        meant, short = self.stimuli[name], name.removeprefix("DA")
+        both = [each for each in (short, f"DA{short}") if each in self._acts]
+        return both if meant in both else [meant]
 
     def is_character(self, name: str) -> bool:
         return name.casefold() in (SPEAKER, *self._cast.shared) or bool(self._cast.find(name))
@@ -118,7 +125,8 @@ class Names:
             case Pattern(name, args) if name in stimuli:
                 terms = (self._term(arg, place) for arg in args)
                 folded = tuple(t.casefold() if isinstance(t, str) else t for t in terms)
-                return Pattern(stimulus(stimuli[name]), folded)
+                ways = tuple(Pattern(stimulus(each), folded) for each in self.spellings(name))
+                return Or(ways) if ways[1:] else ways[0]
             case Pattern(name) if name[0].isupper():
                 repair = f"{self._nearest(name)} A variable's name starts in lower case."
                 raise OffbookError("unknown-act", f'no act named "{name}"', repair, place)

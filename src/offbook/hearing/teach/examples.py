@@ -2,9 +2,11 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from io import StringIO
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from offbook.errors import OffbookError, Place
 from offbook.files import replacing
@@ -38,6 +40,13 @@ def read_examples(path: Path) -> list[Sample]:
         repair = "Under the header `text,act`, add rows like: a beer please,Order"
         raise OffbookError("no-examples", "no example has an act", repair, Place(str(path)))
     return samples
+
+
+def named_alike(samples: Sequence[Sample], ruled: Iterable[str]) -> list[Sample]:
+    """Make one act of `Greet` and `DAGreet`, named as the rules name it, or the first example."""
+    written = [*ruled, *(sample.act for sample in samples)]
+    names = {name.removeprefix("DA") or name: name for name in reversed(written)}
+    return [replace(each, act=names[each.act.removeprefix("DA") or each.act]) for each in samples]
 
 
 def add_examples(path: Path, samples: Iterable[Sample]) -> int:

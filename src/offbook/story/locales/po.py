@@ -1,8 +1,10 @@
 """Translations as gettext PO files. A line's id is its `msgctxt`."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polib
 from msgspec.structs import replace
@@ -13,23 +15,29 @@ from offbook.story.locales.model import LOCALES
 from offbook.story.locales.rows import File, Pair, Row, marked
 
 _COMMENT = "#"  # in a file's settings and a row's notes: the translator's comment
+_FLAGS = "#,"  # in the same two places: the flags, less a row's fuzzy
 _FUZZY = "fuzzy"
+_ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9a-fA-F]{2}|\\['a])+)|\\.")
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _LINE = re.compile(rf"(?:#~\s*)?(?:(?:msgctxt|msgid|msgstr)\s+)?{_STRING}|#(?!~\s*[^|\s]).*|")
 _REPAIR = r'Write msgctxt, msgid and msgstr, each with a text in "quotes". Inside one, write \".'
 
 
 def read_po(path: Path) -> File:
-    # polib would take a text with no closing quote, and silently drop its last letter.
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not _LINE.fullmatch(line.strip()):
-            raise _unreadable(Place(str(path), number, source=line[:200]))
+    lines = [
+        _for_polib(line, Place(str(path), number, source=line[:200]))
+        for number, line in enumerate(read_text(path).split("\n"), 1)
+    ]
     try:
-        catalogue = polib.pofile(str(path), encoding="utf-8")
+        # Given a string, polib would also end a line at U+2028 and the like.
+        with TemporaryDirectory() as folder:
+            (plain := Path(folder, "plain.po")).write_bytes("\n".join(lines).encode())
+            catalogue = polib.pofile(str(plain), encoding="utf-8")
     except (OSError, IndexError, KeyError) as error:
         line_ = re.search(r"\(line (\d+)\)", str(error))
         raise _unreadable(Place(str(path), int(line_[1]) if line_ else 0)) from None
-    return File([*map(_row, catalogue)], {**catalogue.metadata, _COMMENT: catalogue.header})
+    kept = {_COMMENT: catalogue.header, _FLAGS: _FUZZY * bool(catalogue.metadata_is_fuzzy)}
+    return File([*map(_row, catalogue)], {**catalogue.metadata, **kept})
 
 
 def encode_po(path: Path, pairs: Sequence[Pair], obsolete: Sequence[Row], old: File) -> bytes:
@@ -40,6 +48,7 @@ def encode_po(path: Path, pairs: Sequence[Pair], obsolete: Sequence[Row], old: F
     catalogue.metadata["Content-Type"] = "text/plain; charset=UTF-8"
     catalogue.metadata["Content-Transfer-Encoding"] = "8bit"
     catalogue.header = catalogue.metadata.pop(_COMMENT, "")
+    catalogue.metadata_is_fuzzy = bool(catalogue.metadata.pop(_FLAGS, ""))
     catalogue.extend(map(_entry, pairs))
     for row in obsolete:
         gone = polib.POEntry(msgctxt=row.id, msgid=row.source or row.id, obsolete=True)
@@ -47,10 +56,31 @@ def encode_po(path: Path, pairs: Sequence[Pair], obsolete: Sequence[Row], old: F
     return str(catalogue).encode()
 
 
+def _for_polib(line: str, place: Place) -> str:
+    """Return a line with the escapes that polib does not know written out."""
+    # polib would take a text with no closing quote, and silently drop its last letter.
+    if not _LINE.fullmatch(line.strip()):
+        raise _unreadable(place)
+
+    def written_out(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        try:
+            text = codecs.decode(found[1], "unicode_escape").encode("latin-1").decode()
+        except UnicodeError:
+            cause = f"{found[1]} is not a character in UTF-8"
+            raise OffbookError("bad-po", cause, "Write the character itself.", place) from None
+        return str(polib.escape(text))
+
+    is_comment = line.lstrip().startswith("#") and not line.lstrip().startswith(("#~", "#|"))
+    return line if is_comment else _ESCAPE.sub(written_out, line)
+
+
 def _row(entry: polib.POEntry) -> Row:
     was = entry.previous_msgid or ""
     row = marked(entry.msgctxt or "", entry.msgid, was, entry.msgstr, entry.fuzzy)
-    notes = {_COMMENT: entry.tcomment} if entry.tcomment else {}
+    flags = ", ".join(flag for flag in entry.flags if flag != _FUZZY)
+    notes = {name: text for name, text in ((_COMMENT, entry.tcomment), (_FLAGS, flags)) if text}
     return replace(row, line=entry.linenum or 0, is_obsolete=bool(entry.obsolete), notes=notes)
 
 
@@ -78,7 +108,7 @@ def _entry(pair: Pair) -> polib.POEntry:
 
 def _translated(entry: polib.POEntry, row: Row, is_stale: bool) -> polib.POEntry:
     entry.msgstr, entry.tcomment = row.translation, row.notes.get(_COMMENT, "")
-    entry.flags = [_FUZZY] * is_stale
+    entry.flags = [_FUZZY] * is_stale + [*filter(None, row.notes.get(_FLAGS, "").split(", "))]
     return entry
 
 
