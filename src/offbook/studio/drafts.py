@@ -32,6 +32,7 @@ class Drafts:
         with suppress(OSError, msgspec.DecodeError):
             self.open = msgspec.json.decode(self._store.read_bytes(), type=dict[str, Draft])
         self._kept = dict(self.open)
+        self.reverted: dict[str, Draft] = {}  # each file's last, until it is saved
 
     def on_disk(self, name: str) -> str:
         """Return a file's text, which is empty if there is no such file."""
@@ -56,6 +57,24 @@ class Drafts:
     def discard(self, name: str) -> None:
         self.open.pop(name, None)
 
+    def revert(self, name: str) -> None:
+        if name in self.open:
+            self.reverted[name] = self.open.pop(name)
+
+    def restore(self, name: str) -> None:
+        """Bring back a reverted edit, unless another has begun."""
+        if name in self.reverted and name not in self.open:
+            self.open[name] = self.reverted.pop(name)
+
+    def hand_over(self, heir: "Drafts") -> None:
+        """Move the edits to a copy of the story."""
+        renamed = self._source.name_in_copy
+        heir.open = {renamed(name): draft for name, draft in self.open.items()}
+        heir.reverted = {renamed(name): draft for name, draft in self.reverted.items()}
+        heir.keep()
+        self.open = {}
+        self.keep()
+
     def is_overtaken(self, name: str) -> bool:
         """Whether the file has been changed elsewhere since its edit began."""
         draft = self.open.get(name)
@@ -76,6 +95,7 @@ class Drafts:
                 cause = "the file was changed elsewhere, so it was not saved"
                 raise OffbookError("changed-elsewhere", cause, "Merge the two first.", Place(name))
         self.discard(name)
+        self.reverted.pop(name, None)
 
     def create(self, name: str) -> None:
         if (path := self._writable(name)).exists():
@@ -86,10 +106,10 @@ class Drafts:
     def keep(self) -> None:
         """Write the edits to the cache, where a later studio finds them."""
         if self.open != self._kept:
-            self._kept = dict(self.open)
             self._store.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with replacing(self._store) as scratch:
-                scratch.write_bytes(msgspec.json.encode(self._kept))
+                scratch.write_bytes(msgspec.json.encode(self.open))
+            self._kept = dict(self.open)
 
     def _writable(self, name: str) -> Path:
         if not self._source.is_editable:

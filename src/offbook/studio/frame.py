@@ -149,8 +149,9 @@ def _actions(studio: Studio) -> None:
 
 
 async def _copy(studio: Studio) -> None:
+    async def copy(name: str) -> None:
+        folder = await asyncio.to_thread(studio.source.copy, Path.cwd(), name)
+        await studio.switch(Source.of(folder))
+
     advice = "The copy is a new folder beside where you started the studio, which then opens it."
-    with w.reporting():
-        if answers := await w.ask("Copy the story", advice, "Copy", name=studio.source.title):
-            folder = await asyncio.to_thread(studio.source.copy, Path.cwd(), answers[0])
-            await studio.switch(Source.of(folder))
+    await w.ask("Copy the story", advice, "Copy", copy, name=studio.source.title)

@@ -22,6 +22,7 @@ class Rehearsal:
         self.exchanges: list[Exchange] = []
         self.role: str | None = None
         self.seed = 0
+        self.unsaid = ""  # typed, and not yet played
         self.edition = 0
 
     def follow(self, story: Story) -> Sitting:

@@ -122,11 +122,14 @@ class Source:
             raise OffbookError("would-overwrite", cause, "Choose another name for the folder.")
         self.refuse_links()
         for each in [*self.names(), *self.log_names()]:
-            suffix = Path(each).suffix.lower()
-            copy = target / (f"{HOMES[suffix]}/{self.title}{suffix}" if self.single else each)
+            copy = target / self.name_in_copy(each)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(self.root / each, copy)
         return target
+
+    def name_in_copy(self, name: str) -> str:
+        suffix = Path(name).suffix.lower()
+        return f"{HOMES[suffix]}/{self.title}{suffix}" if self.single else name
 
     def _is_text(self, name: str) -> bool:
         if self.single:

@@ -153,17 +153,19 @@ class Studio:
 
     def _drop_players_words(self) -> None:
         building.forget_mirror(self.source)
+        self.drafts.reverted.clear()
         for shown in (self.survey, self.lines, self.misses):
             shown.clear()
 
     async def switch(self, source: Source) -> None:
-        """Work on another story from now on."""
+        """Work on a copy of the story from now on. Unsaved edits go with it."""
         async with self._looking:
             await asyncio.to_thread(self.playtest.close)
-            self.drafts.keep()
             self.learning.clear()
             self.building.clear()
+            drafts = self.drafts
             self._enter(source)
+            drafts.hand_over(self.drafts)
 
     def close(self) -> None:
         self.quick.stop()

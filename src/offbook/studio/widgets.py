@@ -1,6 +1,6 @@
 """Small parts that tabs share. Text only ever reaches the page as a text node, never as markup."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 from urllib.parse import urlencode
@@ -113,10 +113,14 @@ def reporting() -> Iterator[None]:
     try:
         yield
     except (OffbookError, OSError) as error:
-        fault = error.diagnostic if isinstance(error, OffbookError) else None
-        words = f"{fault.cause}. {fault.repair}" if fault else str(error)
         with client:
-            ui.notify(words[:1].upper() + words[1:], type="negative", multi_line=True)
+            ui.notify(_in_words(error), type="negative", multi_line=True)
+
+
+def _in_words(error: OffbookError | OSError) -> str:
+    fault = error.diagnostic if isinstance(error, OffbookError) else None
+    words = f"{fault.cause}. {fault.repair}" if fault else str(error)
+    return words[:1].upper() + words[1:]
 
 
 def following(key: Callable[[], object], draw: Action, classes: str = "contents") -> Action:
@@ -174,6 +178,30 @@ def paged(items: Sequence[T], draw: Callable[[T], object], shown: int = PAGE) ->
             button(f"Show more of the other {len(rest):,}", more).classes("more")
 
 
+class Steady:
+    """A list whose rows keep their places until another view is chosen, whatever befalls them.
+
+    Else one would leave when the story is next built, and the next would slide under the pointer.
+    """
+
+    def __init__(self) -> None:
+        self._view: object = None
+        self._drawn: dict[str, None] = {}
+
+    def rows(self, view: object, items: Mapping[str, T], fits: Callable[[T], bool]) -> list[str]:
+        """Return the ids to show: those already drawn, and then the others that fit."""
+        self._drawn = {x: None for x in self._drawn if x in items and view == self._view}
+        self._view = view
+        return [*self._drawn | {id_: None for id_, item in items.items() if fits(item)}]
+
+    def paged(self, ids: Sequence[str], draw: Callable[[str], object]) -> None:
+        def row(id_: str) -> None:
+            self._drawn[id_] = None
+            draw(id_)
+
+        paged(ids, row, max(PAGE, len(self._drawn)))
+
+
 def picture(image: str, description: str) -> None:
     """Show a graph, fitted to its pane until it is clicked."""
     made = ui.element("img").classes("graph")
@@ -181,31 +209,57 @@ def picture(image: str, description: str) -> None:
     made.on("click", js_handler="(event) => event.target.classList.toggle('zoomed')")
 
 
-async def ask(title: str, advice: str, verb: str, **fields: str) -> list[str] | None:
-    """Put a question in a dialog. Returns what each field then holds, or None on cancelling."""
+async def ask(
+    title: str, advice: str, verb: str, act: Callable[..., Awaitable[object]], **fields: str
+) -> None:
+    """Put a question in a dialog, and `act` on its fields. A mistake leaves it open, as typed."""
+
+    async def submit() -> None:
+        if not dialog.value or not confirm.enabled:
+            return
+        hold(True)
+        try:
+            await act(*((each.value or "").strip() for each in inputs))
+            dialog.close()
+        except (OffbookError, OSError) as error:
+            fault.set_text(_in_words(error))
+        finally:
+            hold(False)
+
+    def hold(is_acting: bool) -> None:
+        """What has begun can be neither begun again nor cancelled."""
+        if not dialog.is_deleted:
+            dialog.props["persistent"] = is_acting
+            cancel.enabled = confirm.enabled = not is_acting
+
     with context.client.content, ui.dialog() as dialog, ui.card().classes("dialog"):
+        dialog.props("no-backdrop-dismiss" if fields else "")
         text(title, "title")
         text(advice, "muted")
         inputs = [field(name.title(), value).classes("wide") for name, value in fields.items()]
-
-        def submit() -> None:
-            dialog.submit([(each.value or "").strip() for each in inputs])
-
         for each in inputs:
             each.on("keydown.enter", submit, []).props("autofocus" if each is inputs[0] else "")
+        fault = text("", "veto").props("role=alert")
         with box("bar end"):
-            button("Cancel", dialog.close)
-            button(verb, submit, main=True)
-    answers: list[str] | None = await dialog
+            cancel = button("Cancel", dialog.close)
+            confirm = button(verb, submit, main=True)
+    await dialog
     dialog.delete()
-    return answers
 
 
 def verdicts(is_decided: bool, approve: Action, reword: Action, ban: Action, reset: Action) -> None:
     """A decision must be taken back before another is made, so no slip loses a rewording."""
-    icon_button("check", "Approve", approve).classes("invisible" if is_decided else "")
-    icon_button("edit", "Reword", reword)
-    icon_button(*(("undo", "Take it back", reset) if is_decided else ("block", "Ban", ban)))
+
+    async def run(action: Action) -> None:
+        with reporting():
+            await action()
+
+    def offer(icon: str, label: str, action: Action) -> ui.button:
+        return icon_button(icon, label, lambda: run(action))
+
+    offer("check", "Approve", approve).classes("invisible" if is_decided else "")
+    offer("edit", "Reword", reword)
+    offer(*(("undo", "Take it back", reset) if is_decided else ("block", "Ban", ban)))
 
 
 def meter(share: float, figure: str, is_bad: bool = False) -> None:

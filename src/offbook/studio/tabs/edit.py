@@ -71,17 +71,19 @@ class EditTab:
             w.button("New file", self._create, "add").classes("more")
 
     async def _create(self) -> None:
+        async def create(name: str) -> None:
+            home = HOMES.get(PurePosixPath(name).suffix.lower())
+            name = f"{home}/{name}" if home and "/" not in name and name not in LOOSE else name
+            self.drafts.create(name)
+            self._visit(Place(name))
+
         advice = "Its ending says where it goes: .beats, .rules, or .md for lore. Or quests.toml."
-        with w.reporting():
-            if answers := await w.ask("New file", advice, "Create", name=""):
-                name, home = answers[0], HOMES.get(PurePosixPath(answers[0]).suffix.lower())
-                name = f"{home}/{name}" if home and "/" not in name and name not in LOOSE else name
-                self.drafts.create(name)
-                self._visit(Place(name))
+        await w.ask("New file", advice, "Create", create, name="")
 
     def _bar_state(self) -> object:
         draft = self.drafts.open.get(self.name)
-        return self.name, self.studio.stamps.get(self.name), draft and draft.base
+        stamp = self.studio.stamps.get(self.name)
+        return self.name, stamp, draft and draft.base, self.name in self.drafts.reverted
 
     def _bar(self) -> None:
         name, is_edited = self.name, self.name in self.drafts.open
@@ -90,7 +92,10 @@ class EditTab:
             if self.studio.source.is_editable and name:
                 w.text("Unsaved" if is_edited else "Saved", "muted small")
                 ui.space()
-                w.button("Revert", self._revert).set_enabled(is_edited)
+                if name in self.drafts.reverted and not is_edited:
+                    w.button("Undo revert", self._restore)
+                else:
+                    w.button("Revert", self._revert).set_enabled(is_edited)
                 w.button("Save", self._save, main=True).set_enabled(is_edited)
         with w.reporting():
             if is_edited and self.drafts.is_overtaken(name):
@@ -117,9 +122,12 @@ class EditTab:
             self._sync()
 
     def _revert(self) -> None:
-        self.drafts.discard(self.name)
+        self.drafts.revert(self.name)
         self._sync()
-        ui.notify("Reverted. Ctrl-Z in the editor brings your edit back.")
+
+    def _restore(self) -> None:
+        self.drafts.restore(self.name)
+        self._sync()
 
     def _opened(self) -> object:
         """A file that could not be opened is tried again when it changes."""

@@ -31,16 +31,20 @@ def draw(studio: Studio, query: dict[str, str]) -> None:
 
 
 def _listing(studio: Studio) -> None:
-    def rows() -> None:
-        wanted = (words.value or "").casefold()
-        found = [
-            line
-            for line in filter(_FILTERS[kind.value], studio.lines.value or ())
-            if wanted in f"{line.text} {line.says}".casefold() and role.value in ("", line.role)
-        ]
-        w.text(f"{w.count(len(found), 'line')}. {_ADVICE[kind.value]}", "muted lede")
-        w.paged(found, lambda line: _row(studio, line, w.box("entry")))
+    def fits(line: Learned) -> bool:
+        is_found = (words.value or "").casefold() in f"{line.text} {line.says}".casefold()
+        return is_found and role.value in ("", line.role) and _FILTERS[kind.value](line)
 
+    def view() -> object:
+        return kind.value, role.value, words.value
+
+    def rows() -> None:
+        lines = {line.id: line for line in studio.lines.value or ()}
+        found = steady.rows(view(), lines, fits)
+        w.text(f"{w.count(len(found), 'line')}. {_ADVICE[kind.value]}", "muted lede")
+        steady.paged(found, lambda id_: _row(studio, lines[id_], w.box("entry")))
+
+    steady = w.Steady()
     roles = sorted({line.role for line in studio.lines.value or ()})
     with w.box("pane"):
         with w.box("toolbar"):
@@ -51,29 +55,25 @@ def _listing(studio: Studio) -> None:
         if not any(line.says for line in studio.lines.value or ()):
             kind.value = "Withheld"
         with w.box("scroll"):
-            w.following(
-                lambda: (kind.value, role.value, words.value, studio.lines.value), rows, "page"
-            )
+            w.following(lambda: (view(), studio.lines.value), rows, "page")
 
 
 def _row(studio: Studio, line: Learned, holder: ui.element) -> None:
     async def decide(decision: Decision | None) -> None:
-        with w.reporting():
-            choices, texts = {line.id: decision}, {line.id: line.text}
-            kin = {line.id: line.kin}
-            await studio.decide(lambda folder: decide_lines(folder, choices, texts, kin))
-            # The list is made afresh only when the story has learned again, which takes a while.
-            status, says = (decision.status, decision.say) if decision else ("undecided", "")
-            says = line.text if status == "approved" else says
-            now, listed = replace(line, status=status, says=says), studio.lines.value or []
-            listed[:] = [now if each.id == line.id else each for each in listed]
-            if not holder.is_deleted:
-                _row(studio, now, holder)
+        choices, texts, kin = {line.id: decision}, {line.id: line.text}, {line.id: line.kin}
+        await studio.decide(lambda folder: decide_lines(folder, choices, texts, kin))
+        # The list is made afresh only when the story has learned again, which takes a while.
+        status, says = (decision.status, decision.say) if decision else ("undecided", "")
+        says = line.text if status == "approved" else says
+        now, listed = replace(line, status=status, says=says), studio.lines.value or []
+        listed[:] = [now if each.id == line.id else each for each in listed]
+        if not holder.is_deleted:
+            _row(studio, now, holder)
 
     async def reword() -> None:
         advice = "Characters say this in the line's place. It can use the line's own slots."
-        if answers := await w.ask("Reword", advice, "Reword", line=line.says or line.text):
-            await decide(Decision(say=answers[0]))
+        text = line.says or line.text
+        await w.ask("Reword", advice, "Reword", lambda say: decide(Decision(say=say)), line=text)
 
     with holder.clear():
         w.text(f"{line.uses:,}", "number uses")

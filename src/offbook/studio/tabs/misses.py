@@ -20,6 +20,7 @@ from offbook.studio.studio import Studio
 def draw(studio: Studio, query: dict[str, str]) -> None:
     playtest = studio.playtest
     games = {game.id for game in playtest.sessions}
+    typed: dict[str, str] = {}  # each group's act, since accepting one draws them all again
 
     def follow_deletions() -> None:
         playtest.reading.poll()
@@ -30,21 +31,21 @@ def draw(studio: Studio, query: dict[str, str]) -> None:
         games.update(now)
 
     def listing() -> None:
-        w.following(lambda: studio.misses.value, partial(_listing, studio), "scroll")
+        w.following(lambda: studio.misses.value, partial(_listing, studio, typed), "scroll")
 
     studio.playtest.reading.poll()
     ui.timer(w.TICK, follow_deletions)
     w.once_ready(studio, studio.misses, listing)
 
 
-def _listing(studio: Studio) -> None:
+def _listing(studio: Studio, typed: dict[str, str]) -> None:
     if found := studio.misses.value:
         with w.box("page"):
             advice = "Accepting adds the lines shown to examples.csv, so read them first."
             if not studio.source.is_open_folder:
                 advice = "In a story folder of your own, you can accept them as examples."
             w.text(f"{w.count(len(found), 'group')}, the commonest first. {advice}", "muted lede")
-            w.paged(found, partial(_group, studio), 25)
+            w.paged(found, partial(_group, studio, typed), 25)
     elif studio.source.log_names() or studio.playtest.games:
         advice = "A rule, an example or lore has an answer to all that players have typed so far."
         w.empty("hearing", "Every line was understood", advice)
@@ -68,7 +69,7 @@ def _accept(studio: Studio, miss: Miss, act: str) -> int:
         return accept_misses(folder, [replace(miss, lines=lines)], {miss.id: act})
 
 
-def _group(studio: Studio, miss: Miss) -> None:
+def _group(studio: Studio, typed: dict[str, str], miss: Miss) -> None:
     async def accept(act: str) -> None:
         with w.reporting():
             added = await asyncio.to_thread(_accept, studio, miss, act)
@@ -87,6 +88,7 @@ def _group(studio: Studio, miss: Miss) -> None:
             if not studio.source.is_open_folder:
                 w.text(miss.act, "chip blue")
                 return
-            name = w.field("Act", miss.act)
+            name = w.field("Act", typed.get(miss.id, miss.act))
+            name.on_value_change(lambda: typed.update({miss.id: name.value or ""}))
             w.button("Accept", lambda: accept((name.value or "").strip() or miss.act), main=True)
             w.button("Off topic", lambda: accept(""))

@@ -80,18 +80,18 @@ class PlayTab:
         ui.space()
         has_played = len(self.rehearsal.exchanges) > 1
         undo = partial(self._do, lambda: self.rehearsal.undo(sitting))
-        w.button("Undo", undo, "undo").set_enabled(has_played)
+        w.button("Undo", undo, "undo").classes("repeats").set_enabled(has_played)
         w.button("Restart", lambda: self._restart(role, seed), "replay")
         if self.studio.source.is_open_folder:
             w.button("Keep as a test", self._keep, "bookmark_add").set_enabled(has_played)
 
     async def _keep(self) -> None:
+        async def keep(name: str) -> None:
+            self.studio.source.folder()
+            ui.notify(f"Kept as tests/{self.sitting.keep(name).name}.")
+
         advice = "`offbook test` then replays this scene, and tells you if an edit changes it."
-        with w.reporting():
-            if answers := await w.ask("Keep as a test", advice, "Keep", name=""):
-                self.studio.source.folder()
-                name = self.sitting.keep(answers[0]).name
-                ui.notify(f"Kept as tests/{name}.")
+        await w.ask("Keep as a test", advice, "Keep", keep, name="")
 
     def _begin(self, line: str) -> None:
         self.entry.value = line
@@ -99,17 +99,21 @@ class PlayTab:
 
     def _entry(self) -> None:
         def send(line: str) -> None:
-            self._begin("")
-            self._play(line)
+            def play() -> None:
+                self.rehearsal.play(self.sitting, line)
+                self._begin("")  # only now, so that a line with a mistake stays to be mended
+
+            self._do(play)
 
         with w.box("bar"):
             self.entry = entry = w.field("Say something, or /verb Object").classes("grow")
-            entry.props("autofocus")
+            entry.props("autofocus").value = self.rehearsal.unsaid
+            entry.on_value_change(lambda: setattr(self.rehearsal, "unsaid", entry.value or ""))
             # The line comes with the key, so that quick typing is never cut short.
             take = "(event) => event.isComposing || emit(event.target.value)"
             entry.on("keydown.enter", lambda event: send(event.args), js_handler=take)
             w.button("Say", lambda: send(entry.value or ""), main=True)
-            w.button("Wait", lambda: self._play(""), "hourglass_empty")
+            w.button("Wait", lambda: self._play(""), "hourglass_empty").classes("repeats")
 
     def _offers(self) -> None:
         self._catch_up()

@@ -47,19 +47,20 @@ def question(row: Listed) -> None:
 
 
 def _listing(studio: Studio) -> None:
+    def fits(row: Listed) -> bool:
+        said = f"{row.question} {row.answer} {row.file}".casefold()
+        return (words.value or "").casefold() in said and _FILTERS[kind.value](row)
+
     def rows() -> None:
-        wanted = (words.value or "").casefold()
-        found = [
-            row
-            for row in filter(_FILTERS[kind.value], studio.questions.value or ())
-            if wanted in f"{row.question} {row.answer} {row.file}".casefold()
-        ]
+        listed = {row.id: row for row in studio.questions.value or ()}
+        found = steady.rows((kind.value, words.value), listed, fits)
         if lore := studio.story.built.lore:
             w.text(f"{lore_summary(lore)} The least likely come first.", "muted lede")
-        w.paged(found, partial(_row, studio))
+        steady.paged(found, lambda id_: _row(studio, listed[id_]))
         if not found:
             w.text("There are none of these.", "muted")
 
+    steady = w.Steady()
     with w.box("pane"):
         with w.box("toolbar"):
             kind, words = w.toggle(list(_FILTERS)), w.search("Find a question")
@@ -69,21 +70,21 @@ def _listing(studio: Studio) -> None:
 
 def _row(studio: Studio, row: Listed) -> None:
     async def decide(**fields: str | bool) -> None:
-        with w.reporting():
-            await studio.decide(lambda folder: decide_question(folder, row.id, **fields))
+        await studio.decide(lambda folder: decide_question(folder, row.id, **fields))
 
     async def reword() -> None:
         lore = studio.story.built.lore
         line = next((line for line in lore.lines if line.id == row.id), None) if lore else None
         if not lore or not line:
             return
+
+        async def record(question: str, answer: str) -> None:
+            wording = Lock(decisions={row.id: Decision(question, answer)})
+            check_slots(wording, [*lore.cast, PLAYER], LOCK)
+            await decide(question=question, answer=answer)
+
         advice = "A slot, like {mara|I|you|she}, has words for the speaker, the hearer and others."
-        with w.reporting():
-            texts = {"question": line.question, "answer": line.answer}
-            if answers := await w.ask("Reword", advice, "Reword", **texts):
-                wording = Lock(decisions={row.id: Decision(answers[0], answers[1])})
-                check_slots(wording, [*lore.cast, PLAYER], LOCK)
-                await decide(question=answers[0], answer=answers[1])
+        await w.ask("Reword", advice, "Reword", record, question=line.question, answer=line.answer)
 
     with w.box("entry"):
         with w.box("grow"):

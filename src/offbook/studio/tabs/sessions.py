@@ -88,7 +88,7 @@ class _Sessions:
             transcript.typicality(scored.typicality, scored.off_script)
             ui.space()
             w.button("Lay over the network", lambda: w.go("network", session=id_), "account_tree")
-            w.button("Next", self._next, "arrow_downward")
+            w.button("Next", self._next, "arrow_downward").classes("repeats")
         with w.box("scroll padded"):
             for reason in scored.reasons:
                 w.text(reason, "diagnostic error")

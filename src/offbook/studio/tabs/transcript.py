@@ -128,7 +128,10 @@ async def _forget(studio: Studio, player: str) -> None:
         f"Every game that {player} played goes from the recordings and the logs, with its ratings "
         "and any examples accepted from it. The story is then learned again. This cannot be undone."
     )
-    with ui.context.client.content, w.reporting():
-        if await w.ask("Delete this player's data?", advice, "Delete") is not None:
+
+    async def forget() -> None:
+        with w.reporting():
             removed = await asyncio.shield(studio.forget(player))
             ui.notify(f"Deleted {w.count(removed, 'game')}. Rebuild any file built before now.")
+
+    await w.ask("Delete this player's data?", advice, "Delete", forget)
