@@ -4,6 +4,7 @@ import pytest
 
 from offbook.errors import OffbookError
 from offbook.lore.build import assemble
+from offbook.lore.build.lock import digest
 
 BEES = "I keep seven hives of bees in the old garden."
 WHERE = "Where do you keep seven hives of bees?"
@@ -60,6 +61,32 @@ def test_a_rewording_of_a_changed_line_is_reported_until_it_is_looked_at(story, 
     lock.write_text(lock.read_text().replace("old garden, dear", "new garden, dear"))
     assert story().warnings == ()
     assert any("new garden, dear" in line.answer for line in story().lines)
+
+
+@pytest.mark.parametrize(
+    ("keys", "full"),
+    [
+        ('question = "Where?"\nanswer = "in the old garden."', "seven hives"),
+        ('answer = "Out back."', "Out back."),
+        ('answer = "Out back."\nfull = "They are out back."', "They are out back."),
+    ],
+)
+def test_the_full_answer_changes_only_with_new_words(story, decide, keys, full):
+    id_ = decide(keys)
+    assert full in next(line.full for line in story().lines if line.id == id_)
+
+
+def test_a_full_answer_cannot_leak_a_secret(story, decide):
+    id_ = decide('full = "By the silver key."', "\nI own [a silver key](#key).")
+    assert next(line.gives for line in story().lines if line.id == id_) == ("key",)
+
+
+def test_a_rewording_that_an_earlier_version_stamped_is_still_set_aside(story, decide, tmp_path):
+    id_ = decide('answer = "Out back."')
+    old = digest("Decision(question='', answer='Out back.', approve=False, ban=False, note='')")
+    with (tmp_path / "lines.lock").open("a") as lock:
+        lock.write(f'# ["{id_}","decided","{old} 00000000"]\n')
+    assert [warning.code for warning in story().warnings] == ["stale-decision"]
 
 
 def test_a_rewording_cannot_leak_a_secret(story, decide):

@@ -34,7 +34,7 @@ def test_any_session_id_can_be_rated_and_none_is_a_formula(tmp_path, session):
 
 def test_a_decision_on_a_question_keeps_its_note(tmp_path):
     lock = tmp_path / "lines.lock"
-    lock.write_text('format = 1\n# mine\n[lines.a-b]\nban = true\nnote = "rude"\n')
+    lock.write_text('format = 1\n# mine\n[lines.a-b]\napprove = true\nnote = "rude"\n')
     decide_question(tmp_path, "a-b", question='Who "x"?')
     assert read_lock(lock).decisions == {"a-b": Decision(question='Who "x"?', note="rude")}
     assert "# mine" in lock.read_text()

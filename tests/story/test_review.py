@@ -1,4 +1,5 @@
 import json
+import shlex
 import shutil
 
 import duckdb
@@ -77,6 +78,32 @@ def test_approved_only(folder):
 def test_a_rewording_cannot_have_a_slot_that_the_line_lacks(folder):
     with pytest.raises(offbook.OffbookError, match='no slot named "price"'):
         command("review", folder, "--reword", listed(folder)["hello"]["id"], "{price}!")
+
+
+def test_a_rewording_does_not_lift_a_ban(folder):
+    id_ = listed(folder)["bye"]["id"]
+    with pytest.raises(offbook.OffbookError, match="two decisions"):
+        command("review", folder, "--ban", id_, "--reword", id_, "Farewell.")
+    command("review", folder, "--ban", id_)
+    with pytest.raises(offbook.OffbookError, match="banned-line"):
+        command("review", folder, "--reword", id_, "Farewell.")
+    assert listed(folder)["bye"]["status"] == "banned"
+
+
+@pytest.mark.parametrize("option", ["--reset", "--approve", "--ban"])
+def test_a_rewording_that_goes_is_printed_with_the_way_back(folder, option):
+    id_, say = listed(folder)["bye"]["id"], "Don't [be] a stranger" + ", now" * 30
+    command("review", folder, "--reword", id_, say)
+    way = command("review", folder, option, id_).partition("back: ")[2].splitlines()[0]
+    command("review", folder, "--reset", id_)
+    command("review", folder, *shlex.split(way))
+    assert listed(folder)["bye"]["says"] == say
+
+
+def test_a_refused_rewording_is_asked_for_again(folder):
+    said = command("review", folder, "-i", "--role", "b", typed="r\nHi {nam}\nr\nHi there\n")
+    assert "[Hi {nam}]" in said
+    assert listed(folder)["good day"]["says"] == "Hi there"
 
 
 def test_an_author_labels_and_merges_kinds(folder):

@@ -5,6 +5,8 @@ import tomllib
 import pytest
 from playwright.sync_api import expect
 
+import offbook
+from tests.server.clients import command
 from tests.studio.test_page import INN, press, say, sees, tab
 
 BEES = "I keep seven hives of bees in the old garden."
@@ -42,7 +44,9 @@ def row(page, text):
 
 def answer(page, **fields):
     for name, text in fields.items():
-        page.get_by_role("dialog").get_by_label(name.title(), exact=True).fill(text)
+        page.get_by_role("dialog").get_by_label(
+            name.replace("_", " ").capitalize(), exact=True
+        ).fill(text)
     page.keyboard.press("Enter")
 
 
@@ -51,7 +55,9 @@ def refused(page, cause, **fields):
     expect(page.get_by_role("alert").filter(has_text=cause)).to_be_visible()
     page.mouse.click(5, 5)  # beside the dialog
     for name, text in fields.items():
-        field = page.get_by_role("dialog").get_by_label(name.title(), exact=True)
+        field = page.get_by_role("dialog").get_by_label(
+            name.replace("_", " ").capitalize(), exact=True
+        )
         expect(field).to_have_value(text)
 
 
@@ -175,3 +181,79 @@ def test_a_double_click_gives_a_rating_and_does_not_take_it_back(studio, inn):
     tab(page, "Lines")
     sees(page, "two coins")
     assert ",6" in (inn / "ratings.csv").read_text()
+
+
+EITHER = pytest.mark.parametrize(
+    ("name", "story", "text", "field"),
+    [("Lines", "inn", "two coins", "line"), ("Questions", "farm", WHERE, "answer")],
+)
+
+
+@EITHER
+def test_taking_a_rewording_back_can_be_undone(studio, request, name, story, text, field):
+    tab(page := studio(folder := request.getfixturevalue(story)), name)
+    (entry := row(page, text)).get_by_label("Reword").click()
+    accepted(page, **{field: "Who can say?"})
+    expect(entry).to_contain_text("reworded")
+    written = decisions(folder)
+    entry.get_by_label("Take it back").click()
+    entry.get_by_label("Ban").click()
+    expect(entry).to_contain_text("banned")
+    page.reload()
+    press(page, "Undo")
+    sees(page, "Took back")
+    assert not decisions(folder)
+    press(page, "Undo")
+    expect(entry).to_contain_text("Who can say?")
+    assert decisions(folder) == written
+
+    lock = folder / "lines.lock"
+    expect(page.locator(".status")).to_contain_text("Up to date")
+    lock.write_text(lock.read_text().replace("Who can say?", "Ask another."))
+    press(page, "Undo")
+    expect(page.get_by_role("alert")).to_contain_text("nothing was undone")
+    assert "Ask another." in lock.read_text()
+
+
+@EITHER
+def test_reword_does_not_lift_a_ban(studio, request, name, story, text, field):
+    tab(page := studio(folder := request.getfixturevalue(story)), name)
+    row(page, text).get_by_label("Reword").click()
+    (other := page.context.new_page()).goto(page.url)
+    row(other, text).get_by_label("Ban").click()
+    other.get_by_role("button", name="Decided").click()
+    expect(row(other, text)).to_contain_text("banned")
+    expect(row(other, text).get_by_label("Reword")).to_be_hidden()
+    other.close()
+    refused(page, "is banned", **{field: "Who can say?"})
+    assert [each.get("ban") for each in decisions(folder)] == [True]
+
+
+def test_rewording_a_question_keeps_its_full_answer(studio, farm):
+    def line():
+        return next(x for x in offbook.load(farm).built.lore.lines if x.pattern == "where")
+
+    before = line()
+    tab(page := studio(farm), "Questions")
+    row(page, WHERE).get_by_label("Reword").click()
+    accepted(page, question="And the bees?")
+    assert decisions(farm) == [{"question": "And the bees?"}]
+    assert (line().answer, line().full) == (before.answer, before.full)
+
+    for fields, full in ({"answer": "Out back."}, before.full), ({"full_answer": BEES}, BEES):
+        row(page, "And the bees?").get_by_label("Reword").click()
+        accepted(page, **fields)
+        sees(page, "Out back.")
+        assert (line().question, line().answer, line().full) == ("And the bees?", "Out back.", full)
+
+
+def test_undo_cannot_bring_back_a_forgotten_players_line(studio, inn):
+    (inn / "logs/b.csv").write_text("session,kind,role,text,player\n2,say,host,quixotic,bo\n")
+    tab(page := studio(inn), "Lines")
+    row(page, "quixotic").get_by_label("Approve").click()
+    row(page, "quixotic").get_by_label("Take it back").click()
+    sees(page, "Took back")
+    command("forget", inn, "--player", "bo")
+    expect(page.locator(".view")).not_to_contain_text("quixotic")
+    sees(page, "two coins")
+    expect(page.get_by_role("button", name="Undo")).to_have_count(0)

@@ -1,5 +1,6 @@
 """`review` and `add`: looking after what a story has learned."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 FolderArgument = Annotated[str, typer.Argument(metavar="FOLDER", help="A story folder.")]
 Ids = list[str] | None
+_Choices = list[tuple[str, Decision | None]]
 
 _COLOURS = {"said": "", "approved": "green", "reworded": "green", "banned": "red"}
 _MOST_NEAR = 8
@@ -57,12 +59,12 @@ def review(
     from offbook.authoring.listing import by_id, lines_in_logs, lines_in_story, near
     from offbook.build.decisions import read_decisions
 
-    choices: dict[str, Decision | None] = {
-        **dict.fromkeys(approve or (), Decision(approve=True)),
-        **dict.fromkeys(ban or (), Decision(ban=True)),
-        **dict.fromkeys(reset or ()),
-        **({reword[0]: Decision(say=reword[1])} if reword else {}),
-    }
+    choices: _Choices = [
+        *((id_, Decision(approve=True)) for id_ in approve or ()),
+        *((id_, Decision(ban=True)) for id_ in ban or ()),
+        *((id_, None) for id_ in reset or ()),
+        *([(reword[0], Decision(say=reword[1]))] if reword else []),
+    ]
     if choices or interactive or withheld or Path(story).is_dir():
         from offbook.authoring.upkeep import story_folder
 
@@ -72,7 +74,7 @@ def review(
         lines = lines_in_story(open_story(story).built)
     if choices:
         _record(Path(story), choices, lines)
-        _offer_near(choices, lines)
+        _offer_near(dict(choices), lines)
         return
     known = by_id(lines)
     if Path(story).is_dir():
@@ -110,16 +112,23 @@ def add(story: FolderArgument, logs: LogsArgument, column: ColumnOption = None) 
     console.print("The story learns them when next opened." if added else "It has these already.")
 
 
-def _record(folder: Path, choices: dict[str, Decision | None], lines: "list[Learned]") -> None:
+def _record(folder: Path, choices: _Choices, lines: "list[Learned]") -> None:
     from offbook.authoring.listing import by_id
     from offbook.build.decisions import decide_lines
 
     known = by_id(lines)
-    listed = {known[id_].id if id_ in known else id_: each for id_, each in choices.items()}
+    listed: dict[str, Decision | None] = {}
+    for id_, decision in choices:
+        if listed.setdefault(known[id_].id if id_ in known else id_, decision) != decision:
+            cause = f"the line {id_} is given two decisions"
+            raise OffbookError("bad-option", cause, "Give one at a time. Twins are one line.")
     texts, kin = {x.id: x.text for x in lines}, {x.id: x.kin for x in lines}
-    decide_lines(folder, listed, texts, kin)
-    for id_, decision in choices.items():
+    gone = decide_lines(folder, listed, texts, kin)
+    for id_, decision in choices:
         console.print(f"{id_}: {decision.status if decision else 'no decision'}")
+    for id_, say in gone.items():
+        way = shlex.join(["--reword", id_, say])
+        console.print(printable(f"A rewording is gone. To have it back: {way}"), soft_wrap=True)
 
 
 def _offer_near(choices: dict[str, Decision | None], lines: "list[Learned]") -> None:
@@ -138,11 +147,11 @@ def _offer_near(choices: dict[str, Decision | None], lines: "list[Learned]") -> 
 
 
 def _ask(folder: Path, todo: "list[Learned]", lines: "list[Learned]") -> None:
-    """Ask about each line. Those near to a banned or reworded one come next."""
+    """Ask about each line, again after a mistake. Those near a banned or reworded one follow."""
     from offbook.authoring.listing import near
 
     console.print("[a]pprove, [r]eword, [b]an, [q]uit, or Enter to skip.", style="dim")
-    stack, asked = todo[::-1], set()
+    stack, asked, refused = todo[::-1], set(), dict[str, str]()
     while stack:
         if (line := stack.pop()).id in asked:
             continue
@@ -152,11 +161,14 @@ def _ask(folder: Path, todo: "list[Learned]", lines: "list[Learned]") -> None:
         if key == "q":
             return
         if key in ("a", "r", "b"):
-            say = typer.prompt("Say", default=line.text) if key == "r" else ""
+            say = typer.prompt("Say", default=refused.get(line.id, line.text)) if key == "r" else ""
             try:
-                _record(folder, {line.id: Decision(key == "a", key == "b", say)}, [line])
+                _record(folder, [(line.id, Decision(key == "a", key == "b", say))], [line])
             except OffbookError as error:
                 console.print(printable(error), style="red")
+                refused[line.id] = say or line.text
+                asked.remove(line.id)
+                stack.append(line)
                 continue
             stack += near(line, lines)[:_MOST_NEAR][::-1] if key != "a" else []
 

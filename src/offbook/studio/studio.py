@@ -2,8 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Hashable
-from pathlib import Path
+from collections.abc import Hashable
 
 from offbook.authoring.forgotten import FORGOTTEN, forgotten_in
 from offbook.authoring.ratings import RATINGS, own_ratings
@@ -17,6 +16,7 @@ from offbook.story.story import Story
 from offbook.studio import building, studying, tokens
 from offbook.studio.derived import Derived
 from offbook.studio.drafts import Drafts
+from offbook.studio.history import Change, History
 from offbook.studio.playtest import Hosting, Playtest
 from offbook.studio.rehearsal import Rehearsal
 from offbook.studio.source import Source
@@ -40,6 +40,7 @@ class Studio:
         self.source, self.drafts = source, Drafts(source)
         self.playtest = playtest = Playtest(source, self._hosting)
         self.rehearsal = Rehearsal(source)
+        self.history = History()
         self.stamps = source.stamps()
         self.file = ""  # the one in the editor
         self._relearnings = 0
@@ -119,10 +120,16 @@ class Studio:
             if self.learning.value or not self.learning.is_busy:
                 self.building.poll()
 
-    async def decide(self, record: Callable[[Path], object]) -> None:
+    async def decide(self, change: Change) -> None:
         """Write a decision in the story's folder between builds, which write lines.lock too."""
         async with self.quick.turn:
-            record(self.source.folder())
+            self.history.make(self.source.folder(), change)
+        await self.look()
+
+    async def undo(self, group: str) -> None:
+        await self.look()  # a player may just have been forgotten
+        async with self.quick.turn:
+            self.history.undo(self.source.folder(), group)
         await self.look()
 
     async def relearn(self, unfinished: bool = False) -> tuple[int, int]:
@@ -154,6 +161,7 @@ class Studio:
     def _drop_players_words(self) -> None:
         building.forget_mirror(self.source)
         self.drafts.reverted.clear()
+        self.history.clear()
         for shown in (self.survey, self.lines, self.misses):
             shown.clear()
 

@@ -236,7 +236,11 @@ async def ask(
         dialog.props("no-backdrop-dismiss" if fields else "")
         text(title, "title")
         text(advice, "muted")
-        inputs = [field(name.title(), value).classes("wide") for name, value in fields.items()]
+        inputs = []
+        for name, value in fields.items():
+            with box("wide"):
+                text(name.capitalize() if len(fields) > 1 else "", "muted small")
+                inputs.append(field(name.capitalize(), value))
         for each in inputs:
             each.on("keydown.enter", submit, []).props("autofocus" if each is inputs[0] else "")
         fault = text("", "veto").props("role=alert")
@@ -247,19 +251,31 @@ async def ask(
     dialog.delete()
 
 
-def verdicts(is_decided: bool, approve: Action, reword: Action, ban: Action, reset: Action) -> None:
-    """A decision must be taken back before another is made, so no slip loses a rewording."""
-
-    async def run(action: Action) -> None:
-        with reporting():
-            await action()
+def verdicts(status: str, approve: Action, reword: Action, ban: Action, reset: Action) -> None:
+    """A decision must be taken back before another is made, but a rewording can be mended."""
 
     def offer(icon: str, label: str, action: Action) -> ui.button:
-        return icon_button(icon, label, lambda: run(action))
+        return icon_button(icon, label, lambda: _reported(action))
 
-    offer("check", "Approve", approve).classes("invisible" if is_decided else "")
-    offer("edit", "Reword", reword)
-    offer(*(("undo", "Take it back", reset) if is_decided else ("block", "Ban", ban)))
+    offer("check", "Approve", approve).classes("invisible" if status else "")
+    offer("edit", "Reword", reword).classes("invisible" if status == "banned" else "")
+    offer(*(("undo", "Take it back", reset) if status else ("block", "Ban", ban)))
+
+
+def undoing(studio: Studio, group: str) -> None:
+    """Offer, in a toolbar, to undo the last decision."""
+
+    def draw() -> None:
+        if change := studio.history.last(group):
+            text(change.words, "muted small done").props["title"] = change.words
+            button("Undo", lambda: _reported(lambda: studio.undo(group)), "undo")
+
+    following(lambda: studio.history.last(group), draw)
+
+
+async def _reported(action: Action) -> None:
+    with reporting():
+        await action()
 
 
 def meter(share: float, figure: str, is_bad: bool = False) -> None:

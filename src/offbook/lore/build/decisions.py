@@ -21,18 +21,28 @@ def decide(line: Line, decision: Decision, secrets: Secrets) -> Line:
     """Return a line as its author wants it. A rewording takes the tokens of any words it adds."""
     if decision.ban:
         return replace(line, decision="banned")
-    if not decision.question and not decision.answer:
+    if not decision.is_rewording:
         return replace(line, decision="approved") if decision.approve else line
     worded = replace(
-        line,
-        question=decision.question or line.question,
-        answer=decision.answer or line.answer,
-        full=decision.answer or line.full,
+        reworded(line, decision),
         about=_lemmas(decision.question) or line.about,
         decision="reworded",
     )
-    guarded = secrets.guard(worded, _lemmas(decision.answer))
+    full = decision.full if decision.full != line.full else ""
+    guarded = secrets.guard(worded, _lemmas(decision.answer) + _lemmas(full))
     return replace(guarded, about=line.about)
+
+
+def reworded(line: Line, decision: Decision) -> Line:
+    """Return a line in a decision's words. A new answer is the full one too, if that has none."""
+    # An answer that is only repeated beside a new question is not new.
+    is_repeated = decision.question and decision.answer == line.answer
+    return replace(
+        line,
+        question=decision.question or line.question,
+        answer=decision.answer or line.answer,
+        full=decision.full or ("" if is_repeated else decision.answer) or line.full,
+    )
 
 
 def in_force(lock: Lock, texts: Mapping[str, str]) -> dict[str, Decision]:
@@ -46,7 +56,8 @@ def in_force(lock: Lock, texts: Mapping[str, str]) -> dict[str, Decision]:
 
 
 def _stamp(decision: Decision, text: str) -> tuple[str, str]:
-    return digest(repr(decision)), digest(text)
+    # Locks hold stamps from before a decision could have `full`.
+    return digest(repr(decision).replace(", full='')", ")")), digest(text)
 
 
 def _is_stale(decision: Decision, before: Entry | None, text: str) -> bool:
@@ -94,7 +105,7 @@ def review(lock: Lock, texts: dict[str, str], file: str) -> tuple[list[Entry], l
 def check_slots(lock: Lock, roles: Sequence[str], file: str) -> None:
     """Refuse a rewording whose braces are not slots for known roles."""
     for id_, decision in lock.decisions.items():
-        text = f"{decision.question} {decision.answer}"
+        text = f"{decision.question} {decision.answer} {decision.full}"
         if {"{", "}"} & set(SLOT.sub("", text)) or any(
             s[1] not in roles for s in SLOT.finditer(text)
         ):

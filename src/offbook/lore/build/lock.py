@@ -40,6 +40,11 @@ class Decision(Struct, frozen=True, forbid_unknown_fields=True):
     approve: bool = False
     ban: bool = False
     note: str = ""
+    full: str = ""  # the answer as a whole sentence
+
+    @property
+    def is_rewording(self) -> bool:
+        return bool(self.question or self.answer or self.full)
 
 
 class Entry(Struct, frozen=True, array_like=True, gc=False, forbid_unknown_fields=True):

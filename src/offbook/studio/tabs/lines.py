@@ -10,8 +10,10 @@ from offbook.authoring.listing import Learned
 from offbook.build.decisions import decide_lines
 from offbook.memory.censor import Decision
 from offbook.studio import widgets as w
+from offbook.studio.history import Change
 from offbook.studio.studio import Studio
 
+_GROUP = "learned"
 _FILTERS: dict[str, Callable[[Learned], bool]] = {
     "In use": lambda line: bool(line.says),
     "Withheld": lambda line: line.is_withheld or line.status == "unapproved",
@@ -52,21 +54,28 @@ def _listing(studio: Studio) -> None:
             role = ui.select({"": "All roles", **{each: each for each in roles}}, value="")
             role.props("dense outlined options-dense aria-label=Role")
             words = w.search("Find a line")
+            w.undoing(studio, _GROUP)
         if not any(line.says for line in studio.lines.value or ()):
             kind.value = "Withheld"
         with w.box("scroll"):
-            w.following(lambda: (view(), studio.lines.value), rows, "page")
+            w.following(lambda: (view(), studio.lines.value, studio.history.undos), rows, "page")
 
 
 def _row(studio: Studio, line: Learned, holder: ui.element) -> None:
+    def relist(now: Learned) -> None:
+        """The list is made afresh only when the story has learned again, which takes a while."""
+        listed = studio.lines.value or []
+        listed[:] = [now if each.id == line.id else each for each in listed]
+
     async def decide(decision: Decision | None) -> None:
         choices, texts, kin = {line.id: decision}, {line.id: line.text}, {line.id: line.kin}
-        await studio.decide(lambda folder: decide_lines(folder, choices, texts, kin))
-        # The list is made afresh only when the story has learned again, which takes a while.
+        write = partial(decide_lines, choices=choices, texts=texts, kin=kin)
+        done = decision.status.title() if decision else "Took back"
+        words = f"{done} “{line.says or line.text}”"
+        await studio.decide(Change(_GROUP, words, write, partial(relist, line)))
         status, says = (decision.status, decision.say) if decision else ("undecided", "")
         says = line.text if status == "approved" else says
-        now, listed = replace(line, status=status, says=says), studio.lines.value or []
-        listed[:] = [now if each.id == line.id else each for each in listed]
+        relist(now := replace(line, status=status, says=says))
         if not holder.is_deleted:
             _row(studio, now, holder)
 
@@ -87,4 +96,5 @@ def _row(studio: Studio, line: Learned, holder: ui.element) -> None:
         if studio.source.is_open_folder:
             choices = Decision(approve=True), Decision(ban=True), None
             approve, ban, reset = (partial(decide, each) for each in choices)
-            w.verdicts(line.status in Decision.STATUSES, approve, reword, ban, reset)
+            status = line.status if line.status in Decision.STATUSES else ""
+            w.verdicts(status, approve, reword, ban, reset)

@@ -5,14 +5,18 @@ from functools import partial
 
 from offbook.authoring.check import lore_summary
 from offbook.build.decisions import LOCK, decide_question
-from offbook.lore.build.decisions import check_slots
-from offbook.lore.build.lock import Decision, Lock
+from offbook.errors import OffbookError
+from offbook.lore.build.decisions import check_slots, reworded
+from offbook.lore.build.lock import Decision, Lock, read_lock
 from offbook.lore.deixis import PLAYER
 from offbook.lore.doubts import DOUBTS
 from offbook.lore.listing import Listed
+from offbook.lore.model import Line
 from offbook.studio import widgets as w
+from offbook.studio.history import Change
 from offbook.studio.studio import Studio
 
+_GROUP = "lines"
 _FILTERS: dict[str, Callable[[Listed], bool]] = {
     "On offer": lambda row: not row.doubtful and row.decision != "banned",
     "Held back": lambda row: row.doubtful and not row.decision,
@@ -64,32 +68,57 @@ def _listing(studio: Studio) -> None:
     with w.box("pane"):
         with w.box("toolbar"):
             kind, words = w.toggle(list(_FILTERS)), w.search("Find a question")
+            w.undoing(studio, _GROUP)
         with w.box("scroll"):
             w.following(lambda: (kind.value, words.value, studio.questions.edition), rows, "page")
 
 
 def _row(studio: Studio, row: Listed) -> None:
-    async def decide(**fields: str | bool) -> None:
-        await studio.decide(lambda folder: decide_question(folder, row.id, **fields))
+    async def decide(done: str, **fields: str | bool) -> None:
+        words = f"{done} “{row.question} {row.answer}”"
+        await studio.decide(Change(_GROUP, words, lambda x: decide_question(x, row.id, **fields)))
 
     async def reword() -> None:
         lore = studio.story.built.lore
         line = next((line for line in lore.lines if line.id == row.id), None) if lore else None
         if not lore or not line:
             return
+        # The lock may be ahead of the story, or hold a rewording that is set aside.
+        earlier = read_lock(studio.source.folder() / LOCK).decisions.get(row.id, Decision())
+        shown = reworded(line, earlier)
+        texts = {"question": shown.question, "answer": shown.answer, "full answer": shown.full}
 
-        async def record(question: str, answer: str) -> None:
-            wording = Lock(decisions={row.id: Decision(question, answer)})
-            check_slots(wording, [*lore.cast, PLAYER], LOCK)
-            await decide(question=question, answer=answer)
+        async def record(question: str, answer: str, full: str) -> None:
+            if not question or not answer:
+                cause, repair = "the new wording is empty", "Write both, or ban the line instead."
+                raise OffbookError("empty-line", cause, repair)
+            typed = Decision(question, answer, full=full or answer)
+            check_slots(Lock(decisions={row.id: typed}), [*lore.cast, PLAYER], LOCK)
+            if (fields := _new_words(line, earlier, typed)) or earlier.is_rewording:
+                await decide("Reworded", **fields)
 
-        advice = "A slot, like {mara|I|you|she}, has words for the speaker, the hearer and others."
-        await w.ask("Reword", advice, "Reword", record, question=line.question, answer=line.answer)
+        advice = (
+            "A slot, like {mara|I|you|she}, has words for the speaker, the hearer and others. "
+            "The full answer is said where the short one will not do, so change both."
+        )
+        await w.ask("Reword", advice, "Reword", record, **texts)
 
     with w.box("entry"):
         with w.box("grow"):
             question(row)
         w.link(f"{row.file}:{row.line}", lambda: w.go("edit", file=row.file, line=row.line))
         if studio.source.is_open_folder:
-            approve, ban = partial(decide, approve=True), partial(decide, ban=True)
-            w.verdicts(bool(row.decision), approve, reword, ban, partial(decide))
+            approve = partial(decide, "Approved", approve=True)
+            ban, reset = partial(decide, "Banned", ban=True), partial(decide, "Took back")
+            w.verdicts(row.decision, approve, reword, ban, reset)
+
+
+def _new_words(line: Line, earlier: Decision, typed: Decision) -> dict[str, str]:
+    """Return what to write in the lock: all but what is known to be as the sentence gives it."""
+    is_behind = line.decision == "reworded" and not earlier.is_rewording
+    fields = {
+        name: getattr(typed, name)
+        for name in ("question", "answer", "full")
+        if is_behind or getattr(earlier, name) or getattr(typed, name) != getattr(line, name)
+    }
+    return fields | ({"full": typed.full} if "answer" in fields else {})
