@@ -1,6 +1,6 @@
 """Labelled talks: how many lines with an answer get it, and how many of all replies are wrong.
 
-Usage: python benchmarks/talks.py [FOLDER...] [--words] [--judge] [--show wrong missed]
+Usage: python benchmarks/talks.py [FOLDER...] [--words] [--judge] [--no-lore] [--show wrong missed]
 
 The stories and lines are model-written and model-labelled. The contest's weights were fitted to
 talks/fit and talks/prose, and never to talks/held, which is the default.
@@ -30,11 +30,12 @@ def folders(*groups):
     return [each.parent for group in groups for each in sorted(TALKS.glob(f"{group}/*/lore"))]
 
 
-def story_of(folder, by_words=False, judge=False, built=None):
+def story_of(folder, by_words=False, judge=False, built=None, has_lore=True):
     if (bundled := folder / "bundled.txt").exists():
         return offbook.load(bundled.read_text().strip())
     built = built or without_encoder(folder, lambda _: None)
     built = replace(built, settings=replace(built.settings, judge=judge))
+    built = built if has_lore else replace(built, lore=None)
     return opened(built.by_words() if by_words else built)
 
 
@@ -71,6 +72,12 @@ def given(turn, is_bundled):
     return told | {f"!{signal.name}" for signal in turn.signals}
 
 
+def acts_only(step):
+    """Return a step's labels for a story with no lore, where only a reaction can be right."""
+    groups = ([x for x in group.split("|") if x.startswith("!")] for group in step["right"])
+    return step | {"right": ["|".join(group) for group in groups if group]}
+
+
 def verdict(step, found, polarity):
     groups = [set(group.split("|")) for group in step["right"]]
     is_contrary = polarity and step.get("polarity", polarity) != polarity
@@ -95,14 +102,16 @@ def main():
     parser.add_argument("folders", nargs="*", type=Path)
     parser.add_argument("--words", action="store_true", help="with no encoder")
     parser.add_argument("--judge", action="store_true")
+    parser.add_argument("--no-lore", action="store_true", help="with acts alone")
     parser.add_argument("--show", nargs="*", default=(), choices=VERDICTS)
     options = parser.parse_args()
     # `run.py` gives every benchmark the folder of corpora, which this one does not need.
     chosen = [each for each in options.folders if (each / "talks.jsonl").exists()]
     counts, times = defaultdict(Counter), []
     for folder in chosen or folders("held"):
-        story = story_of(folder, options.words, options.judge)
+        story = story_of(folder, options.words, options.judge, has_lore=not options.no_lore)
         for step, turn, seconds in play(story, scenes(folder)):
+            step = acts_only(step) if options.no_lore else step
             said = [event for event in turn.events if event.kind == "say"]
             opening = re.match(r"(yes|no)[,.!]", said[0].text.lower()) if said else None
             found = given(turn, (folder / "bundled.txt").exists())

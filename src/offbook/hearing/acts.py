@@ -172,15 +172,16 @@ class Acts:
             name = listener.taught.acts[number].name
             if verdict.allowed[number] and name in self._taught:
                 rival = max((margins[other] for other in ranked if other != number), default=-1)
+                is_accepted = verdict.accepted and number == verdict.best
                 own = {
                     "taught": 1,
                     "margin": float(margins[number].clip(-2, 2)),
                     "lead": float((margins[number] - rival).clip(-2, 2)),
-                    "accepted": verdict.accepted and number == verdict.best,
+                    "accepted": is_accepted,
                     "rank": rank,
                     "is an example": example == name,
                 }
-                as_this = verdict._replace(best=number)
+                as_this = verdict._replace(best=number, accepted=is_accepted)
                 act = listener.act(part.parse, as_this)
                 yield act, self._taught[name].evidence(part) | own, as_this
 

@@ -16,6 +16,8 @@ from offbook.syntax.stances import STANCE_CHANCE
 
 _PLAIN = 4.0  # the least odds of an act whose rule read the whole part, or whose example was typed
 _LIKELY = 0.12  # above this, an act that a rule found is right more often than not
+# A few examples accept many stray lines, so a taught act always needs some chance of its own.
+_ASKED_FOR, _UNRIVALLED = 0.06, 0.25
 
 
 class Heard(NamedTuple):
@@ -69,9 +71,7 @@ def heard_acts(
         is_given = verdict.accepted if verdict else act in utterance.parts[bid.part].acts
         if bid.chance >= SURE:
             hear(act, bid.part, Claim.EARNED, bid.chance)
-        # An act needs no more proof if a character has just asked for it, or if no lore could
-        # have been meant in its place.
-        elif is_given and (act.act in expected or not stage.company.lore):
+        elif is_given and bid.chance >= _proof(bid, act.act in expected, bool(stage.company.lore)):
             chance = bid.chance + left[bid.part]
             hear(act, bid.part, Claim.of(chance, Claim.STANDBY), chance)
         elif is_given and not verdict and bid.chance >= _LIKELY:
@@ -87,6 +87,18 @@ def unanswered(
     answered = {name for trigger in triggers for name in trigger.stimuli}
     idle = [bid for bid in weighed if bid.meaning.act.act not in answered]
     return [own + sum(bid.chance for bid in idle if bid.part == n) for n, own in enumerate(left)]
+
+
+def _proof(bid: Bid[ActOdds], is_expected: bool, has_lore: bool) -> float:
+    """Return the chance that an act needs, once a rule has found it or its examples accept it.
+
+    It needs less if a character has just asked for it, or if no lore could have been meant.
+    """
+    if has_lore and not is_expected:
+        return SURE
+    if not bid.meaning.verdict:
+        return 0
+    return _ASKED_FOR if is_expected else _UNRIVALLED
 
 
 def _odds(each: ActOdds, part: Part, is_order: bool) -> float:

@@ -1,7 +1,7 @@
 """Hearing taught acts in a line that no written rule has settled."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from offbook.arrays import Flags, Floats
 from offbook.hearing.taught.features import Entry, Vocabulary, entries, replaced, terms_of
 from offbook.hearing.taught.model import VOTE, Taught
+from offbook.hearing.taught.orders import only_remarks, wares_of
 from offbook.rules.line import NUMBER, Line
 from offbook.rules.memory import Firing
 from offbook.rules.understander import Understander
@@ -62,6 +63,7 @@ class Listener:
         self._known = frozenset(taught.terms)
         self._examples = {_wording(each.text): each.act for each in taught.samples}
         self._numbers = {act.name: number for number, act in enumerate(taught.acts)}
+        self._wares = cache(self._find_wares)
         self._negative = np.array([act.negative for act in taught.acts])
         beats = {None, *(beat for act in taught.acts for beat in act.beats)}
         self._active = {
@@ -109,7 +111,12 @@ class Listener:
         active = self._active.get(beat, self._active[None])
         scores = self.score(" ".join(parse.words[at] for at in positions))
         if not (denied := parse.denial(positions)):
-            return self._best(scores, positions, active & (self._negative < 1), margin)
+            verdict = self._best(scores, positions, active & (self._negative < 1), margin)
+            if not only_remarks(parse, positions, self._wares(verdict.best)):
+                return verdict
+            allowed = verdict.allowed & (np.arange(len(active)) != verdict.best)
+            note = "the line only remarks on what the act's examples ask for"
+            return verdict._replace(allowed=allowed, accepted=False, note=note)
         plain = self._best(scores, positions, active, margin)
         fitting = np.array([not denied.heads.isdisjoint(act.denies) for act in self.taught.acts])
         fitting |= self._negative >= _OFTEN
@@ -173,6 +180,10 @@ class Listener:
             )
             likenesses.setdefault(verdict.best, likeness)
         return tuple(likenesses.values())
+
+    def _find_wares(self, number: int) -> frozenset[str]:
+        name = self.taught.acts[number].name
+        return wares_of([each.text for each in self.taught.samples if each.act == name])
 
     def _familiar(self, line: Line, found: Sequence[Entry]) -> str:
         """Return a line's words, with entries that no example has swapped for one that many do.
