@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from offbook.character.contest import Bid, Candidate
+from offbook.character.contest import SURE, Bid, Candidate
 from offbook.character.decisions import Decision, Proposal
 from offbook.character.stage import Stage
 from offbook.events import Event
@@ -18,7 +18,7 @@ from offbook.words.tokens import tokenize
 T = TypeVar("T")
 
 _CLOSE = 0.6  # the runner-up's share of the leader's chance
-_EITHER = 0.65  # the chance that one of the two is meant
+_EITHER = 0.58  # the chance that one of the two is meant
 _PICKS = (
     re.compile(r"\b(first|former|1|1st)\b"),
     re.compile(r"\b(second|latter|last|other|2|2nd)\b"),
@@ -47,10 +47,10 @@ class AskingBack(Candidate):
 
 
 def asks_back(best: Sequence[Bid[T]], option: Callable[[T], MenuItem | None]) -> list[MenuItem]:
-    """Return two questions to pick from, if the best two bids are close and can be told apart."""
-    if len(best) < 2 or best[1].chance < _CLOSE * best[0].chance:
+    """Return two questions to pick from, if neither of the best two bids is clearly the one."""
+    if len(best) < 2 or best[0].chance + best[1].chance < _EITHER:
         return []
-    if best[0].chance + best[1].chance < _EITHER:
+    if best[0].chance >= SURE and best[1].chance < _CLOSE * best[0].chance:
         return []
     first, second = (option(bid.meaning) for bid in best[:2])
     return [first, second] if first and second and first.text != second.text else []

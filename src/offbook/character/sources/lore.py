@@ -29,7 +29,7 @@ _SETTLED = 0.66  # lower, and too many a Yes or No is wrong; higher, and few que
 _NEAR = 0.03  # the chance at which a sentence's question is offered, or it becomes the topic
 _OFFERS = 3
 _TERMS = 8  # of the last questions, that the talk remembers
-_IN_IT = 0.5  # the least odds that a bare "when?" is after the time in the fact just told
+_IN_IT = 0.5  # the least odds of a fact that plainly holds what is sought
 _AGAIN = 8.0  # the odds that "say that again" is after the fact just told
 
 
@@ -137,11 +137,13 @@ class Inquiry:
         ).evidence()
         has_meaning = bool(shelf.vectors and part.meaning)
         weighed = scale("lore", has_meaning).weigh([*evidence.values()], part).tolist()
-        for (at, own), (odds, yes, no) in zip(evidence.items(), weighed, strict=True):
+        rows = sorted(zip(evidence.items(), weighed, strict=True), key=lambda row: -row[1][0])
+        on_topic = next((at for (at, own), _ in rows if _tells_of(part, own)), None)
+        for (at, own), (odds, yes, no) in rows:
             is_just_told = own["no terms"] and own.get("at +0") == 1
             if is_just_told and part.sought in ("more", "next"):
                 continue
-            if is_just_told and own["holds it at +0"]:
+            if at == on_topic or (is_just_told and own["holds it at +0"]):
                 odds = max(odds, _IN_IT)
             lead, verdict = max((yes, "yes"), (no, "no"))
             certainty = (
@@ -231,6 +233,12 @@ def pool(bids: Sequence[Bid[object]]) -> None:
             paragraph = bid.part, bid.meaning.sentence.file, bid.meaning.sentence.line
             if (leader := best.setdefault(paragraph, bid)) is not bid:
                 leader.chance, bid.chance = leader.chance + bid.chance, 0
+
+
+def _tells_of(part: Part, evidence: Evidence) -> bool:
+    """Whether the part only names a topic, as "tell me about the mill" does, and a fact has it."""
+    is_open = part.mood == "asks" and part.parse.form(part.core[0] - 1) == "about"
+    return is_open and bool(evidence["every word"]) and not evidence["not of the hearer"]
 
 
 def is_polar(evidence: Evidence) -> bool:
