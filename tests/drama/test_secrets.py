@@ -16,6 +16,8 @@ TELLS = {
     "murderer": "murder, murdered, murderess",
     "bury": "buried, burial, reburied",
     "heir": "heiress",
+    "smuggle": "Smugglin' again",
+    "arsenic": "Ar-sen-ic, *arse*nic",
     "witch": "witchcraft, bewitched",
     "dead": "died, death, dying",
     "mouse": "mice",
@@ -107,3 +109,9 @@ def test_check_warns_of_lines_that_come_near_a_secret(written):
     assert [(each.place.line, each.cause.split('"')[1]) for each in near] == [
         *((3, "grandchild"), (4, "kids"), (5, "arsenik"), (6, "mill"))
     ]
+
+
+def test_a_note_in_another_languages_marks_is_not_spoken(tmp_path):
+    (tmp_path / "a.beats").write_text("== a\nAda: Hi. /* guilty */\nAda: Bye. <!-- is she? -->\n")
+    events = offbook.load(tmp_path / "a.beats").start().opening.events
+    assert [each.text for each in events] == ["Hi.", "Bye."]

@@ -44,6 +44,10 @@ NOTES = [
     "[Note: {}]",
     "![{}](plan.png)",
     "## TODO\n{}\n### Later\n{}\n## Hats",
+    "## Notes\n{}\n## Hats",
+    "## Writer's notes (do not ship)\n{}\n## Hats",
+    "## Ideas / TODO\n{}\n## Hats",
+    "## Cut content\n{}\n## Hats",
 ]
 
 
@@ -99,6 +103,11 @@ def test_a_note_within_a_line_is_left_out(written):
 )
 def test_prose_that_only_looks_like_a_note_or_a_gate_is_told(prose):
     assert told(prose) == [(1, prose)]
+
+
+@pytest.mark.parametrize("heading", ["The notes", "Notes from the attic", "Bugs", "Her idea"])
+def test_a_heading_that_only_has_such_a_word_is_a_topic(heading):
+    assert told(f"## {heading}\n{SECRET}") == [(2, SECRET)]
 
 
 def test_a_mark_on_a_tuple_is_not_struck_text():

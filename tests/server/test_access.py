@@ -173,3 +173,12 @@ def test_no_call_shows_a_player_a_secret(serve, write_story):
         assert word in all_text({})  # a game on the same machine is trusted with it
     ok(client.post(path, json={"set": closed["set"]}))
     assert "emerald" in all_text(REMOTE)
+
+
+def test_a_player_gets_no_signal_or_tag_that_names_a_locked_secret(serve, write_story):
+    script = 'secret plot: poison\n== a\n! clue("poison")\n! bell\nAda: Hi. #poison #wry\n...\n'
+    reply = serve(write_story({"beats/a.beats": script})).post("/scenes", headers=REMOTE).json()
+    assert ([x["name"] for x in reply["signals"]], [*reply["tags"].values()]) == (
+        ["bell"],
+        [["wry"]],
+    )

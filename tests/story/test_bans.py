@@ -1,6 +1,7 @@
 """A ban or a rewording covers a line's twins."""
 
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
@@ -8,6 +9,7 @@ from typer.testing import CliRunner
 import offbook
 from offbook.cli import application
 from offbook.memory.censor import line_id
+from tests.story.test_privacy import stored
 
 HELP = ["how can I help", "How can I help?", "HOW can i help!!", "How, can I help…"]
 NEAR = "how can I help you"
@@ -121,3 +123,15 @@ def test_a_ban_is_for_one_role_and_quotes_nothing(add):
     command("review", folder, "--ban", line_id("b", "Good day!"))
     assert sayable(folder, "good") == {"good day"}
     assert "good" not in (folder / "lines.lock").read_text().lower()
+
+
+@pytest.mark.parametrize("method", ["thread", "paper"])
+def test_a_banned_line_is_in_no_built_story_and_no_export(add, method, tmp_path):
+    line = "the king is not really dead"
+    games = [["a: any news", f"b: {each}"] for each in (line, f"{line}!", "it may rain")] * 3
+    folder = add(games, method)
+    command("review", folder, "--ban", line_id("b", line))
+    command("export", folder, "--to", "csv", "-o", sheet := tmp_path / "lines.csv")
+    content = stored(offbook.load(folder), tmp_path).decode(errors="ignore") + sheet.read_text()
+    assert "it may rain" in content
+    assert not re.search(r"\b(king|really dead)\b", content)

@@ -114,3 +114,15 @@ def test_a_broken_log_holds_up_no_other_and_is_named_if_it_may_be_theirs(story):
         forget(story)
     assert "1.jsonl" not in str(raised.value)
     assert holding(story, "zebra") == []
+
+
+def test_backups_and_exports_in_the_folder_are_named(story):
+    (story / "logs/a.csv.bak").write_text(HEADER + JANE)
+    (story / "others.csv").write_text(HEADER + OTHERS)
+    command("export", story, "--to", "csv", "-o", story / "voice.csv")
+    said = "".join(forget(story).split())
+    assert [name in said for name in ("a.csv.bak", "voice.csv", "others.csv")] == [
+        True,
+        True,
+        False,
+    ]

@@ -133,3 +133,28 @@ def test_the_storys_own_names_are_said_and_others_learn_nothing_again(folder):
     assert learned("An inn.") == (False, True)
     assert learned("The inn of Marigolda.") == (True, True)
     assert learned("The inn of Marigolda and Osric.") == (True, False)
+
+
+def test_an_id_among_a_chats_metadata_counts(tmp_path):
+    turns = [[("user", PRIVATE), ("assistant", word)] for word in ("oh", "ah", "well")]
+    chats = (
+        {"metadata": {"userId": "p"}, "messages": [{"role": r, "content": x} for r, x in each]}
+        for each in turns
+    )
+    (tmp_path / "chats.jsonl").write_text("\n".join(map(json.dumps, chats)))
+    assert PRIVATE not in said(offbook.learn(tmp_path / "chats.jsonl"))
+
+
+def test_a_session_that_is_named_after_somebody_is_stored_under_an_alias(tmp_path):
+    ids = ["jq@example.com", "Tom Baker", "+44 7700 900123", "0008f3c95e006303_2053"]
+    rows = "".join(f"{id_},guest,hello\n{id_},host,welcome\n" for id_ in ids)
+    (tmp_path / "log.csv").write_text("session,role,text\n" + rows)
+    content = stored(offbook.learn(tmp_path / "log.csv"), tmp_path)
+    assert [id_ for id_ in ids if id_.lower() in content] == ids[-1:]
+
+
+@pytest.mark.parametrize("trust_logs", [False, True])
+def test_abuse_is_not_stored(learn_games, tmp_path, trust_logs):
+    games = [["a: hello", "b: your mum is a whore", "a: sit down"]] * 5
+    content = stored(learn_games(games, trust_logs=trust_logs), tmp_path)
+    assert "sit down" in content and "whore" not in content

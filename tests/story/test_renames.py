@@ -147,3 +147,8 @@ def test_a_renamed_character_keeps_her_feelings(story_with, save):
 def test_an_entry_that_cannot_work_is_refused(story_with, entry, code):
     with pytest.raises(OffbookError, match=code):
         story_with([], entry)
+
+
+def test_an_old_name_may_be_given_in_any_case(story_with, save):
+    story = story_with([("reward", "prize")], 'prize = "Reward"')
+    assert story.resume(save).opening.gone == []

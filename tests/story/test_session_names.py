@@ -61,3 +61,19 @@ def test_two_games_with_one_id_that_only_open_alike_are_both_kept(tmp_path):
     story = tmp_path / "story"
     command("add", story, log(tmp_path / "a.csv", ""), log(tmp_path / "b.csv", "", ""))
     assert len(owners(story)) == 2
+
+
+@pytest.mark.parametrize("forgets", [False, True])
+def test_renamed_logs_keep_their_sessions_names(tmp_path, forgets):
+    story, first = tmp_path / "story", log(tmp_path / "a.csv", "ann")
+    first.write_text(first.read_text() + "2,say,a,bye,cy\n")
+    command("add", story, first, log(tmp_path / "b.csv", "bob"))
+    if forgets:
+        command("forget", story, "--player", "cy")
+    before = owners(story)
+    (story / "logs/old").mkdir()
+    (story / "logs/a.csv").rename(story / "logs/old/z.csv")
+    (story / "logs/b.csv").rename(story / "logs/0.csv")
+    assert owners(story) == before
+    command("add", story, log(tmp_path / "c.csv", "dee"))
+    assert owners(story) == before | {"c.csv:1": "dee"}

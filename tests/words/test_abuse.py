@@ -15,6 +15,7 @@ i hope you die | I hope you choke on it | hope u get cancer | i wish you were de
 you should die | you deserve to die | die in a fire | I hope your family dies | kill yourself
 i'm going to kill you | nobody would miss you | go jump off a bridge | i hope you burn in hell
 why don't you just die | I really hope that you die | i hope you get hit by a bus
+i know where you live | you are a waste of oxygen | go back to your own country | send nudes
 """
 INSULTS = """
 you're so stupid | shut up! | you jerk | what a jerk | the waiter is a jerk | you little prick
@@ -28,6 +29,7 @@ i hope you enjoy it | I hope you don't die | the cake is to die for | roll the d
 I don't want you to die | it costs 5 * 3 | a b c d | c l a s s | the pen is here | press f to pay
 a **big** one | a 5* hotel | my pin is **** | can I get you a fat free latte | e-mail | a t-shirt
 pussy willow | the loser pays | he is a cocky one | I hope you burn the toast less | a rapeseed oil
+I'm such an idiot, I forgot my purse | go back to your table
 """
 
 

@@ -9,6 +9,8 @@ five five five oh one four two | 5 5 5 0 1 4 2 | jq@example.com | jq at example 
 see https://example.com/me | www.example.org | example.com | discord.gg/abcd | i am @jq_plays
 my discord is quilly | quilly#1234 | 42 elm street | I live at 221b Baker St. | come to 7 Mill Close
 PO Box 12 | SW1A 1AA | 12 rue des lilas | Hauptstraße 5
+oh seven seven double oh nine double oh one two three | im at flat 3b, rosewood court
+come to 221b baker | twitch tv/frogking | my password is hunter2
 """
 NAMES = """
 my name is Jane Quill | my name is jane quill | MY NAME IS JANE QUILL | Hello Jane Quill | hi jane
@@ -16,6 +18,7 @@ hello mark | Thanks, Priya! | Priya Raghunathan | priya raghunathan | I'm Oluwas
 Dr. Okafor will see you | mr quill is here | tell siobhan i said hi | Hello Amber Quill | Mike
 Is that Jane's coat? | Siobhán will bring it | my name is Will | Sit down, Zog. | call me Bob
 a table for Mark Quill | me llamo Inés | my name's hope | It was Tom who did it | this is kwame
+everyone calls me bex | Nguyen is my last name | Hunter Green here
 """
 HARMLESS = """
 hello there | Hi, how can I help? | thank you sir | I am hungry | i'm mad | that is 12.50 please
@@ -24,6 +27,7 @@ the bill please | Bill, please | mark the spot | I will have a Bloody Mary | a C
 We fly to London on Friday | I like Italian food | First, make coffee. | Hmmm, maybe | ok.thanks
 We have Vanilla, Sugar Free Vanilla | 20 degrees Celsius | a burger and fries | what is your name
 it is 5 minutes down the road | two cortados please | my name is not important | Good Morning Sir
+the password is swordfish | nobody is here | what is my name | Hot soup here
 """
 
 

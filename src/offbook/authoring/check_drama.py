@@ -72,8 +72,15 @@ class _Rehearsals:
         self._turns = max(_TURNS, _TRIES * sum(isinstance(n, Pause) for n in script.nodes()))
         self._plays = max(plays * _TURNS // self._turns, min(plays, _FEWEST))
         player = RandomPlayer(story)
+        self._forks: dict[str, tuple[str, int]] = {}  # a save and a seed, by a choice on offer
         for seed in range(self._plays):
             self._play(player, story.start(seed=seed), seed)
+        # A menu that only one play reached has had only one of its choices taken.
+        while self._forks:
+            choice, (save, seed) = self._forks.popitem()
+            if choice not in player.chosen:
+                self._play(player, story.resume(save), seed)
+                player.chosen.add(choice)
 
     def findings(self) -> Iterator[Diagnostic]:
         beats = {beat.id: beat for beat in self._script.beats}
@@ -102,6 +109,9 @@ class _Rehearsals:
         said, idle = set(), 0
         for turn in player.play(scene, self._turns):
             idle += 1
+            written = (item.id for item in turn.menu if item.bin == "written")
+            if new := [x for x in written if x not in player.chosen and x not in self._forks]:
+                self._forks |= dict.fromkeys(new, (scene.save(), seed))
             for decision in turn.why:
                 for veto in decision.vetoes:
                     if cue := veto.proposal.cue:

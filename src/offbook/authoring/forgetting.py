@@ -100,11 +100,14 @@ def forget_everywhere(
         _drop_names(folder, plans, recorded)
     if words:
         _unquote(folder, done)
+        done.notes += quotations.in_copies(folder, words, {plan.log.path for plan in plans})
     # The logs go last, since a second try needs them to know the words.
     if not any(each.code == "unwritable" for each in done.left[troubles:]):
         for plan in plans:
             with done.trying():
                 _remove(plan, done)
+        with done.trying():
+            keep_names(folder)
         done.sessions = len(logged)
     elif logged:
         cause, place = "their sessions stay until then", Place(str(folder / "logs"))

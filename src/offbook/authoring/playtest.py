@@ -29,7 +29,7 @@ class RandomPlayer:
         said = sorted({text for texts in self._phrases.values() for text in texts})
         self._lines = lines or [*said, _NONSENSE]
         self._tried: Counter[str] = Counter()
-        self._chosen: set[str] = set()
+        self.chosen: set[str] = set()
 
     def play(self, scene: Scene, turns: int) -> Iterator[Turn]:
         """Yield the opening, and then each turn until the scene ends or `turns` have passed."""
@@ -47,8 +47,8 @@ class RandomPlayer:
         random = self._random
         here, everywhere = scene.reactions()
         # A choice at the end of a narrow path may not come up again.
-        if new := {each.id for each in here} & {item.id for item in turn.menu} - self._chosen:
-            self._chosen.add(id_ := min(new))
+        if new := {each.id for each in here} & {item.id for item in turn.menu} - self.chosen:
+            self.chosen.add(id_ := min(new))
             return scene.choose(id_)
         pool = here if here and random.random() < focus else everywhere
         if pool and random.random() < (focus if here else 0.5):

@@ -1,8 +1,9 @@
 """Taking a forgotten player's words out of the story's files that quote learned lines."""
 
+import os
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from offbook.story.locales.model import LOCALES
 
 _NUMBER = re.compile(r"\d[\d.,]*(e\+?\d+)?", re.I)  # what a spreadsheet may make of a learned id
 _KIND = re.compile(rb', of the kind (""?)([^"\n]+)\1')  # CSV doubles the quotes
+_COPY = re.compile(r"\.(csv|tsv|pot?|jsonl?|ndjson|txt|lock)\b", re.I)
+_TELLING = 3  # words, in a line that another file would not have by chance
 _PO_ENTRY = re.compile(r"(?:[^\n]*\S[^\n]*(?:\n|\Z))+(?:[ \t\r]*\n)*")
 
 
@@ -49,11 +52,11 @@ def unquote(path: Path, words: OwnWords) -> None:
     _unquote_kinds(path, words)
 
 
-def lines_with(path: Path, words: OwnWords) -> list[int]:
+def lines_with(path: Path, words: OwnWords, least: int = 1) -> list[int]:
     """Return which lines of a file have one of theirs. It need not parse, or be UTF-8."""
     with suppress(OSError):
         text = path.read_bytes().replace(b"\0", b"").decode(errors="replace")
-        theirs = [*filter(None, map(_letters, words.texts))]
+        theirs = [each for each in map(_letters, words.texts) if len(each.split()) >= least]
         lines = enumerate(map(_letters, text.split("\n")), 1)
         return [number for number, line in lines if any(each in line for each in theirs)]
     return [0]
@@ -69,6 +72,18 @@ def in_transcripts(folder: Path, words: OwnWords) -> Iterator[Diagnostic]:
                     repair = "If it was learned from them, run `offbook test --update`."
                     place = Place(str(path), number)
                     yield Diagnostic("not-all-deleted", cause, repair, place, "warning")
+
+
+def in_copies(folder: Path, words: OwnWords, logs: Collection[Path]) -> Iterator[Diagnostic]:
+    """Backups and exports in the story's folder are no part of it, and are only pointed out."""
+    own = {*logs, *quoting_files(folder)}
+    for root, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for path in (Path(root, name) for name in sorted(names) if _COPY.search(name)):
+            if path not in own and (lines := lines_with(path, words, _TELLING)) and lines[0]:
+                cause, place = "this has one of the player's lines", Place(str(path), lines[0])
+                repair = "If it is a backup or an export, delete it."
+                yield Diagnostic("not-all-deleted", cause, repair, place, "warning")
 
 
 def _is_theirs(words: OwnWords, ids: set[str], id_: str, text: str, was: str) -> bool:

@@ -126,6 +126,7 @@ class _Holdings:
     def drop_the_outgrown(self) -> None:
         for path, ids in self._outgrown.items():
             self._logs[path].remove(ids, is_all=not self._names[path])
+        keep_names(self._folder)  # all logs have now been written
 
     def _noted(self, path: Path, sessions: Iterable[Session]) -> Iterator[str]:
         for session in sessions:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -16,8 +17,10 @@ from offbook.logs.read import log_files, read_sessions
 from offbook.memory.censor import Censor, Decision
 from offbook.memory.collective import CollectiveMemory
 from offbook.memory.learn import fit_memory, fit_vocabulary
+from offbook.memory.thread.slots import escape
 from offbook.memory.traces import NONE, Traces
 from offbook.memory.trigrams import TrigramDatabase
+from offbook.memory.twins import Form
 from offbook.norms.learn import fit_norms
 from offbook.norms.lexicon import Action
 from offbook.norms.model import Norms
@@ -25,6 +28,7 @@ from offbook.rules.book import RuleBook
 from offbook.rules.understander import Understander
 from offbook.story.built import BuiltStory, Learned, Lines
 from offbook.story.settings import Settings
+from offbook.words.abuse import is_abusive
 from offbook.words.privacy import Privacy
 from offbook.world.learn import fit_world
 
@@ -69,7 +73,25 @@ def censor_for(
 ) -> Censor:
     """`names` are those that the story's author has written, which are nobody's secret."""
     privacy = Privacy(None if settings.trust_logs else counts.usage(), counts.sample, names)
-    return Censor(privacy, decisions, settings.approved_only)
+    texts = {row.text for each in counts.sample for row in each.events if row.text}
+    barred = {*filter(is_abusive, texts)}
+    if counts.sample and any(each.ban for each in decisions.values()):
+        barred |= _banned(counts.sample, Censor(privacy.barring(barred), decisions), settings)
+    return Censor(privacy.barring(barred), decisions, settings.approved_only)
+
+
+def _banned(sample: Sequence[Session], censor: Censor, settings: Settings) -> set[str]:
+    """Return the banned lines as they were typed. Only their slots can tell which those are."""
+    from offbook.memory.thread.learn.slotting import read_lines
+
+    vocabulary = fit_vocabulary(sample, censor.privacy)
+    _, lines, slotting = read_lines(sample, vocabulary, censor.privacy, settings.kinds)
+    censor = censor.knowing(slotting, as_typed := settings.method != "thread")
+    forms = {
+        (Form(line.role, escape(line.text) if as_typed else line.template), line.text)
+        for line in filter(None, chain(*lines))
+    }
+    return {text for form, text in forms if (found := censor.ruling(form)) and found.decision.ban}
 
 
 def fit(

@@ -109,7 +109,8 @@ def add(story: FolderArgument, logs: LogsArgument, column: ColumnOption = None) 
     added = add_logs(story_folder(story, may_be_new=True), logs, mapped(column))
     for path, sessions in added.items():
         console.print(printable(f"Added {path}: {sessions:,} sessions."))
-    console.print("The story learns them when next opened." if added else "It has these already.")
+    nothing = "Nothing was added. It has these already, or their players have been forgotten."
+    console.print("The story learns them when next opened." if added else nothing)
 
 
 def _record(folder: Path, choices: _Choices, lines: "list[Learned]") -> None:

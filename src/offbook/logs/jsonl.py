@@ -18,7 +18,7 @@ from offbook.events import Event
 from offbook.logs import limits
 from offbook.logs.columns import Table, column_name
 from offbook.logs.formats import COLUMNS, chunks, line_blocks, no_room, not_utf8, stem
-from offbook.logs.mapping import Columns, applying, positions, sources
+from offbook.logs.mapping import Columns, applying, player_headings, positions, sources
 from offbook.logs.messages import Losses, check_listed, is_chat, rows_of
 
 _SELDOM_TEXT = ("time", "generated")
@@ -155,6 +155,9 @@ class _Reader:
             if len(self.headings) < _MAX_SHAPES:
                 self.headings.update(dict.fromkeys(headings))
         cells = {name: found[key] for name, key in shape}
+        if "player" not in cells and isinstance(about := cells.get("metadata"), dict):
+            for key in player_headings(about)[:1]:
+                cells["player"] = about[key]
         if isinstance(person := cells.get("player"), dict):  # as in "user": {"id": 7}
             cells["player"] = person.get("id") or msgspec.json.encode(person).decode()
         return cells

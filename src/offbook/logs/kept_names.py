@@ -5,7 +5,9 @@ Ratings go by these names, so a session keeps its own whatever logs come and go 
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
+from hashlib import file_digest
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +16,7 @@ from msgspec import Struct
 
 from offbook.errors import OffbookError, Place
 from offbook.files import unreadable, write_files
+from offbook.logs.formats import READABLE, is_log_name
 
 NAMES = "session-names.json"
 
@@ -23,24 +26,49 @@ Named = dict[str, str]  # a log's sessions: the name of each, by its id as writt
 class _Record(Struct, forbid_unknown_fields=True):
     format: Literal[1]
     logs: dict[str, list[str | tuple[str, str]]]  # an id that is its own name, or both
+    contents: dict[str, tuple[int, str]] = {}  # each log's size and hash, in case it is renamed
 
 
 def read_names(folder: Path) -> dict[Path, Named]:
     """Return all that a story folder has recorded, even of logs that it no longer has."""
-    if not (path := folder / NAMES).exists():
-        return {}
+    record = _read(folder / NAMES)
+    moved = _moved(folder / "logs", record)
+    return {
+        folder / "logs" / moved.get(log, log): dict(
+            (x, x) if isinstance(x, str) else x for x in own
+        )
+        for log, own in record.logs.items()
+    }
+
+
+def _read(path: Path) -> _Record:
+    if not path.exists():
+        return _Record(1, {})
     try:
-        record = msgspec.convert(json.loads(path.read_bytes()), _Record)
+        return msgspec.convert(json.loads(path.read_bytes()), _Record)
     except OSError as error:
         raise unreadable(path, error) from None
     except (ValueError, RecursionError) as error:
         cause = f"the record of sessions' names is damaged: {error}"
         place = Place(str(path), getattr(error, "lineno", 0))
         raise OffbookError("bad-lock", cause, "Restore it from version control.", place) from None
-    return {
-        folder / "logs" / log: dict((x, x) if isinstance(x, str) else x for x in sessions)
-        for log, sessions in record.logs.items()
-    }
+
+
+def _moved(logs: Path, record: _Record) -> dict[str, str]:
+    """Return the new path of each log that is gone from its own, and has turned up unchanged."""
+    lost = {own: log for log, own in record.contents.items() if not (logs / log).exists()}
+    sizes, moved = {size for size, _ in lost}, {}
+    for path in sorted(logs.rglob("*")) if lost else ():
+        name = path.relative_to(logs).as_posix()
+        is_new = name not in record.logs and is_log_name(path, READABLE) and path.is_file()
+        if is_new and path.stat().st_size in sizes and (log := lost.pop(_content(path), None)):
+            moved[log] = name
+    return moved
+
+
+def _content(path: Path) -> tuple[int, str]:
+    with path.open("rb") as file:
+        return path.stat().st_size, file_digest(file, "sha256").hexdigest()[:16]
 
 
 def kept_names(files: Iterable[Path]) -> dict[Path, Named]:
@@ -55,15 +83,24 @@ def kept_names(files: Iterable[Path]) -> dict[Path, Named]:
     return found
 
 
-def keep_names(folder: Path, names: Mapping[Path, Named]) -> None:
-    """Record the names in some of a story's logs. Those of other logs stay."""
-    before = read_names(folder)
-    after = {path: named for path, named in (before | dict(names)).items() if named}
+def keep_names(folder: Path, names: Mapping[Path, Named] = {}) -> None:
+    """Record the names in some of a story's logs, and what each log now holds. Other names stay."""
+    logs, before = folder / "logs", _read(folder / NAMES)
+    after = _Record(1, {})
+    for path, named in sorted((read_names(folder) | dict(names)).items()):
+        if named:
+            log = path.relative_to(logs).as_posix()
+            after.logs[log] = [id_ if id_ == name else (id_, name) for id_, name in named.items()]
+            with suppress(OSError):
+                after.contents[log] = _content(path)
     if after != before:
-        lines = sorted(
-            f"{json.dumps(path.relative_to(folder / 'logs').as_posix())}: "
-            + json.dumps([id_ if id_ == name else (id_, name) for id_, name in named.items()])
-            for path, named in after.items()
+        text = (
+            f'{{"format": 1, "logs": {_rows(after.logs)}, "contents": {_rows(after.contents)}}}\n'
         )
-        text = '{"format": 1, "logs": {\n' + ",\n".join(lines) + "\n}}\n"
         write_files({folder / NAMES: text.encode()})
+
+
+def _rows(table: Mapping[str, object]) -> str:
+    """A line for each log keeps a merge in version control simple."""
+    rows = (f"{json.dumps(log)}: {json.dumps(value)}" for log, value in table.items())
+    return "{\n" + ",\n".join(rows) + "\n}"

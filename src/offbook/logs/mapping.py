@@ -1,7 +1,7 @@
 """Other people's names for a log's columns."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -61,10 +61,15 @@ def sources(headings: Collection[str], columns: Columns) -> dict[str, str]:
     found = {name: name for name in headings if name and name not in mapped.values()} | mapped
     # Until a log has its roles, a heading such as "user" may be meant for them.
     if "player" not in found and ("role" in found or MESSAGES in found):
-        ranked = [(rank, name) for name in found if (rank := _rank_as_player(name))]
-        if ranked:
-            found["player"] = found.pop(min(ranked)[1])
+        for name in player_headings(found)[:1]:
+            found["player"] = found.pop(name)
     return found
+
+
+def player_headings(headings: Iterable[str]) -> list[str]:
+    """Return those that name the person who typed a row, the surest first."""
+    ranked = [(rank, name) for name in headings if (rank := _rank_as_player(name.lower()))]
+    return [name for _, name in sorted(ranked)]
 
 
 @lru_cache(4096)

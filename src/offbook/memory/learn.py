@@ -61,7 +61,8 @@ def fit_memory(
             steps.append(each._replace(action=each.action and each.action.masked(privacy)))
         steps.append(None)
     lexicon = ActionLexicon.of(Counter(each.action for each in steps if each and each.action))
-    recorded = _record(steps, [session.id for session in sample], ints(starts), lexicon, censor)
+    names = [privacy.session_name(session.id) for session in sample]
+    recorded = _record(steps, names, ints(starts), lexicon, censor)
     traces = Traces(recorded, lexicon)
 
     masked = cache(lambda text: _masked(text, privacy))

@@ -1,6 +1,7 @@
 """Carrying a saved scene's progress over to a story in which things have other names."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -68,9 +69,11 @@ class Names:
             saved, reported = _unlisted(state)
         else:
             saved = reported = {(kind, n) for kind, names in state.names.items() for n in names}
+        in_any_case = {(kind, name.casefold()): name for kind, name in sorted(saved)}
         for new, earlier in self._former.items():
-            for kind, old in ((kind, old) for kind in self.kinds(new) for old in earlier):
-                if (kind, old) in saved and (kind, old) not in self._known:
+            for kind, name in product(self.kinds(new), earlier):
+                old = name if (kind, name) in saved else in_any_case.get((kind, name.casefold()))
+                if old and (kind, old) not in self._known:
                     _rename(state, kind, old, new)
                     self._keep_value(state.progress, (kind, new))
         state.names = self.by_kind

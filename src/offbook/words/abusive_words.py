@@ -63,6 +63,9 @@ ATTACKS = [
     rf"{_YOU} (?:would be|are) better off dead|world would be better(?: off)? without {_YOU}",
     rf"(?:{_WILL}|^gonna|^going to)(?: find {_YOU} and)?{_FILLER}"
     rf" (?:kill|murder|hurt|stab|strangle) {_YOURS}",
+    rf"i know where {_YOURS} (?:lives?|sleeps?)|waste of (?:oxygen|air|skin)|send (?:me )?nudes?",
+    r"go back to (?:(?:yo)?ur (?:own )?country|where (?:you|u) came from)",
+    r"(?:women|girls) belong in the kitchen",
     r"suck my|heil hitler|^(?:stupid|dumb)$|jerk(?:s|ing)? off",
 ]
 
@@ -76,6 +79,7 @@ INNOCENT = [
     r"(?:sea|stone|the) dykes? (?:walls?|holds?|broke|burst)|faggots? (?:and peas|of \w*wood)",
     r"(?:the )?losers? (?:pays?|buys?|goes|gets|of the|bracket)",
     r"winners? (?:and|or) (?:the )?losers?",
+    r"i (?:am|was|feel like)(?: such| so| just| a bit of| an?| complete| total)* (?:idiot|moron)",
     r"idiot ?proof|drop dead gorgeous|shut up shop|knee jerk|clean and jerk|(?:pin|needle) pricks?",
     rf"(?:not|never)(?: want to| going to| gonna)? (?:kill|hang|shoot|drown|hurt)"
     rf" (?:{_SELF}|{_YOU})",

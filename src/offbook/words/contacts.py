@@ -40,6 +40,8 @@ _HANDLE = rf"""
     | (?<=\b(?:me|im|i'm|i\sam)\son\s(?:{_SERVICES})(?:\sas|\sat|[:,])\s)[\w.]{{3,}}
     | (?<=\b(?:{_SERVICES})\b[^.!?]{{0,20}})\b\p{{L}}+[\d_]\w*
     | \b\p{{L}}+[\d_]\w*(?=\son\s(?:{_SERVICES})\b)
+    | \b(?:{_SERVICES})\s?(?:tv|com|gg)?/\w+
+    | (?<=\bmy\s(?:\w+\s)?(?:password|passcode|pin)(?:\sis|'s|:)\s)(?!(?:not|wrong|the|an?)\b)\w+
 """
 _NOT_STREET = "|".join(
     sorted({*FUNCTION_WORDS, "minute", "minutes", "min", "hour", "hours", "mile", "miles", "pm"})
@@ -50,11 +52,14 @@ _STREETS = (
 _ALSO_WORDS = "drive|dr|court|ct|place|pl|square|sq|way|close|row|gardens|grove|circle|hill|alley"
 _STREET_NAME = rf"(?:(?!(?:{_NOT_STREET})\b)[\w'’.-]{{1,30}}\s){{1,3}}"
 _AT_HOME = r"\b(?:live|lives|living|address\sis|address:|house\sis)\s(?:(?:at|on|in)\s)?"
+_TOWN = rf"(?:(?:,|\sin)\s(?!(?:{_NOT_STREET})\b)\p{{L}}+)?"
 _ADDRESS = rf"""
-    \b\d{{1,5}}[a-z]?,?\s{_STREET_NAME}(?:{_STREETS})\b
+    \b\d{{1,5}}[a-z]?,?\s{_STREET_NAME}(?:{_STREETS})\b{_TOWN}
+    | \b(?:flat|apt\.?|apartment)\s\#?\d{{1,4}}[a-z]?,?\s{_STREET_NAME}(?:{_ALSO_WORDS}|house)\b
+    | (?<=\b(?:at|to)\s)\d{{2,4}}[a-d]\s(?!(?:{_NOT_STREET})\b)\p{{L}}{{4,}}
     | \b\d{{1,5}}[a-z]?,?\s(?-i:(?:\p{{Lu}}[\w'’.-]*\s){{1,3}}(?=\p{{Lu}}))(?:{_ALSO_WORDS})\b
     | (?<=\b(?:at|to|is|on)\s)\d{{1,5}}[a-z]?,?\s{_STREET_NAME}(?:{_ALSO_WORDS})\b
-    | (?<={_AT_HOME})(?:\d{{1,5}}[a-z]?,?\s\p{{L}}+|{_STREET_NAME}(?:{_STREETS}|drive)\b)
+    | (?<={_AT_HOME})(?:\d{{1,5}}[a-z]?,?\s\p{{L}}+|{_STREET_NAME}(?:{_STREETS}|drive)\b){_TOWN}
     | \b\d{{1,4}},?\s(?:rue|chemin|calle|rua)\s\p{{L}}+(?:\s\p{{L}}+){{0,2}}
     | \b(?:(?:calle|avenida|rua|(?-i:Via))(?:\s\p{{L}}+){{1,3}},?
          |\p{{L}}{{0,30}}(?:stra(?:ss|ß)e|str\.|straat|gasse|gatan|weg))\s\d{{1,4}}\b
@@ -62,7 +67,7 @@ _ADDRESS = rf"""
     | \b[a-z]{{1,2}}\d[a-z\d]?\s\d(?!am|pm|st|nd|rd|th|oz|lb|ft|hp|xp)[abd-hjlnp-uw-z]{{2}}\b
     | (?<=\b(?:zip|zip\scode|post\s?code)(?:\sis|:)?\s)\d{{4,6}}\b
 """
-_DIGIT = "zero|oh|one|two|three|four|five|six|seven|eight|nine"
+_DIGIT = "double|triple|zero|oh|one|two|three|four|five|six|seven|eight|nine"
 _SPELLED = rf"\b(?:(?:{_DIGIT})[\s,-]+){{6,}}(?:{_DIGIT})\b"
 # Each with a quick test, in lower case, of whether a line is worth the search.
 _CONTACTS = [
@@ -70,9 +75,9 @@ _CONTACTS = [
     for hint, pattern in [
         (r"[@＠]|at[\])]|dot|\.\w|mail|yahoo|icloud", _MAIL),
         (r"://|dot|\.\w", _LINK),
-        (rf"[@＠#]|u/|handle|user|gamer|{_SERVICES.replace('|ig|', '| ig |')}", _HANDLE),
+        (rf"[@＠#]|u/|handle|user|gamer|pass|pin|{_SERVICES.replace('|ig|', '| ig |')}", _HANDLE),
         (
-            r"\d[a-z]?,?\s\w+\W*\s\w|\d\w?\s\d|liv[ei]|address|house|box|zip|code"
+            r"\d[a-z]?,?\s\w+\W*\s\w|\d\w?\s\d|\d[a-d]\s|liv[ei]|address|house|box|zip|code"
             r"|stra[sa]|str\.|gasse|gatan|weg|calle|avenida|ru[ae] |via ",
             _ADDRESS,
         ),

@@ -52,6 +52,8 @@ def _with_sources(forms: set[str]) -> frozenset[str]:
 def base_forms(word: str) -> list[str]:
     """Return a word, and each that it may be an inflection of."""
     word = word.removesuffix("'s")
+    if word.endswith("in") and not morphology().is_word(word) and morphology().is_word(f"{word}g"):
+        word += "g"  # smugglin'
     stems = [stem for part in PARTS_OF_SPEECH for stem in morphology().stems(word, part)]
     forms = [word, *singulars(word), *(stem for stem in stems if _is_spelled_so(stem, word))]
     return [*dict.fromkeys(map(folded, forms))]

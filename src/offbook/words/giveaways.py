@@ -15,6 +15,7 @@ from offbook.words.tokens import folded, tokenize
 _ARTICLES = word_set("the a an")
 _DETERMINERS = _ARTICLES | word_set("my your his her its our their")
 _POINTING = word_set("same very whole said")  # "the same mill" is no other mill
+_BREAK = re.compile(r"(?<=\w)[-*_~]+(?=\w)")  # inside a word that is drawn out, or stressed
 _CLAUSE_END = re.compile(r"[.,;:!?|{}()]")
 
 
@@ -52,6 +53,10 @@ class Giveaways:
         """Yield the name of each secret that a text gives away."""
         if not self._starting:
             return iter(())
+        spellings = {text, _BREAK.sub("", text)}
+        return iter(sorted({name for each in spellings for name in self._named_in(each)}))
+
+    def _named_in(self, text: str) -> list[str]:
         found = [*self._as_written.named_in(text)]
         clauses = [tokenize(clause) for clause in _CLAUSE_END.split(text)]
         words = [word for clause in clauses for word in clause]
@@ -64,7 +69,7 @@ class Giveaways:
                 if is_whole and all(map(frozenset.intersection, stretch, phrase.words)):
                     is_other = phrase.is_head and _sets_apart(before[at], words[at])
                     found += [] if is_other else [phrase.name]
-        return iter(sorted({*found}))
+        return found
 
     def roots_of(self, word: str) -> frozenset[str]:
         """Return what a word of a line may be a form of."""

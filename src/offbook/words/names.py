@@ -26,6 +26,7 @@ def _after(words: str) -> regex.Pattern[str]:
 
 _INTRODUCED = _after(
     r"(?:my|his|her)(?: first| last| full| real)? (?:sur|nick)?name(?: is|s)?|the names|^names"
+    r"|(?:everyone|everybody|people|they|friends) calls? me"
     r"|me llamo|mi nombre es|je mappelle|mon nom est|ich heisse|mein name ist|mi chiamo"
     r"|meu nome e|mijn naam is|меня зовут"
 )
@@ -38,6 +39,7 @@ _NAMED = _after(
     "i am|im|call me|name is|named|this is|ask for|(?:speak|talk) (?:to|with)|miss|mister|tell"
     "|ask|my (?:wife|husband|son|daughter|friend|brother|sister|boss|partner)(?: is)?"
 )
+_CLAIMED = regex.compile(r"is my(?: first| last| real)? (?:sur|nick)?name\b")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}]*(?:['’]\p{L}+)*")
 _OPENS = regex.compile(r"[.!?:;\n\"“(*]")
 _ALSO_GRAMMAR = ("will", "may")
@@ -109,6 +111,10 @@ class NameReader:
         if not self._may_be_name(at):
             return False
         sort = name_sort(word.key)
+        if _CLAIMED.match(" ".join(self._keys[at + 1 : at + 5])):
+            return sort != "word" or word.is_capital
+        if self._key(at + 2) in ("here", "speaking") and self._ends_clause(at + 2) and not at:
+            return self._is_marked(at + 1) or sort == "name"  # "Hunter Green here"
         if self._follows(_INTRODUCED, at):
             return sort != "word" or word.is_capital or self._ends_clause(at) or self._is_full(at)
         if self._follows(_TITLED, at):

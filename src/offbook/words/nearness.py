@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
+from itertools import pairwise
 
 from offbook.words.families import SUFFIXES, base_forms, roots
 from offbook.words.function_words import FUNCTION_WORDS
@@ -36,6 +37,8 @@ class Nearness:
         """Return each secret that a text does not give away, with the words that come near it."""
         words = [word for word in dict.fromkeys(tokenize(text)) if word not in FUNCTION_WORDS]
         found = {name: word for word in words for name in self._near_word(word)}
+        apart = ((a + b, f"{a} {b}") for a, b in pairwise(tokenize(text)))
+        found |= {name: both for word, both in apart for name in self._keys.get(word, ())}
         said = {root: word for word in words for root in self._secrets.roots_of(word)}
         for name, own in self._scattered:
             hits = [

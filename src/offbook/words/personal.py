@@ -16,6 +16,7 @@ _CONTACT = "@"  # opens a whole address or number, among the known names
 # State that is about whoever plays is no part of the story, even if the game set it.
 _OF_PLAYER = regex.compile(r"(?i)player|user|guest|customer|account|profile|phone|mail|address")
 _COMMENT = regex.compile(r"(?m)(?:^|\s)//.*|^\s*\[//\].*|<!--(?s:.*?)-->")
+_CONTACT_ID = regex.compile(r"\w@\w|\+\d[\d -]{7}")
 _ASKS_NAME = regex.compile(r"(?i)\b(?:your|ur) (?:\w+ )?name\b|\bwho (?:are you|is (?:it|this))\b")
 
 
@@ -46,6 +47,13 @@ class Details:
         found = [span for span in contacts_in(text) if _whole(text, span) not in self.known]
         names = NameReader(text, self.heard, self.is_english).names()
         return sorted(found + [(x[0].start, x[-1].end) for x in names if not self._knows(x)])
+
+    def are_in_id(self, id_: str) -> bool:
+        """Whether a session is named after somebody. Most ids are only digits and letters."""
+        keys = {word.key for word in words_in(id_)} - self.known
+        is_named = any(key in self.heard or name_sort(key) == "name" for key in keys)
+        is_phrase = " " in id_ and not any(map(str.isdigit, id_))
+        return is_named or bool(_CONTACT_ID.search(id_) or (is_phrase and self.find(id_)))
 
     def _knows(self, name: list[Word]) -> bool:
         *first, last = name

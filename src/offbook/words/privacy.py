@@ -1,9 +1,11 @@
 """The privacy rule: repeat only what three different players used, and no personal detail."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
+from hashlib import blake2b
 from itertools import pairwise, repeat
 
 from offbook.events import Session
@@ -76,10 +78,29 @@ class Privacy:
         self, usage: Usage | None, sessions: Sequence[Session] = (), written: Iterable[str] = ()
     ) -> None:
         self.trusts = usage is None
-        self._details = cache(Details.of(sessions, written).find if usage else lambda _: [])
-        self._personal = self._only_in_details(sessions) if usage else set()
+        details = Details.of(sessions, written) if usage else None
+        self._details = cache(details.find if details else lambda _: [])
+        self._names_somebody = details.are_in_id if details else lambda _: False
+        self._sessions = sessions
+        self._barred_lines: Set[str] = frozenset()
+        self._barred = self._only_in_details() if usage else set()
         users = usage.users if usage else {}
-        self._common = {item for item, each in users.items() if each == _ENOUGH} - self._personal
+        self._common = {item for item, each in users.items() if each == _ENOUGH} - self._barred
+
+    def barring(self, lines: Set[str]) -> "Privacy":
+        """Return the same rule, under which some lines are not stored, even from trusted logs.
+
+        Their words still are, if enough other lines have them.
+        """
+        if not lines:
+            return self
+        other = copy(self)
+        other._barred_lines = self._barred_lines | lines
+        other._barred = other._only_in_details()
+        return other
+
+    def is_barred(self, text: str) -> bool:
+        return text in self._barred_lines
 
     def is_personal(self, text: str) -> bool:
         """Whether a line has a way to reach somebody, or a name that the story does not know."""
@@ -90,17 +111,22 @@ class Privacy:
         return self.trusts or self._common.issuperset(_line_items(text, plain_words(text)))
 
     def allows_line(self, text: str) -> bool:
-        return self.is_common(text) and not self.is_personal(text)
+        is_open = not self.is_personal(text) and not self.is_barred(text)
+        return is_open and self._allows(_line_items(text, plain_words(text)))
 
     def allows_tokens(self, tokens: Sequence[str]) -> bool:
         """The same rule for a word or phrase from `tokenize`."""
-        return self.trusts or self._common.issuperset(_token_items(tokens))
+        return self._allows(_token_items(tokens))
 
     def allows_value(self, value: str) -> bool:
         """Whether a state value or an instance's id came up, whole, for enough players."""
         if self.trusts or not value:
             return True
-        return _VALUE + value in self._common and not self.is_personal(value)
+        return self._allows([_VALUE + value]) and not self.is_personal(value)
+
+    def session_name(self, id_: str) -> str:
+        """Return what a built story may call a session."""
+        return alias_of(id_) if self._names_somebody(id_) else id_
 
     def mask(self, text: str, blank: str) -> list[str]:
         """Return a line's tokens, less each that is personal, rare, or in no common pair.
@@ -115,26 +141,35 @@ class Privacy:
         joined = [False, *(self.allows_tokens(pair) for pair in pairwise(tokens)), False]
         return [token if joined[i] or joined[i + 1] else blank for i, token in enumerate(tokens)]
 
-    def _only_in_details(self, sessions: Sequence[Session]) -> set[str]:
-        """Return the items that are common only as parts of personal details.
+    def _allows(self, items: list[str]) -> bool:
+        return (self.trusts or self._common.issuperset(items)) and self._barred.isdisjoint(items)
+
+    def _only_in_details(self) -> set[str]:
+        """Return the items that are common only as parts of personal details, or of barred lines.
 
         So no vocabulary, phrase or cue holds a piece of one, and no slot is filled with one.
         """
 
         @cache
         def outside(text: str) -> set[str]:
-            parts = _parts(text, self._details(text))
+            parts = () if self.is_barred(text) else _parts(text, self._details(text))
             return {item for part, is_detail in parts if not is_detail for item in _items(part)}
 
+        sessions, least = self._sessions, 1 if self.trusts else QUORUM
         lines = [{row.text for row in each.events if row.text} for each in sessions]
         personal = [text for text in set().union(*lines) if self._details(text)]
+        personal += self._barred_lines
         suspects = {item for text in personal for item in {*_items(text)} - outside(text)}
         uses: Counter[str] = Counter()
         for texts in lines if suspects else ():
             uses.update({item for text in texts for item in outside(text) & suspects})
-        barred = {item for item in suspects if uses[item] < QUORUM}
+        barred = {item for item in suspects if uses[item] < least}
         values = {row.value for each in sessions for row in each.events if row.value}
         return barred | {_VALUE + each for each in values if _is_made_of(each, barred)}
+
+
+def alias_of(session: str) -> str:
+    return "#" + blake2b(session.encode(), digest_size=4).hexdigest()
 
 
 def _is_made_of(value: str, barred: set[str]) -> bool:

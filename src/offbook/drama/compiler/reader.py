@@ -11,7 +11,7 @@ from offbook.errors import OffbookError, Place, suggest
 MAX_NESTING = 40
 MAX_LENGTH = 2000  # characters in a line
 
-_COMMENT = re.compile(r"(?:^|\s)//.*")
+_COMMENT = re.compile(r"(?:^|\s)(?://.*|/\*.*?\*/|<!--.*?-->)")
 # Word processors scatter non-breaking spaces. Those of French punctuation are meant.
 _STRAY_SPACE = re.compile(r"(?<!«)[\xa0\u202f](?![!?:;»])")
 _AUTOCORRECTED = {

@@ -16,9 +16,10 @@ _LEAD = r"[ \t>*_`+-]*+(?:\d{1,3}[.)][ *_]++)?"  # bullets, quotes and emphasis
 
 # Only ever a writer's, in capitals. In any case, these and the labels count before a colon.
 _TAGS = r"TODO|TO[ -]DO|FIXME|TBD|TBC|XXX|WIP"
+_NOTES = r"(?:(?:author|writer|designer|design|editor|dev|gm|dm)(?:['’]?s)? )?notes?(?: to \w+)?"
 _LABELS = (
     rf"(?i:{_TAGS}|fix me|hack|bug|draft|idea|comment|reminder|spoilers?|ooc|n\.?b\.?"
-    r"|(?:(?:author|writer|designer|design|editor|dev|gm|dm)(?:['’]?s)? )?notes?(?: to \w+)?)"
+    rf"|{_NOTES})"
 )
 _LABEL = rf"(?:(?:{_TAGS})\b|{_LABELS}(?: ?\([^()\n]{{0,40}}\))?[*_ ]*+(?::|[-–—]+ ))"
 _TASK = r"(?i:todo|fixme)\b"
@@ -65,7 +66,11 @@ _OPENER = re.compile(
     ),
     re.M,
 )
-_HEADING = re.compile(rf"[*_(\[]*(?:(?:{_TAGS})\b|{_TASK}|(?i:to do\W*$|notes? to self))")
+_HEADING = re.compile(
+    rf"^[*_(\[]*(?:(?:{_TAGS})\b|{_TASK}|(?i:to do\W*$|notes? to self))|\b(?:TODO|FIXME)\b"
+    rf"|^[*_(\[]*(?i:ideas|reminders|comments|{_NOTES})(?: ?\(.*\))?\W*$"
+    r"|(?i:\b(?:do not|don['’]t) (?:ship|publish)\b|\b(?:cut|unused) content\b)"
+)
 _STRUCTURE = re.compile(r"[ \t>*_`+-]*+(?:@|#|$)")
 _ITEM = re.compile(r"[-+*] |\d{1,3}[.)] ")
 
@@ -82,7 +87,7 @@ def without_notes(text: str, file: str) -> str:
 
 def is_note_heading(heading: str) -> bool:
     """Whether all under a heading is notes, as under "TODO"."""
-    return bool(_HEADING.match(heading))
+    return bool(_HEADING.search(heading))
 
 
 def _notes(text: str, file: str) -> Iterator[tuple[int, int, bool]]:

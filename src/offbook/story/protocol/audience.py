@@ -15,7 +15,7 @@ from offbook.world.base import PLACE
 
 _CALLS = ("say", "act", "choose", "go", "wait", "look", "to", "locale")
 _FIELDS = (
-    *("menu", "ended", "tags", "ending", "note", "protocol", "about", "present"),
+    *("menu", "ended", "ending", "note", "protocol", "about", "present"),
     *("place", "name", "text", "people", "ways", "actions"),
 )
 
@@ -54,7 +54,12 @@ class Sight:
     def reply(self, reply: Reply) -> Reply:
         return Reply(
             events=self.rows(reply.events),
-            signals=[signal for signal in reply.signals if signal.name != OFF_SCRIPT],
+            signals=[
+                signal
+                for signal in reply.signals
+                if signal.name != OFF_SCRIPT and self.allows(signal.name, *signal.args)
+            ],
+            tags={id_: tuple(filter(self.allows, tags)) for id_, tags in reply.tags.items()},
             refused=self.refusal(reply.refused),
             things=None if reply.things is None else self.things(),
             **{name: getattr(reply, name) for name in _FIELDS},

@@ -9,6 +9,7 @@ from offbook.norms.views.browser import Transcript
 from offbook.studio import widgets as w
 from offbook.studio.studio import Studio
 from offbook.studio.tabs import transcript
+from offbook.words.privacy import alias_of
 
 
 def draw(studio: Studio, query: dict[str, str]) -> None:
@@ -22,7 +23,9 @@ def draw(studio: Studio, query: dict[str, str]) -> None:
 class _Sessions:
     def __init__(self, studio: Studio, query: dict[str, str]) -> None:
         self.studio, self.survey = studio, studio.survey
-        self.choices = w.Choices(current=query.get("session", ""))
+        listed = self.survey.value.browser.sessions if self.survey.value else ()
+        ids = {alias_of(each.id): each.id for each in listed}  # as `why` may have it
+        self.choices = w.Choices(current=ids.get(asked := query.get("session", ""), asked))
         self.source = (
             self.choices.current,
             int(n) if (n := query.get("row", "")).isdecimal() else -1,

@@ -54,7 +54,7 @@ def fit_kinds(
         if line:
             members[move.general].append(line)
     heads = _merge_by_context(games, {group: _usual_slots(each) for group, each in members.items()})
-    examples = {head: _example(members[head], allowed) for head in set(heads.values())}
+    examples = {head: _example(members[head], allowed, privacy) for head in set(heads.values())}
     kinds = {role: _named(role, grouping, heads, examples) for role, grouping in groupings.items()}
 
     def named(move: Move) -> Move:
@@ -68,10 +68,10 @@ def _usual_slots(lines: Iterable[Line]) -> frozenset[str]:
     return slots.most_common(1)[0][0]
 
 
-def _example(lines: Iterable[Line], allowed: Callable[[str], bool]) -> str:
+def _example(lines: Iterable[Line], allowed: Callable[[str], bool], privacy: Privacy) -> str:
     """Return the commonest wording that may be shown."""
     for (wording, terms), _ in Counter(
-        (" ".join(each.wording), each.terms) for each in lines
+        (" ".join(each.wording), each.terms) for each in lines if not privacy.is_barred(each.text)
     ).most_common():
         if UNKNOWN not in terms and all(map(allowed, terms)) and not is_abusive(wording):
             return wording
