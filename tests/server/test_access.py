@@ -178,7 +178,5 @@ def test_no_call_shows_a_player_a_secret(serve, write_story):
 def test_a_player_gets_no_signal_or_tag_that_names_a_locked_secret(serve, write_story):
     script = 'secret plot: poison\n== a\n! clue("poison")\n! bell\nAda: Hi. #poison #wry\n...\n'
     reply = serve(write_story({"beats/a.beats": script})).post("/scenes", headers=REMOTE).json()
-    assert ([x["name"] for x in reply["signals"]], [*reply["tags"].values()]) == (
-        ["bell"],
-        [["wry"]],
-    )
+    assert [each["name"] for each in reply["signals"]] == ["bell"]
+    assert [*reply["tags"].values()] == [["wry"]]

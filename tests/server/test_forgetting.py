@@ -133,7 +133,7 @@ def test_other_scenes_lose_what_a_character_repeated_and_play_on(serve, url, inn
     assert "zebra" not in client.get(f"{path}/log").text
     assert "zebra" not in str(ok(client.post(path, json=call, headers=AUTHOR)))
     guest.cursor = ""
-    assert guest.heard[:2] == ["any rooms?", "…"]
+    assert {*guest.heard} == {"any rooms?", "…"}
     guest.move(say="thanks")
     ok(client.post(path, json={"say": "thanks"}))
 

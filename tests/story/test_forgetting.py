@@ -121,8 +121,4 @@ def test_backups_and_exports_in_the_folder_are_named(story):
     (story / "others.csv").write_text(HEADER + OTHERS)
     command("export", story, "--to", "csv", "-o", story / "voice.csv")
     said = "".join(forget(story).split())
-    assert [name in said for name in ("a.csv.bak", "voice.csv", "others.csv")] == [
-        True,
-        True,
-        False,
-    ]
+    assert "a.csv.bak" in said and "voice.csv" in said and "others.csv" not in said

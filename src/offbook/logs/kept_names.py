@@ -32,11 +32,9 @@ class _Record(Struct, forbid_unknown_fields=True):
 def read_names(folder: Path) -> dict[Path, Named]:
     """Return all that a story folder has recorded, even of logs that it no longer has."""
     record = _read(folder / NAMES)
-    moved = _moved(folder / "logs", record)
+    moved = _moved(logs := folder / "logs", record)
     return {
-        folder / "logs" / moved.get(log, log): dict(
-            (x, x) if isinstance(x, str) else x for x in own
-        )
+        logs / moved.get(log, log): dict((x, x) if isinstance(x, str) else x for x in own)
         for log, own in record.logs.items()
     }
 

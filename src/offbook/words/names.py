@@ -42,6 +42,7 @@ _NAMED = _after(
 _CLAIMED = regex.compile(r"is my(?: first| last| real)? (?:sur|nick)?name\b")
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\p{Cf}]*(?:['’]\p{L}+)*")
 _OPENS = regex.compile(r"[.!?:;\n\"“(*]")
+_NO_VOWEL = regex.compile(r"[b-df-hj-np-tv-xz]{3,}")
 _ALSO_GRAMMAR = ("will", "may")
 _BEFORE_THINGS = word_set("a an the in some of my your our")
 _AFTER_PEOPLE = word_set("is was will has had said says told wants asked lives here")
@@ -164,7 +165,8 @@ class NameReader:
 
     def _may_be_name(self, at: int) -> bool:
         key = self._key(at)
-        return len(key) > 1 and key.isalpha() and key not in NO_NAMES
+        is_word = len(key) > 1 and key.isalpha() and not _NO_VOWEL.fullmatch(key)
+        return is_word and key not in NO_NAMES
 
     def _is_odd(self, at: int) -> bool:
         return name_sort(self._key(at)) in ("name", "unknown")
