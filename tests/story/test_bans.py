@@ -4,12 +4,11 @@ import json
 import re
 
 import pytest
-from typer.testing import CliRunner
 
 import offbook
-from offbook.cli import application
 from offbook.memory.censor import line_id
 from tests.story.test_privacy import stored
+from tests.story.test_review import command
 
 HELP = ["how can I help", "How can I help?", "HOW can i help!!", "How, can I help…"]
 NEAR = "how can I help you"
@@ -19,14 +18,6 @@ TALK = [[f"a: {dish} please", f"b: here is your {dish.lower()}"] for dish in DIS
 SERVED = [
     [f"a: {dish} please", f"b serve {dish}", f"b: Here is your {dish.lower()}."] for dish in DISHES
 ] * 4
-
-
-def command(*arguments, typed=None):
-    result = CliRunner().invoke(
-        application(arguments[0]), list(map(str, arguments)), input=typed, catch_exceptions=False
-    )
-    assert result.exit_code == 0, result.output
-    return result.stdout
 
 
 def listed(folder, *options):
