@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
@@ -48,14 +47,11 @@ def lines_in_logs(folder: Path, progress: Callable[[str], None]) -> list[Learned
     censor = censor_for(counts, settings, read_decisions(folder), known_names(folder))
     progress("Learning names, values and speech acts")
     vocabulary = fit_vocabulary(counts.sample, censor.privacy)
-    language, lines, slotting = read_lines(
-        counts.sample, vocabulary, censor.privacy, settings.kinds
+    language, lines, censor = read_lines(
+        counts.sample, vocabulary, censor, settings.kinds, as_typed=settings.method != "thread"
     )
-    as_typed = settings.method != "thread"
-    censor = censor.knowing(slotting, as_typed)
     uses, terms, typed = Counter[Form](), dict[Form, tuple[str, ...]](), defaultdict(set)
-    for line in filter(None, chain(*lines)):
-        form = Form(line.role, escape(line.text) if as_typed else line.template)
+    for form, line in lines:
         if form.template.strip():
             uses[form] += 1
             terms.setdefault(form, line.terms)

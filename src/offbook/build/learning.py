@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -17,10 +16,8 @@ from offbook.logs.read import log_files, read_sessions
 from offbook.memory.censor import Censor, Decision
 from offbook.memory.collective import CollectiveMemory
 from offbook.memory.learn import fit_memory, fit_vocabulary
-from offbook.memory.thread.slots import escape
 from offbook.memory.traces import NONE, Traces
 from offbook.memory.trigrams import TrigramDatabase
-from offbook.memory.twins import Form
 from offbook.norms.learn import fit_norms
 from offbook.norms.lexicon import Action
 from offbook.norms.model import Norms
@@ -84,14 +81,10 @@ def _banned(sample: Sequence[Session], censor: Censor, settings: Settings) -> se
     """Return the banned lines as they were typed. Only their slots can tell which those are."""
     from offbook.memory.thread.learn.slotting import read_lines
 
-    vocabulary = fit_vocabulary(sample, censor.privacy)
-    _, lines, slotting = read_lines(sample, vocabulary, censor.privacy, settings.kinds)
-    censor = censor.knowing(slotting, as_typed := settings.method != "thread")
-    forms = {
-        (Form(line.role, escape(line.text) if as_typed else line.template), line.text)
-        for line in filter(None, chain(*lines))
-    }
-    return {text for form, text in forms if (found := censor.ruling(form)) and found.decision.ban}
+    vocabulary, as_typed = fit_vocabulary(sample, censor.privacy), settings.method != "thread"
+    _, lines, censor = read_lines(sample, vocabulary, censor, settings.kinds, as_typed)
+    rulings = {form: censor.ruling(form) for form in {form for form, _ in lines}}
+    return {line.text for form, line in lines if (found := rulings[form]) and found.decision.ban}
 
 
 def fit(
@@ -149,8 +142,7 @@ def _remember(
     elif censor.decisions and sample:
         from offbook.memory.thread.learn.slotting import read_lines
 
-        *_, slotting = read_lines(sample, vocabulary, censor.privacy, settings.kinds)
-        censor = censor.knowing(slotting, as_typed=True)
+        *_, censor = read_lines(sample, vocabulary, censor, settings.kinds, as_typed=True)
     progress("Learning phrases and plans")
     memory = fit_memory(sample, weights, trigrams, vocabulary, censor)
     return replace(memory, thread=thread)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, islice, product
 
 from offbook.events import Session
-from offbook.memory.censor import Slotting
+from offbook.memory.censor import Censor, Slotting
 from offbook.memory.thread.learn.language import fit_language
 from offbook.memory.thread.learn.lines import Line, Lines
 from offbook.memory.thread.learn.recordings import Recording, Walk
@@ -16,7 +16,6 @@ from offbook.memory.thread.reading import held_values
 from offbook.memory.thread.slots import THING, escape
 from offbook.memory.twins import Form, filler_key
 from offbook.words.phrases import Hit
-from offbook.words.privacy import Privacy
 
 _MOST_WAYS = 128  # to cut one line
 
@@ -24,13 +23,21 @@ _MOST_WAYS = 128  # to cut one line
 def read_lines(
     sample: Sequence[Session],
     vocabulary: Mapping[str, int],
-    privacy: Privacy,
+    censor: Censor,
     labels: Mapping[str, Sequence[str]],
-) -> tuple[Language, Lines, Slotting]:
-    """Learn as much as it takes to find the slots, and no ranking."""
+    as_typed: bool,
+) -> tuple[Language, list[tuple[Form, Line]], Censor]:
+    """Learn as much as it takes to find the slots, and no ranking.
+
+    Each line comes with the form in which it would be said, and the censor now knows its twins.
+    """
     recordings = [Recording.of(session, 1) for session in sample]
-    language, lines = fit_language(recordings, vocabulary, privacy, labels, lambda _: ())
-    return language, lines, slotting_of(recordings, language, lines)
+    language, lines = fit_language(recordings, vocabulary, censor.privacy, labels, lambda _: ())
+    said = [
+        (Form(line.role, escape(line.text) if as_typed else line.template), line)
+        for line in filter(None, chain(*lines))
+    ]
+    return language, said, censor.knowing(slotting_of(recordings, language, lines), as_typed)
 
 
 def slotting_of(recordings: Sequence[Recording], language: Language, lines: Lines) -> Slotting:
