@@ -26,7 +26,7 @@ from offbook.hearing.teach.examples import EXAMPLES
 from offbook.locks import locking
 from offbook.logs.folders import Names
 from offbook.logs.formats import READABLE, chunks, log_format
-from offbook.logs.kept_names import keep_names
+from offbook.logs.kept_names import keep_contents, keep_names
 from offbook.logs.mapping import MAPPABLE, Columns, checked
 from offbook.logs.remove import Said
 
@@ -107,7 +107,7 @@ def forget_everywhere(
             with done.trying():
                 _remove(plan, done)
         with done.trying():
-            keep_names(folder)
+            keep_contents(folder)
         done.sessions = len(logged)
     elif logged:
         cause, place = "their sessions stay until then", Place(str(folder / "logs"))

@@ -10,7 +10,7 @@ from offbook.events import Session
 from offbook.files import replacing, unwritable, version
 from offbook.locks import locking
 from offbook.logs.folders import Names
-from offbook.logs.kept_names import Named, keep_names, read_names
+from offbook.logs.kept_names import Named, keep_contents, keep_names, read_names
 from offbook.logs.mapping import Columns, checked
 from offbook.logs.read import read_file
 from offbook.logs.remove import Said, copy_without
@@ -44,6 +44,7 @@ def settle_names(folder: Path) -> None:
         columns = checked(read_settings(folder).columns)
         ids = {path: [each.id for each in as_written(path, columns)] for path in files}
         keep_names(folder, named(Names(files), ids))
+        keep_contents(folder)
 
 
 def is_within(folder: Path, path: Path) -> bool:

@@ -16,7 +16,7 @@ from offbook.files import is_litter, replacing
 from offbook.locks import locking
 from offbook.logs.folders import Names
 from offbook.logs.formats import READABLE, is_log_name, log_format, stem
-from offbook.logs.kept_names import Named, keep_names, read_names
+from offbook.logs.kept_names import Named, keep_contents, keep_names, read_names
 from offbook.logs.mapping import Columns, checked, sources
 from offbook.logs.messages import is_chat
 from offbook.logs.read import log_files, read_rows
@@ -65,6 +65,7 @@ def add_logs(folder: Path, logs: Iterable[Path], columns: Columns | None = None)
         if wanted := held.added[target]:
             _store(path, target, ids - wanted.keys(), mapping, as_is=as_is)
     held.drop_the_outgrown()
+    keep_contents(folder)
     return {target: len(wanted) for target, wanted in held.added.items() if wanted}
 
 
@@ -77,6 +78,7 @@ def export_into_logs(folder: Path, path: Path, games: Collection[Session]) -> No
     held.name_the_added()
     write_log(path, (row for game in games for row in game.events))
     held.drop_the_outgrown()
+    keep_contents(folder)
 
 
 class _Holdings:
@@ -126,7 +128,6 @@ class _Holdings:
     def drop_the_outgrown(self) -> None:
         for path, ids in self._outgrown.items():
             self._logs[path].remove(ids, is_all=not self._names[path])
-        keep_names(self._folder)  # all logs have now been written
 
     def _noted(self, path: Path, sessions: Iterable[Session]) -> Iterator[str]:
         for session in sessions:

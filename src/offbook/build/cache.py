@@ -17,10 +17,10 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def remembered(
-    folder: Path, logs: Iterable[Path], choices: object, learn: Callable[[], BuiltStory]
+    folder: Path, stamp: bytes, choices: object, learn: Callable[[], BuiltStory]
 ) -> BuiltStory:
-    """Return what `learn` gives for these logs and `choices`, from the cache if it is there."""
-    cached = shelf_of(folder) / f"{_key(logs, choices)}.offbook"
+    """Return what `learn` gives for a `stamp_of` and `choices`, from the cache if it is there."""
+    cached = shelf_of(folder) / f"{_key(stamp, choices)}.offbook"
     with suppress(OffbookError):
         return read_story(cached)
     story = learn()
@@ -32,10 +32,10 @@ def remembered(
 
 
 def remembered_names(
-    folder: Path, logs: Iterable[Path], choices: object, find: Callable[[], list[str]]
+    folder: Path, stamp: bytes, choices: object, find: Callable[[], list[str]]
 ) -> list[str]:
     """The same for a list of names, which are the author's and no player's."""
-    cached, key = shelf_of(folder) / "names.txt", _key(logs, choices)
+    cached, key = shelf_of(folder) / "names.txt", _key(stamp, choices)
     with suppress(OffbookError, ValueError):
         was, *names = read_text(cached).split()
         if was == key:
@@ -47,16 +47,20 @@ def remembered_names(
     return names
 
 
-def _key(logs: Iterable[Path], choices: object) -> str:
-    key = blake2b(msgspec.json.encode(choices), digest_size=16)
+def stamp_of(logs: Iterable[Path] = ()) -> bytes:
+    """Return what changes whenever some logs do, or Offbook's code."""
+    stamp = blake2b(b"%d" % max(each.stat().st_mtime_ns for each in _PACKAGE.rglob("*.py")))
     for path in logs:
         try:
             with path.open("rb") as file:
-                key.update(os.fsencode(path.name) + file_digest(file, "blake2b").digest())
+                stamp.update(os.fsencode(path.name) + file_digest(file, "blake2b").digest())
         except OSError as error:
             raise unreadable(path, error) from None
-    key.update(b"%d" % max(each.stat().st_mtime_ns for each in _PACKAGE.rglob("*.py")))
-    return key.hexdigest()
+    return stamp.digest()
+
+
+def _key(stamp: bytes, choices: object) -> str:
+    return blake2b(stamp + msgspec.json.encode(choices), digest_size=16).hexdigest()
 
 
 def forget(folder: Path) -> None:

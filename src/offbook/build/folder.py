@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from offbook.build.cache import forget, remembered
+from offbook.build.cache import forget, remembered, stamp_of
 from offbook.build.counts import Counts, count
 from offbook.build.decisions import read_decisions
 from offbook.build.known_names import known_names_in
@@ -156,7 +156,8 @@ def _with_somebody(story: BuiltStory) -> BuiltStory:
 def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progress) -> BuiltStory:
     if not (logs := logs_of(folder)):
         return fit(Counts(), settings, progress)
-    decisions, names = read_decisions(folder), known_names_in(folder, logs, settings.columns)
+    decisions, before = read_decisions(folder), [*map(version, logs)]
+    names = known_names_in(folder, logs, stamp := stamp_of(logs), settings.columns)
     # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
     bearing = replace(settings, title="", description="", player="", patience=1, encoder=None)
     bearing = replace(bearing, judge=False, was_called={})
@@ -175,8 +176,7 @@ def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progre
 
     kept = [{k: v for k, v in each.items() if k != v} for each in kept_names(logs).values()]
     choices = bearing, meaning, rules.lists, decisions, names, [*filter(None, kept)]
-    before = [*map(version, logs)]
-    story = remembered(folder, logs, choices, learn)
+    story = remembered(folder, stamp, choices, learn)
     if [*map(version, logs)] != before:  # a player may have been forgotten meanwhile
         forget(folder)
     return story

@@ -22,7 +22,7 @@ def known_names(folder: Path) -> list[str]:
     return sorted(named.union(*map(written_names, texts)))
 
 
-def known_names_in(folder: Path, logs: list[Path], columns: Columns) -> list[str]:
+def known_names_in(folder: Path, logs: list[Path], stamp: bytes, columns: Columns) -> list[str]:
     """Return only those that the logs have, so that writing any other learns nothing again."""
     if not (names := known_names(folder)):
         return []
@@ -30,4 +30,4 @@ def known_names_in(folder: Path, logs: list[Path], columns: Columns) -> list[str
     def find() -> list[str]:
         return sorted(mentioned({*names}, read_sessions(logs, columns)))
 
-    return remembered_names(folder, logs, (names, columns), find)
+    return remembered_names(folder, stamp, (names, columns), find)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from offbook.build.cache import remembered
+from offbook.build.cache import remembered, stamp_of
 from offbook.build.counts import Counts
 from offbook.build.learning import Progress, fit
 from offbook.errors import Place, unknown
@@ -72,7 +72,9 @@ def kept(
     def wrapped() -> BuiltStory:
         return replace(fit(Counts(), Settings(), lambda _: None), taught=afresh())
 
-    story = remembered(folder / EXAMPLES, (), (samples, bearing(book), has_encoder), wrapped)
+    story = remembered(
+        folder / EXAMPLES, stamp_of(), (samples, bearing(book), has_encoder), wrapped
+    )
     return story.taught or afresh()
 
 

@@ -21,22 +21,30 @@ from offbook.logs.formats import READABLE, is_log_name
 NAMES = "session-names.json"
 
 Named = dict[str, str]  # a log's sessions: the name of each, by its id as written
+_Logs = dict[str, list[str | tuple[str, str]]]  # an id that is its own name, or both
+_Contents = dict[str, tuple[int, str]]  # each log's size and hash, in case it is renamed
 
 
 class _Record(Struct, forbid_unknown_fields=True):
     format: Literal[1]
-    logs: dict[str, list[str | tuple[str, str]]]  # an id that is its own name, or both
-    contents: dict[str, tuple[int, str]] = {}  # each log's size and hash, in case it is renamed
+    logs: _Logs
+    contents: _Contents = {}
 
 
 def read_names(folder: Path) -> dict[Path, Named]:
     """Return all that a story folder has recorded, even of logs that it no longer has."""
-    record = _read(folder / NAMES)
-    moved = _moved(logs := folder / "logs", record)
     return {
-        logs / moved.get(log, log): dict((x, x) if isinstance(x, str) else x for x in own)
-        for log, own in record.logs.items()
+        folder / "logs" / log: dict((x, x) if isinstance(x, str) else x for x in sessions)
+        for log, sessions in _followed(folder).logs.items()
     }
+
+
+def _followed(folder: Path) -> _Record:
+    """Return the record, with each log under the path that it has now."""
+    record = _read(folder / NAMES)
+    moved = _moved(folder / "logs", record)
+    logs = {moved.get(log, log): own for log, own in record.logs.items()}
+    return _Record(1, logs, {moved.get(log, log): own for log, own in record.contents.items()})
 
 
 def _read(path: Path) -> _Record:
@@ -81,24 +89,34 @@ def kept_names(files: Iterable[Path]) -> dict[Path, Named]:
     return found
 
 
-def keep_names(folder: Path, names: Mapping[Path, Named] = {}) -> None:
-    """Record the names in some of a story's logs, and what each log now holds. Other names stay."""
-    logs, before = folder / "logs", _read(folder / NAMES)
-    after = _Record(1, {})
-    for path, named in sorted((read_names(folder) | dict(names)).items()):
-        if named:
-            log = path.relative_to(logs).as_posix()
-            after.logs[log] = [id_ if id_ == name else (id_, name) for id_, name in named.items()]
-            with suppress(OSError):
-                after.contents[log] = _content(path)
-    if after != before:
-        text = (
-            f'{{"format": 1, "logs": {_rows(after.logs)}, "contents": {_rows(after.contents)}}}\n'
-        )
+def keep_names(folder: Path, names: Mapping[Path, Named]) -> None:
+    """Record the names in some of a story's logs. Those of other logs stay."""
+    before = _followed(folder)
+    logs = before.logs | {
+        path.relative_to(folder / "logs").as_posix(): [
+            id_ if id_ == name else (id_, name) for id_, name in named.items()
+        ]
+        for path, named in names.items()
+    }
+    _write(folder, {log: own for log, own in logs.items() if own}, before.contents)
+
+
+def keep_contents(folder: Path) -> None:
+    """Record what each log holds, once all have been written."""
+    logs, contents = _followed(folder).logs, {}
+    for log in logs:
+        with suppress(OSError):
+            contents[log] = _content(folder / "logs" / log)
+    _write(folder, logs, contents)
+
+
+def _write(folder: Path, logs: _Logs, contents: _Contents) -> None:
+    if _Record(1, logs, contents) != _read(folder / NAMES):
+        text = f'{{"format": 1, "logs": {_rows(logs)}, "contents": {_rows(contents)}}}\n'
         write_files({folder / NAMES: text.encode()})
 
 
 def _rows(table: Mapping[str, object]) -> str:
     """A line for each log keeps a merge in version control simple."""
-    rows = (f"{json.dumps(log)}: {json.dumps(value)}" for log, value in table.items())
+    rows = (f"{json.dumps(log)}: {json.dumps(value)}" for log, value in sorted(table.items()))
     return "{\n" + ",\n".join(rows) + "\n}"
