@@ -138,7 +138,8 @@ class Inquiry:
         has_meaning = bool(shelf.vectors and part.meaning)
         weighed = scale("lore", has_meaning).weigh([*evidence.values()], part).tolist()
         rows = sorted(zip(evidence.items(), weighed, strict=True), key=lambda row: -row[1][0])
-        on_topic = next((at for (at, own), _ in rows if _tells_of(part, own)), None)
+        telling = (at for (at, own), _ in rows if _has_topic(own))
+        on_topic = next(telling, None) if _names_topic(part) else None
         for (at, own), (odds, yes, no) in rows:
             is_just_told = own["no terms"] and own.get("at +0") == 1
             if is_just_told and part.sought in ("more", "next"):
@@ -235,10 +236,13 @@ def pool(bids: Sequence[Bid[object]]) -> None:
                 leader.chance, bid.chance = leader.chance + bid.chance, 0
 
 
-def _tells_of(part: Part, evidence: Evidence) -> bool:
-    """Whether the part only names a topic, as "tell me about the mill" does, and a fact has it."""
-    is_open = part.mood == "asks" and part.parse.form(part.core[0] - 1) == "about"
-    return is_open and bool(evidence["every word"]) and not evidence["not of the hearer"]
+def _names_topic(part: Part) -> bool:
+    """Whether it asks no more than "tell me about the mill" does."""
+    return part.mood == "asks" and part.parse.form(part.core[0] - 1) == "about"
+
+
+def _has_topic(evidence: Evidence) -> bool:
+    return bool(evidence["every word"]) and not evidence["not of the hearer"]
 
 
 def is_polar(evidence: Evidence) -> bool:
