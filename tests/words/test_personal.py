@@ -10,7 +10,7 @@ see https://example.com/me | www.example.org | example.com | discord.gg/abcd | i
 my discord is quilly | quilly#1234 | 42 elm street | I live at 221b Baker St. | come to 7 Mill Close
 PO Box 12 | SW1A 1AA | 12 rue des lilas | Hauptstraße 5
 oh seven seven double oh nine double oh one two three | im at flat 3b, rosewood court
-come to 221b baker | twitch tv/frogking | my password is hunter2
+come to 221b baker | twitch tv/frogking | my password is hunter2 | gamertag is NightOwl77
 """
 NAMES = """
 my name is Jane Quill | my name is jane quill | MY NAME IS JANE QUILL | Hello Jane Quill | hi jane

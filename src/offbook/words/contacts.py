@@ -35,7 +35,7 @@ _SERVICES = (
 _ACCOUNTS = r"handle|user\s?name|gamer\s?tag|tag|id|name"
 _HANDLE = rf"""
     (?<![\w@])[@＠]\p{{L}}[\w.]+ | \b\p{{L}}[\w.]{{1,31}}\#\d{{4}}\b | (?<![\w/])/?u/\w{{3,}}
-    | (?<=\b(?:my\s(?:{_SERVICES})(?:\s(?:{_ACCOUNTS}))?|my\s(?:handle|user\ ?name|gamer\ ?tag))
+    | (?<=\b(?:my\s(?:{_SERVICES})(?:\s(?:{_ACCOUNTS}))?|my\shandle|user\ ?name|gamer\ ?tag)
           (?:\sis|'s|:)\s)(?!(?:not|down|broken|the|an?)\b)[\w.]{{3,}}
     | (?<=\b(?:me|im|i'm|i\sam)\son\s(?:{_SERVICES})(?:\sas|\sat|[:,])\s)[\w.]{{3,}}
     | (?<=\b(?:{_SERVICES})\b[^.!?]{{0,20}})\b\p{{L}}+[\d_]\w*
