@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from copy import copy
+from enum import IntEnum
 from itertools import product
-from string import ascii_lowercase
+from os.path import commonprefix
 
 from offbook.words.chat import CHAT
 from offbook.words.morphology import morphology
@@ -19,17 +20,27 @@ _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 _RUN = re.compile(r"((.)\2+)")
 
 
+class _Slip(IntEnum):
+    """What befell a letter, the commonest first."""
+
+    STRETCHED = 1
+    SWAPPED = 2
+    DROPPED = 3
+    ADDED = 4
+    WRONG = 5
+
+
 class Speller:
     """Knows a story's words. Where two repairs are as likely, the word given first wins."""
 
     def __init__(self, words: Iterable[str]) -> None:
         self._is_word = morphology().is_word
-        self._lexicons = [_lexicon(words)]
+        self._lexicons = [_Lexicon(words)]
 
     def preferring(self, words: Iterable[str]) -> "Speller":
         """Return a speller that also knows these words, and tries them first."""
         wider = copy(self)
-        wider._lexicons = [_lexicon(words), *self._lexicons]
+        wider._lexicons = [_Lexicon(words), *self._lexicons]
         return wider
 
     def repair(self, word: str) -> str:
@@ -44,11 +55,14 @@ class Speller:
             return word
         if any(singular in known for singular in singulars(word) for known in self._lexicons):
             return word
-        for slips in _slips(word):
-            for known in self._lexicons:
-                if near := known.keys() & slips:
-                    # "gooood" is nearer to "good" than to "god".
-                    return known[min(near, key=lambda each: (-len(each), known[each]))][1]
+        # "gooood" is nearer to "good" than to "god".
+        repairs = [
+            (slip, order, -len(near), known[near])
+            for order, known in enumerate(self._lexicons)
+            for slip, near in known.near(word)
+        ]
+        if repairs:
+            return min(repairs)[-1][1]
         if word.endswith("s") and not word.endswith("ss"):  # a story may list only the singular
             singular = word[:-1]
             if singular != (meant := self.repair(singular)) and len(singular) > MIN_LETTERS:
@@ -63,31 +77,50 @@ class Speller:
         return self.repair(body) + apostrophe + ending
 
 
-def _lexicon(words: Iterable[str]) -> dict[str, tuple[int, str]]:
-    """Return each word's rank and spelling, under that spelling and under its plainest one."""
-    known = {word: (rank, word) for rank, word in enumerate(dict.fromkeys(words)) if word}
-    for word in [word for word in known if not (word.isascii() and word.isalpha())]:
-        known.setdefault(folded(word), known[word])
-    for short, full in EXPANSIONS.items():
-        if all(word in known for word in full):
-            known.setdefault(short, (len(known), short))
-    return known
+class _Lexicon(dict[str, tuple[int, str]]):
+    """Each word's rank and spelling, under that spelling and under its plainest one."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.update((word, (rank, word)) for rank, word in enumerate(dict.fromkeys(words)) if word)
+        for word in [word for word in self if not (word.isascii() and word.isalpha())]:
+            self.setdefault(folded(word), self[word])
+        for short, full in EXPANSIONS.items():
+            if all(word in self for word in full):
+                self.setdefault(short, (len(self), short))
+        self._by_half: dict[tuple[int, str], list[str]] = {}
+        for word in self:
+            if word.isascii() and word.isalpha():
+                for half in _halves(word, len(word)):
+                    self._by_half.setdefault(half, []).append(word)
+
+    def near(self, word: str) -> Iterator[tuple[_Slip, str]]:
+        """Yield each known word that one slip turns into this one."""
+        for known in self.keys() & _unstretched(word):
+            yield _Slip.STRETCHED, known
+        for length in range(len(word) - 1, len(word) + 2):
+            for half in _halves(word, length):
+                for known in self._by_half.get(half, ()):
+                    if slip := _slip(known, word):
+                        yield slip, known
 
 
-def _slips(word: str) -> Iterator[list[str]]:
-    """Yield what may have been meant, a kind of slip at a time, the commonest kind first."""
-    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-    is_short = len(word) == MIN_LETTERS
-    yield _unstretched(word)
-    yield [head + tail[1] + tail[0] + tail[2:] for head, tail in cuts[:-2]]
-    # Three letters without the first say too little about a word.
-    yield [head + letter + tail for head, tail in cuts[is_short:] for letter in ascii_lowercase]
-    yield [head + tail[1:] for head, tail in cuts[:-1] if not is_short]
-    yield [
-        head + letter + tail[1:]
-        for head, tail in cuts[:-1]
-        for letter in (_beside(tail[0]) if is_short else ascii_lowercase)
-    ]
+def _halves(word: str, length: int) -> tuple[tuple[int, str], tuple[int, str]]:
+    """Return a word's start and its end, of which any one slip leaves one whole."""
+    half = (length - 1) // 2
+    return (length, word[:half]), (-length, word[len(word) - half :])
+
+
+def _slip(meant: str, typed: str) -> _Slip | None:
+    at = len(commonprefix((meant, typed)))
+    is_short = len(typed) == MIN_LETTERS  # says too little about a word to stand every slip
+    meant, typed = meant[at:], typed[at:]
+    if meant[1:] == typed:
+        return _Slip.DROPPED if at or not is_short else None
+    if meant == typed[1:]:
+        return None if is_short else _Slip.ADDED
+    if meant[1:] == typed[1:]:
+        return _Slip.WRONG if not is_short or meant[0] in _beside(typed[0]) else None
+    return _Slip.SWAPPED if meant[1::-1] + meant[2:] == typed else None
 
 
 def _beside(letter: str) -> str:
