@@ -258,3 +258,29 @@ def test_a_script_that_never_pauses_gives_the_game_its_frame_back(written):
 def test_a_drama_cannot_be_played_as_one_of_its_speakers(dinner):
     with pytest.raises(OffbookError, match="Play as guest"):
         dinner.start("theo")
+
+
+@pytest.mark.parametrize(
+    ("lines", "reply"),
+    [
+        (["yes, the vase"], "Up we go."),
+        (["the sofa", "yes"], "Up we go."),
+        (["the sofa", "yes, thanks"], "Up we go."),
+        (["the sofa", "yes, the vase"], "My vase."),
+        (["the sofa", "yes, the vase", "ok"], "Up we go."),
+    ],
+)
+def test_a_yes_to_a_question_left_behind_yields_to_the_rest_of_its_line(
+    written, said, lines, reply
+):
+    scene = written("""
+        on ReferTo(?what)
+            Ann: My {?what}.
+        on Thank
+            Ann: Not at all.
+        == a
+        Ann: Will you come up?
+        * Lead on. [on Agree]
+            Ann: Up we go.
+    """).start()
+    assert [said(scene.say(line)) for line in lines][-1] == [reply]

@@ -46,7 +46,7 @@ def test_a_harmless_line_has_none(line):
 
 
 def test_what_the_author_wrote_is_the_storys_own():
-    text = "Jane keeps the inn at 42 Elm Street. // ask Priya\n"
+    text = "Jane keeps the inn at 42 Elm Street."
     details = Details.of([], written_names(text))
     found = {"Hello Jane": False, "is jane home": False, "go to 42 elm street": False}
     found |= {"Hello Jane Quill": True, "Hello Priya": True, "go to 43 Elm Street": True}

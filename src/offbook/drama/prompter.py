@@ -273,8 +273,9 @@ class Prompter:
         if frame.interrupted and beat:
             self.memory.put(beat.id, "playing")
             reactions += beat.reactions if frame.at else ()
-        frame.aside = frame.interrupted = False
-        if reaction := self.reminder(reactions, frame):
+        reaction = self.reminder(reactions, frame)
+        frame.aside, frame.interrupted = frame.aside and bool(pause) and not reaction, False
+        if reaction:
             self.record(self.key(reaction, self.bindings(frame)))
             self.stack.call(reaction, frame.bindings)
         return bool(reaction)

@@ -5,13 +5,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from offbook.drama.prompter import Cue, Prompter
-from offbook.drama.script import SILENCE, SPEAKER, Reaction, Trigger, stimulus
+from offbook.drama.script import ANYTHING, SILENCE, SPEAKER, Reaction, Trigger, stimulus
 from offbook.facts.evaluate import Bindings, solve
 from offbook.facts.store import Arguments, FactStore
 
 Stimulus = tuple[str, Arguments]
 
 GLOBAL, BEAT, PAUSE = range(3)  # a narrower scope wins
+_YES_OR_NO = frozenset(["DAAgree", "DADisagree", "DAMaybe"])
+_WITH_AN_ANSWER = _YES_OR_NO | {"DAThank", "DAAsk", "DARequest", ANYTHING}
 
 
 class Offer(Struct, frozen=True):
@@ -63,7 +65,11 @@ def offers(
         )
         ranked.append((rank, offer))
     ranked.sort(key=lambda pair: pair[0], reverse=True)
-    return [offer for _, offer in ranked]
+    found = [offer for _, offer in ranked]
+    # Once the talk has left a question behind, "yes, some tea" is about the tea.
+    if stack and stack[-1].aside and any(_has_own_subject(offer) for offer in found):
+        found.sort(key=lambda each: (each.reaction.fallback, _is_yes_or_no(each)))
+    return found
 
 
 def rehearse(prompter: Prompter, offer: Offer) -> Cue | None:
@@ -89,7 +95,7 @@ def take(prompter: Prompter, offer: Offer) -> None:
     captured = {name: value for name, value in offer.bindings.items() if name.startswith("?")}
     if offer.scope == PAUSE:
         stack[-1].at = prompter.book.inside(reaction, stack[-1].routine)
-        stack[-1].bindings = stack[-1].bindings | captured
+        stack[-1].bindings, stack[-1].aside = stack[-1].bindings | captured, False
         return
     if offer.is_turn:
         pass_turn(prompter)
@@ -108,6 +114,15 @@ def pass_turn(prompter: Prompter) -> None:
     frame.at = prompter.book.after(pause.id, frame.routine)
     if not frame.at and frame.routine not in prompter.book.beats and not frame.interrupted:
         stack.pop()
+
+
+def _is_yes_or_no(offer: Offer) -> bool:
+    return bool(offer.trigger and _YES_OR_NO.issuperset(offer.trigger.stimuli))
+
+
+def _has_own_subject(offer: Offer) -> bool:
+    trigger = None if offer.reaction.fallback else offer.trigger
+    return bool(trigger and not _WITH_AN_ANSWER.issuperset(trigger.stimuli))
 
 
 def _in_scope(prompter: Prompter, names: Collection[str]) -> Iterator[tuple[int, Reaction]]:

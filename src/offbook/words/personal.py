@@ -15,7 +15,6 @@ from offbook.words.names import NameReader, Word, words_in
 _CONTACT = "@"  # opens a whole address or number, among the known names
 # State that is about whoever plays is no part of the story, even if the game set it.
 _OF_PLAYER = regex.compile(r"(?i)player|user|guest|customer|account|profile|phone|mail|address")
-_COMMENT = regex.compile(r"(?m)(?:^|\s)//.*|^\s*\[//\].*|<!--(?s:.*?)-->")
 _CONTACT_ID = regex.compile(r"\w@\w|\+\d[\d -]{7}")
 _ASKS_NAME = regex.compile(r"(?i)\b(?:your|ur) (?:\w+ )?name\b|\bwho (?:are you|is (?:it|this))\b")
 
@@ -65,7 +64,6 @@ class Details:
 
 def written_names(text: str) -> set[str]:
     """Return what an author's text makes known: its names, addresses and numbers."""
-    text = _COMMENT.sub("", text)
     known = {_whole(text, span) for span in contacts_in(text)}
     for word in words_in(text):
         sort, is_inner = name_sort(word.key), word.gap == " " and word.key not in FUNCTION_WORDS

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from copy import copy
 from enum import IntEnum
-from itertools import product
-from os.path import commonprefix
+from itertools import product, takewhile
+from operator import eq
 
 from offbook.words.chat import CHAT
 from offbook.words.morphology import morphology
@@ -111,7 +111,7 @@ def _halves(word: str, length: int) -> tuple[tuple[int, str], tuple[int, str]]:
 
 
 def _slip(meant: str, typed: str) -> _Slip | None:
-    at = len(commonprefix((meant, typed)))
+    at = sum(takewhile(bool, map(eq, meant, typed)))
     is_short = len(typed) == MIN_LETTERS  # says too little about a word to stand every slip
     meant, typed = meant[at:], typed[at:]
     if meant[1:] == typed:

@@ -65,6 +65,10 @@ def read_number(text: str, place: Place) -> float:
     return float(text)
 
 
+def without_comments(text: str) -> str:
+    return _COMMENT.sub("", text)
+
+
 def read_rows(file: str, text: str) -> list[Row]:
     """Return a file's outermost lines. A line of options alone belongs to the one above."""
     top: list[Row] = []
@@ -75,7 +79,7 @@ def read_rows(file: str, text: str) -> list[Row]:
             cause = f"the line is over {MAX_LENGTH} characters long"
             raise OffbookError("too-long", cause, "Split it.", Place(file, number))
         source = unicodedata.normalize("NFC", source)  # as a Mac may not have saved it
-        if not (content := _STRAY_SPACE.sub(" ", _COMMENT.sub("", source)).strip()):
+        if not (content := _STRAY_SPACE.sub(" ", without_comments(source)).strip()):
             continue
         margin = source[: len(source) - len(source.lstrip())]
         row = split_notes(content, Place(file, number, len(margin) + 1, source, len(content)))
