@@ -89,6 +89,7 @@ def test_a_character_asks_which_was_meant_and_hears_the_answer(tmp_path, pick, p
     asked = scene.say("what do you keep?").reply
     assert asked.answer is None
     assert all(option.text in asked.text for option in asked.offers)
+    assert scene.say("say that again").events[-1].text == asked.text
     assert story.resume(scene.save()).say(pick).reply.answer.id == asked.offers[place].id
 
 

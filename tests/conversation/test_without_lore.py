@@ -54,3 +54,25 @@ def test_a_remark_on_what_an_act_orders_is_no_order(inn, talk, line):
 def test_an_example_that_remarks_lets_remarks_through(tmp_path, talk):
     inn = inn_of(tmp_path, EXAMPLES | {"Order": EXAMPLES["Order"] + "|your ale is famous"})
     assert talk(inn.start(), "your cider is famous") == ["ann: Order."]
+
+
+@pytest.fixture(scope="module")
+def bar(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("bar")
+    inn_of(folder, EXAMPLES)
+    (folder / "rules").mkdir()
+    (folder / "rules/a.rules").write_text("(include standard) (deflist thing beer cider ale wine)")
+    script = "on Order(?what)\n    Ann: One {?what}.\non Apologise\n    Ann: No harm done.\n"
+    (folder / "beats/inn.beats").write_text(script)
+    return offbook.load(folder)
+
+
+@pytest.mark.parametrize("line", ["another one", "same again"])
+def test_an_order_that_names_nothing_is_the_taught_order(bar, talk, line):
+    assert talk(bar.start(), "a cider please", line) == ["ann: One cider."]
+
+
+@pytest.mark.parametrize("apology", ["I'm sorry.", "my bad,"])
+def test_an_apology_is_answered_before_the_rest(bar, talk, apology):
+    replies = talk(bar.start(), f"{apology} a cider please")
+    assert replies == ["ann: No harm done.", "ann: One cider."]

@@ -58,7 +58,7 @@ def answer(
     meant = [act for act, each in heard.items() if each.claim >= Claim.EARNED or each.parts - told]
     understanding = _understood(stage, utterance, meant, act_bids)
 
-    state.conversation.hear(utterance.mentions)
+    state.conversation.hear(utterance)
     if inquiry:
         inquiry.follow(lore_bids)
     stage.happen([line], is_scripted=bool(choice or (told and not ordered)), reading=reading)

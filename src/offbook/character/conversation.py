@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from offbook.facts.store import Atom
+from offbook.hearing.utterance import Utterance
 from offbook.lore.ask.evidence import Focus
 from offbook.lore.talk import MenuItem
-from offbook.syntax.stances import Mention
 
 _TOLD = 30  # sentences that are remembered as told
 _SERVED = 4
@@ -36,9 +36,11 @@ class Conversation(Struct):
         """The things that "that" may mean."""
         return self.things if self.things_age < _LASTS else ()
 
-    def hear(self, mentions: Sequence[Mention]) -> None:
-        """Move on by one line of the player's. It closes any question that was left open."""
-        self.options = []
+    def hear(self, utterance: Utterance) -> None:
+        """Move on by one line of the player's. An open question outlasts only "say that again"."""
+        mentions = utterance.mentions
+        if all(part.sought != "again" for part in utterance.parts):
+            self.options = []
         self.fact_age += 1
         self.things_age += 1
         self.name([each.thing for each in mentions if each.stance != "declined"])

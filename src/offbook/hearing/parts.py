@@ -14,6 +14,10 @@ from offbook.words.stems import content
 MAX_PARTS = 3  # any more are heard with the last, which bounds the cost of a turn
 
 _SOCIAL = HAILS - {"hey", "sorry"} | {"thank", "met", "day"}
+# A bare "sorry" only asks for the floor.
+_APOLOGIES = frozenset(
+    ["i am sorry", "i am so sorry", "so sorry", "my bad", "my fault", "my mistake"]
+)
 
 
 def parts_of(parse: Parse, encoder: Encoder | None) -> list[Part]:
@@ -31,6 +35,8 @@ def parts_of(parse: Parse, encoder: Encoder | None) -> list[Part]:
 
 def _stands_apart(parse: Parse, group: Sequence[Clause], clause: Clause) -> bool:
     words = parse.forms[clause.start : clause.end]
+    if len(group) == 1 and parse.between(group[0].start, group[0].end) in _APOLOGIES:
+        return clause.mood in ("asks", "requests")
     if all(each.mood == "formula" for each in group):
         said = {word for each in group for word in parse.forms[each.start : each.end]}
         return clause.mood != "formula" and not _SOCIAL.isdisjoint(said)

@@ -55,7 +55,7 @@ def _as_typed(stage: Stage, line: Event) -> Reading | None:
         utterance = listening.hear(stage, line.text or "", ())
     except OffbookError:
         return None
-    stage.state.conversation.hear(utterance.mentions)
+    stage.state.conversation.hear(utterance)
     return listening.read(stage, line, utterance)[0]
 
 

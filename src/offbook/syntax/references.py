@@ -38,5 +38,6 @@ def references(parse: Parse, served: Sequence[Thing], topics: Sequence[Thing]) -
             stance: Stance = "declined" if is_denied or "miss" in text else "wanted"
             _, _, count = next(find_numbers(parse.words[clause.core : clause.end]), (0, 0, 1))
             things = meant[-2:] if "both" in text else meant[-1:]
-            return [Mention(thing, stance, count, clause.core, clause.end) for thing in things]
+            span = clause.core, clause.end
+            return [Mention(thing, stance, count, *span, is_implied=True) for thing in things]
     return []

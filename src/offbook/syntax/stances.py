@@ -56,6 +56,7 @@ class Mention(NamedTuple):
     start: int = 0
     end: int = 0
     is_ruled: bool = False  # one of the story's own rules gave it this stance
+    is_implied: bool = False  # it is not named, as in "another one"
 
 
 def mentions_of(parse: Parse, hits: Sequence[Hit[Any]]) -> list[Mention]:

@@ -51,6 +51,7 @@ def heard_acts(
         earlier = heard.get(act, Heard(claim, chance, frozenset()))
         heard[act] = Heard(*max(earlier[:2], (claim, chance)), earlier.parts | {part})
 
+    beat = stage.state.rules.beat
     pause, bidden = director.stack.pause, {(bid.part, bid.meaning.act) for bid in weighed}
     expected = {
         name
@@ -66,6 +67,12 @@ def heard_acts(
                 hear(act, number, Claim.EARNED, STANCE_CHANCE)
             elif (number, act) not in bidden:
                 hear(act, number, Claim.of(left[number], Claim.STANDBY), left[number])
+    # "Same again" is like no example, but it is the order that the examples show.
+    listener = stage.company.hearer.listener
+    for mention in utterance.mentions:
+        is_again = mention.is_implied and mention.stance == "wanted"
+        if listener and is_again and (order := listener.order_of(mention.thing, beat)):
+            hear(order, utterance.part_at(mention.start), Claim.EARNED, STANCE_CHANCE)
     for bid in weighed:
         act, verdict = bid.meaning.act, bid.meaning.verdict
         is_given = verdict.accepted if verdict else act in utterance.parts[bid.part].acts

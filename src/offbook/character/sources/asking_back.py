@@ -17,7 +17,7 @@ from offbook.words.tokens import tokenize
 
 T = TypeVar("T")
 
-_CLOSE = 0.6  # the runner-up's share of the leader's chance
+_CLOSE = 0.5  # the runner-up's share of the leader's chance
 _EITHER = 0.58  # the chance that one of the two is meant
 _PICKS = (
     re.compile(r"\b(first|former|1|1st)\b"),

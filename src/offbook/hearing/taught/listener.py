@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from offbook.arrays import Flags, Floats
+from offbook.facts.store import Atom
 from offbook.hearing.taught.features import Entry, Vocabulary, entries, replaced, terms_of
 from offbook.hearing.taught.model import VOTE, Taught
 from offbook.hearing.taught.orders import only_remarks, wares_of
@@ -163,6 +164,18 @@ class Listener:
             found = [each for each in found if not entry or each.span != entry.span]
             args.append(entry.span.args[0] if entry else "")
         return Act(act.name, tuple(args))
+
+    def order_of(self, thing: Atom, beat: str | None) -> Act | None:
+        """Return the act whose examples order such a thing, if there is one."""
+        active, line = (
+            self._active.get(beat, self._active[None]),
+            self._templates.lay_out(str(thing)),
+        )
+        lists = {entry.list for entry in entries(line)}
+        for number, act in enumerate(self.taught.acts):
+            if active[number] and lists.intersection(act.lists) and self._wares(number):
+                return Act(act.name, tuple(thing if each in lists else "" for each in act.lists))
+        return None
 
     def explain(self, parse: Parse, verdicts: Sequence[Verdict]) -> tuple[Likeness, ...]:
         likenesses: dict[int, Likeness] = {}

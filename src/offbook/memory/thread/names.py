@@ -29,7 +29,7 @@ class Named(NamedTuple):
 def named(mentions: Sequence[Mention]) -> list[Named]:
     return [
         Named(str(thing), start, end, int(n) if n in _SEVERAL else 1, stance == "declined")
-        for thing, stance, n, start, end, _ in mentions
+        for thing, stance, n, start, end, *_ in mentions
     ]
 
 
