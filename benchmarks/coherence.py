@@ -1,9 +1,17 @@
-"""Are self-played restaurant games coherent? The checker knows the world, and not the critics."""
+"""Are self-played restaurant games coherent, and what is each critic worth?
+
+The checker knows the world, and not the critics. Whether a line orders anything is what the
+simulated player who first said it meant by it.
+"""
 
 import re
 from collections import Counter
+from functools import cache
+from unittest.mock import patch
 
 import offbook
+from offbook.character import coherence
+from offbook.examples.restaurant import players
 
 FOOD = {
     "Soup": "soup",
@@ -16,16 +24,29 @@ FOOD = {
     "Cheesecake": "cheesecake|cake",
 }
 DRINKS = {"Water": "water", "Beer": "beer|pint", "Wine": "wine", "Coffee": "coffee", "Tea": "tea"}
+ORDERING = {"order", "order_both", "more", "ask_bill", "ask_menu"}  # which share some wordings
 
 
-def fault(events):
-    """Return the first thing wrong with a game, or None."""
+@cache
+def _recorded_intents():
+    return {game.id: game.intents for game in players.games(players.BUNDLED_SESSIONS)}
+
+
+def intents_of(game):
+    """Return what each of the customer's lines in a self-played game was meant as."""
+    said = (x for x in game.why if x.move and x.move.kind == "say" and x.role == "customer")
+    return [x.source and _recorded_intents()[x.source.session][x.source.index] for x in said]
+
+
+def fault(events, intents):
+    """Return the first thing wrong with a game, or None. `intents` go with the customer's lines."""
+    intents = iter(intents)
     ordered, served, made = Counter(), Counter(), Counter()
-    on_table, eaten, bills, paid = set(), set(), 0, False
+    on_table, bills, paid = set(), 0, False
     for row in events:
         did = (row.role, row.verb, row.object)
         if row.role == "customer" and row.kind == "say":
-            for dish, names in (FOOD | DRINKS).items():
+            for dish, names in (FOOD | DRINKS).items() if next(intents) in ORDERING else ():
                 ordered[dish] += bool(re.search(rf"\b({names})\b", row.text.lower()))
         elif row.verb in ("cook", "pour"):
             made[row.object] += 1
@@ -36,11 +57,9 @@ def fault(events):
                 return "served twice"
             on_table.add(row.id)
             served[row.object] += 1
-        elif did[:2] == ("customer", "eat"):
-            eaten.add(row.object)
         elif did == ("world", "appear", "Bill"):
             bills += 1
-            if +ordered != served or not eaten & FOOD.keys():
+            if +ordered != served or not served:
                 return "the bill came before the meal"
         elif did == ("customer", "touch", "Bill"):
             paid = True
@@ -55,13 +74,25 @@ def fault(events):
 
 
 def faults(story, games, seed=0):
-    return Counter(fault(game.session.events) for game in offbook.selfplay(story, games, seed))
+    played = offbook.selfplay(story, games, seed)
+    return Counter(fault(game.session.events, intents_of(game)) for game in played)
+
+
+def show(label, method=None):
+    story = offbook.load("restaurant", method=method)
+    found = [faults(story, 100, seed) for seed in range(3)]
+    wrong = {name: n for name, n in sum(found, Counter()).items() if name}
+    print(
+        f"{label}: {[each[None] for each in found]} of 100 games are coherent; {wrong}", flush=True
+    )
 
 
 def main():
-    for method in ("thread", "paper"):
-        found = faults(offbook.load("restaurant", method=method), 200)
-        print(f"{method}: {found.pop(None, 0) / 200:.1%} of 200 games are coherent; {dict(found)}")
+    show("the paper's method", "paper")
+    show("Offbook")
+    for critic in coherence.CRITICS[2:]:
+        with patch.object(coherence, "CRITICS", tuple(x for x in coherence.CRITICS if x != critic)):
+            show(f"with no {critic.__name__}")
 
 
 if __name__ == "__main__":

@@ -1,50 +1,60 @@
-"""Learning curves, and what each part of the ranking adds. Learn on `train`, measure on `dev`."""
+"""Learning curves, and what each part of the ranking adds. Learn on `train`, measure on `dev`.
 
+Each figure but those for all sessions is the mean over three samples.
+"""
+
+from functools import partial
 from random import Random
+from statistics import fmean
 from unittest.mock import patch
 
-from corpora import data_folder, sessions, star_next_turn, teach_next_act
+from corpora import data_folder, learned, sessions, star_next_turn, teach_next_act
 
 from offbook import Story
-from offbook.build.counts import count
-from offbook.build.learning import fit
 from offbook.character import coherence, critics
-from offbook.memory.thread import ranker
-from offbook.memory.thread.learn import kinds, language
-from offbook.memory.thread.model import Binding
-from offbook.story.settings import Settings
+from offbook.learned import ranker
+from offbook.moves.learn import kinds, language
+from offbook.moves.model import Binding
+
+BASIC = (coherence.unfilled_slot, critics.required_role, critics.unmet_precondition)
+IN_PLAY = {
+    "no reranker": (ranker, "BLEND", 1),
+    "no critics of custom": (coherence, "CRITICS", BASIC),
+}
+IN_LEARNING = {
+    "no words bound to things": (language, "fit_binding", lambda *_: Binding({}, [], [], [], [])),
+    "kinds by wording alone": (kinds, "ROUNDS", 0),
+}
 
 
-def learn(games):
-    return fit(count(games, str), Settings(), str)
+def curve(corpus, train, measure):
+    def show(label, stories, method=None):
+        found = [measure(Story(built, method)) for built in stories]
+        spread = f" ({min(found):.1%} to {max(found):.1%})" * (len(found) > 1)
+        print(f"{corpus}, {label}: {fmean(found):.1%}{spread}", flush=True)
+
+    def samples(size):
+        return [learned(Random(seed).sample(train, size)) for seed in range(3)]
+
+    for size in (10, 40, 200):
+        show(f"{size} sessions", stories := samples(size))
+        show(f"{size} sessions, the paper's method", stories, "paper")
+    for label, change in IN_PLAY.items():
+        with patch.object(*change):
+            show(f"200 sessions, {label}", stories)
+    for label, change in IN_LEARNING.items():
+        with patch.object(*change):
+            show(f"200 sessions, {label}", samples(200))
+    show("all sessions", stories := [learned(train)])
+    show("all sessions, the paper's method", stories, "paper")
 
 
 def main():
     data = data_folder(__doc__)
-    measures = {
-        "star": lambda *given: star_next_turn(given[0], data, given[1]),
-        "teach": teach_next_act,
-    }
+    measures = {"star": partial(star_next_turn, data=data), "teach": teach_next_act}
     for corpus, measure in measures.items():
-        train, held_out = sessions(data, corpus, "train"), sessions(data, corpus, "dev")
-        Random(0).shuffle(train)
-
-        def show(label, built, method=None, corpus=corpus, measure=measure, held_out=held_out):
-            print(f"{corpus}, {label}: {measure(Story(built, method), held_out):.1%}", flush=True)
-
-        for size in (10, 40, 200, len(train)):
-            built = learn(train[:size])
-            show(f"{size} sessions", built)
-            show(f"{size} sessions, the paper's method", built, "paper")
-        with patch.object(ranker, "BLEND", 1):
-            show("no reranker", built)
-        basic = (coherence.unfilled_slot, critics.required_role, critics.unmet_precondition)
-        with patch.object(coherence, "CRITICS", basic):
-            show("no critics of structure", built)
-        with patch.object(language, "fit_binding", lambda *_: Binding({}, [], [], [], [])):
-            show("no words bound to things or values", learn(train))
-        with patch.object(kinds, "ROUNDS", 0):
-            show("kinds by wording alone", learn(train))
+        held_out = sessions(data, corpus, "dev")
+        curve(corpus, sessions(data, corpus, "train"), partial(measure, held_out=held_out))
 
 
 if __name__ == "__main__":

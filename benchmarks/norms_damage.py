@@ -8,12 +8,12 @@ import time
 from random import Random
 
 import numpy as np
-from corpora import arguments
+from corpora import arguments, learned
 
 from offbook.logs.read import read_sessions
-from offbook.norms.learn import fit_norms
+from offbook.norms.settings import NormSettings
 from offbook.norms.typicality import NormScorer
-from offbook.words.privacy import Privacy, Usage
+from offbook.story.settings import Settings
 
 SHORTEST = 12
 ENDS = 2  # events at each end are the opening and the close
@@ -59,13 +59,9 @@ def auc(whole, damaged):
 
 
 def learn(sessions, settings=None):
-    usage = Usage()
-    for session in sessions:
-        usage.count(session)
-    privacy = Privacy(usage)
     start = time.process_time()
-    norms, _ = fit_norms(sessions, privacy, settings)
-    return norms, time.process_time() - start
+    built = learned(sessions, Settings(method="paper", norms=settings or NormSettings()))
+    return built.norms, time.process_time() - start
 
 
 def split(folder, develop):

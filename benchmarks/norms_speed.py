@@ -119,11 +119,11 @@ def measure_play(norms, test):
     times = []
     for session in test:
         watch = Watch()
-        for event in session.events:
-            start = time.perf_counter()
-            judge.observe(watch, event)
+        start = time.perf_counter()
+        for moment in judge.follower.replay(session.events):
+            judge.observe(watch, *moment)
             judge.verdict(watch)
-            times += [time.perf_counter() - start] * (event.kind != "state")
+            times.append(-start + (start := time.perf_counter()))
     median, high = np.quantile(times, [0.5, 0.99]) * 1e6
     print(f"  an event and its verdict: median {median:.0f} µs, 99th percentile {high:.0f} µs")
 

@@ -42,6 +42,16 @@ HARDER = [
     "I don't want {other}, just {a}",
 ]
 
+IDLE = [
+    "is the {name} any good?",
+    "where was this {name} made?",
+    "that {name} you sold me broke",
+    "I hate {name}s",
+    "no {name} for me",
+    "I won't buy the {name}",
+    "my uncle had {a} once",
+]
+
 
 def _a(name):
     return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
@@ -59,6 +69,16 @@ def _session(chance):
         if chance.random() < 0.2:
             yield say("buyer", "Nice shop.", "Cold outside.", "How is business?")
             yield say("keeper", "So it is.", "I can't complain.")
+        if chance.random() < 0.3:
+            name = chance.choice(list(WARES.values()))[0]
+            remark, answer = chance.choice(
+                [
+                    (f"How good is your {name}?", "The best in town."),
+                    (f"Your last {name} was rubbish.", "I'm sorry to hear it."),
+                    (f"I don't need {_a(name)}.", "As you like."),
+                ]
+            )
+            yield from (say("buyer", remark), say("keeper", answer))
         ware = chance.choice(list(WARES))
         name, own, id_ = chance.choice(WARES[ware]), WARES[ware][0], f"item{number}"
         price = chance.choice([3, 5, 8, 12, 20])
@@ -115,6 +135,16 @@ def served_share(story, wordings, names=None, orders=200):
     return right / orders
 
 
+def idle_share(story, lines=200):
+    """Return how often a line that names a ware, and orders nothing, has something fetched."""
+    chance, fetched = Random(1), 0
+    for seed in range(lines):
+        name = chance.choice(list(WARES.values()))[0]
+        turn = story.start("buyer", seed).say(chance.choice(IDLE).format(a=_a(name), name=name))
+        fetched += any(row.verb == "fetch" for row in turn.events)
+    return fetched / lines
+
+
 def shared_names(log):
     """Return each ware's own name, and the others that at least three players used."""
     text = log.read_text()
@@ -135,7 +165,8 @@ def main():
                     f"40 simulated logs, seed {seed}, {method}: "
                     f"{served_share(story, UNSEEN, names):.1%} of new wordings, "
                     f"{served_share(story, HARDER, names):.1%} of corrections, "
-                    f"{served_share(story, UNSEEN):.1%} with names that privacy withholds"
+                    f"{served_share(story, UNSEEN):.1%} with names that privacy withholds; "
+                    f"{idle_share(story):.1%} of other lines are taken for orders"
                 )
 
 

@@ -75,18 +75,22 @@ def learn(
     method: Method = "thread",
     columns: Mapping[str, str] | None = None,
     scheduler: str | None = None,
+    encoder: bool | None = None,
     progress: Callable[[str], None] = quietly,
 ) -> Story:
     """Make a playable story from log files, or folders of them, alone. They may exceed memory.
 
     `columns` gives other people's headings, as in `{"role": "speaker"}`. With the address of a
     Dask `scheduler`, its workers read and count the logs, and the story is the same.
+    `encoder` is as in offbook.toml.
     """
     from offbook.build.learning import learn_logs
     from offbook.logs.mapping import checked
 
-    settings = Settings(trust_logs=trust_logs, method=method, columns=checked(columns))
-    return Story(learn_logs(logs, settings, scheduler, progress))
+    settings = Settings(
+        trust_logs=trust_logs, method=method, columns=checked(columns), encoder=encoder
+    )
+    return opened(learn_logs(logs, settings, scheduler, progress))
 
 
 def opened(built: BuiltStory, method: Method | None = None) -> Story:

@@ -5,9 +5,9 @@ import pytest
 import offbook
 from offbook import Event
 from offbook.character.blackboard import SceneState
+from offbook.collective.dialogues import ANYWHERE
+from offbook.collective.traces import Source, Traces
 from offbook.events import Command
-from offbook.memory.dialogues import ANYWHERE
-from offbook.memory.traces import Source, Traces
 from offbook.study.evaluate import symbols
 
 SHOPPING = [

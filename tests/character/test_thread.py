@@ -9,8 +9,8 @@ import offbook
 from offbook import Event, Session
 from offbook.character import coherence as critics
 from offbook.character.decisions import Proposal
-from offbook.examples.restaurant.players import early_exit, ordinary, room_full_of_pie, simulate
-from offbook.memory.thread.moves import Move
+from offbook.examples.restaurant.players import early_exit, games, ordinary
+from offbook.moves.move import Move
 
 
 @pytest.fixture(scope="module")
@@ -83,17 +83,17 @@ def test_what_the_player_said_can_be_said_back(learn_games):
 
 def test_a_no_is_not_taken_for_a_yes(learn_games):
     story = learn_games(
-        [["clerk: shall i book it", "guest: yes", "clerk book Room", "clerk: done"]] * 12
+        [["clerk: shall i book it", "guest: yes", "clerk book Room", "clerk: done"]] * 24
     )
     assert story.start("guest").say("yes").events[0].verb == "book"
     turn = story.start("guest").say("no")
-    assert turn.why[0].vetoes[0].reason == "players do this after a yes, and the answer was no"
+    assert turn.why[0].vetoes[0].reason == "players do this after a yes, and not after a no"
 
 
 def test_a_failed_act_is_not_announced_as_done(restaurant):
     scene = restaurant.start(engine=True)
     scene.say("a beer, please")
-    assert "bartender" not in {row.role for row in scene.report(ok=False).events}
+    assert [row.line_id for row in scene.report(ok=False).events] == ["cannot"]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -123,22 +123,28 @@ def test_self_played_games_are_coherent(restaurant):
     assert coherence.faults(restaurant, 40)[None] >= 38
 
 
+def unasked(game):
+    game.say("customer", "ask_about", "Pie")
+    game.fetch("Pie")
+
+
 @pytest.mark.parametrize(
     ("script", "fault"),
     [
         (ordinary, None),
         (early_exit, "not exactly one bill"),
-        (room_full_of_pie, "the bill came before the meal"),
+        (unasked, "made what was not ordered"),
     ],
 )
 def test_the_checker_tells_good_games_from_bad(script, fault):
-    assert {coherence.fault(each.events) for each in simulate(5, misbehaving=0, script=script)} == {
-        fault
-    }
+    for game in games(5, misbehaving=0, script=script):
+        rows = zip((x for x in game.events if x.kind != "state"), game.intents, strict=True)
+        intents = [intent for row, intent in rows if row.text and row.role == "customer"]
+        assert coherence.fault(game.events, intents) == fault
 
 
 def kind_of(story, text):
-    return next(each.kind for each in story.built.memory.thread.templates if each.text == text)
+    return next(each.kind for each in story.built.repertory.templates if each.text == text)
 
 
 def verdict(story, critic, rows, move, confidence=0.2):
@@ -161,16 +167,10 @@ MENU = ["waitress pickup Menu", "waitress give Menu"]
 @pytest.mark.parametrize(
     ("critic", "rows", "move", "reason"),
     [
-        (critics.wrong_thing, ORDER, "chef cook Lobster", "Salad was asked for, not Lobster"),
-        (critics.wrong_thing, ORDER, "chef cook Salad", None),
-        (critics.wrong_thing, [], "chef cook Pie", "nobody asked for Pie"),
-        (critics.wrong_thing, ["customer: no pie for me"], "chef cook Pie", "Pie was turned down"),
-        (
-            critics.already_done,
-            [*ORDER, "chef cook Salad"],
-            "chef cook Salad",
-            "that has been done since Salad was asked for",
-        ),
+        (critics.out_of_step, ORDER, "chef cook Lobster", "nobody asked for Lobster"),
+        (critics.out_of_step, ORDER, "chef cook Salad", None),
+        (critics.out_of_step, ["customer: no pie for me"], "chef cook Pie", "Pie is cancelled"),
+        (critics.out_of_step, [*ORDER, "chef cook Salad"], "chef cook Salad", "Salad is under way"),
         (
             critics.already_done,
             MENU,
@@ -195,9 +195,9 @@ def test_each_critic_gives_its_reason(restaurant, critic, rows, move, reason):
 
 
 def test_a_line_that_never_followed_is_a_non_sequitur(restaurant):
-    farewell = Move("waitress", kind=kind_of(restaurant, "Take care!"))
-    assert "passes it by" in verdict(restaurant, critics.non_sequitur, ORDER[:1], farewell)
-    assert "no player said this after" in verdict(restaurant, critics.non_sequitur, MENU, farewell)
+    chat = Move("waitress", kind=kind_of(restaurant, "So I hear."))
+    assert "passes it by" in verdict(restaurant, critics.passes_by, ORDER[:1], chat)
+    assert "no player said this after" in verdict(restaurant, critics.non_sequitur, MENU, chat)
 
 
 def test_an_unsure_character_does_not_act(restaurant):

@@ -149,5 +149,5 @@ def test_playing_imports_nothing_that_builds():
     modules = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True
     ).stdout.split()
-    assert "offbook.memory.retrieval" in modules
+    assert "offbook.collective.retrieval" in modules
     assert not {"duckdb", "lark", "spacy", "sklearn", "scipy", "ctranslate2"} & set(modules)

@@ -12,7 +12,7 @@ import offbook
 from offbook import OffbookError
 from offbook.story.formats.archive import check_replaceable
 
-STORY = Path(__file__).parents[1] / "fixtures" / "story-v1.offbook"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def changed(text, place, value):
@@ -49,8 +49,9 @@ def test_a_save_whose_parts_disagree_is_refused(restaurant, place, value):
         ("lore start", "nowhere"),
         ("lore tree_ranks", {}),
         ("lore sentences 0 1", 99),
-        ("memory thread templates", []),
-        ("memory thread forecaster weights 2", [1, 1]),
+        ("repertory templates", []),
+        ("repertory customs routines Soup", []),
+        ("norms moves forecaster weights 2", [1, 1]),
         ("memory traces role 1", -5),
         ("memory traces gap 2", [2**40, 0]),
         ("memory lexicon entries 0 2", [2**31]),
@@ -61,7 +62,29 @@ def test_a_save_whose_parts_disagree_is_refused(restaurant, place, value):
     ],
 )
 def test_a_built_story_whose_parts_disagree_is_refused(tmp_path, place, value):
-    with ZipFile(STORY) as source, ZipFile(tmp_path / "a.offbook", "w") as target:
+    assert_refused(tmp_path, "story-v3", place, value)
+
+
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [
+        ("memory thread templates", []),
+        ("memory thread outcomes", []),
+        ("memory thread forecaster weights 2", [1, 1]),
+        ("memory thread customs", {}),
+        ("memory traces role 1", -5),
+        ("norms structure rarity", []),
+        ("norms traces typicality 2", [1]),
+        ("norms scales", {}),
+    ],
+)
+def test_so_is_one_that_must_be_refitted(tmp_path, place, value):
+    assert_refused(tmp_path, "story-v1", place, value)
+
+
+def assert_refused(tmp_path, fixture, place, value):
+    story = FIXTURES / f"{fixture}.offbook"
+    with ZipFile(story) as source, ZipFile(tmp_path / "a.offbook", "w") as target:
         for name in source.namelist():
             content = source.read(name)
             target.writestr(name, changed(content, place, value) if "story" in name else content)
@@ -74,5 +97,5 @@ def test_a_story_is_not_written_over_another_kind_of_zip(tmp_path):
         sheet.writestr("xl/workbook.xml", "")
     with pytest.raises(OffbookError, match="would-overwrite"):
         check_replaceable(tmp_path / "playtest.xlsx")
-    (tmp_path / "story.bin").write_bytes(STORY.read_bytes())
+    (tmp_path / "story.bin").write_bytes((FIXTURES / "story-v1.offbook").read_bytes())
     check_replaceable(tmp_path / "story.bin")

@@ -1,9 +1,13 @@
 import pytest
 
+from offbook.build.play import fit_play
+from offbook.censor.censor import Censor
+from offbook.collective.learn import fit_vocabulary
 from offbook.events import Event, Session
 from offbook.examples.restaurant.players import simulate
-from offbook.norms.learn import fit_norms
+from offbook.norms.settings import NormSettings
 from offbook.norms.typicality import NormScorer
+from offbook.story.settings import Settings
 from offbook.words.privacy import Privacy, Usage
 
 
@@ -11,7 +15,10 @@ def _learn(sessions, settings=None, trust_logs=False):
     usage = Usage()
     for session in sessions:
         usage.count(session)
-    return fit_norms(sessions, Privacy(None if trust_logs else usage), settings)
+    censor = Censor(Privacy(None if trust_logs else usage), {})
+    story = Settings(method="paper", norms=settings or NormSettings())
+    play = fit_play(sessions, fit_vocabulary(sessions, censor.privacy), censor, story, str)
+    return play.norms, play.weights
 
 
 def _written(name, *rows):

@@ -1,4 +1,5 @@
 import tomllib
+from statistics import median
 
 import msgspec
 import pytest
@@ -8,6 +9,7 @@ from offbook.examples.restaurant import players
 from offbook.norms.calibrate import calibrate
 from offbook.norms.ratings import agreement, read_ratings
 from offbook.norms.settings import NormSettings
+from offbook.norms.typicality import NormScorer
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +43,34 @@ def test_a_lone_low_rating_still_sets_a_threshold(norms, rated):
     for odd in sessions[-4:]:
         found = calibrate(norms, [*sessions[:24], odd], ratings)
         assert found.trials["structure"].threshold > 0
+
+
+def test_few_ratings_and_alike_ones_are_doubted(norms, rated, result):
+    sessions, ratings = rated
+    few, alike = (
+        calibrate(norms, sessions[14:34], ratings),
+        calibrate(norms, sessions[:26], ratings),
+    )
+    assert (result.doubts, len(few.doubts)) == ([], 1)
+    assert "20 ratings are too few" in few.doubts[0]
+    assert "too alike to trust: 24 are over 4, and 2 under" in alike.doubts[1]
+
+
+def test_sessions_that_were_learned_from_score_no_higher_than_new_ones(learn):
+    good, bad = [*players.simulate(50, 11, 0)], [*players.simulate(10, 12, 1)]
+    ratings = {s.id: {"": 7.0} for s in good[:30]} | {s.id: {"": 1.0} for s in bad}
+    norms, fresh = learn(good + bad)[0], [*players.simulate(60, 13, 0)]
+    found, judge = calibrate(norms, good + bad, ratings), NormScorer(norms)
+    new = {
+        "structure": [judge.score(each.events).typicality for each in fresh],
+        "ngrams": [judge.likelihood.of(each.events, found.recipe) for each in fresh],
+    }
+    for method, trial in found.trials.items():
+        learned = [score for rating, score in trial.scatter if rating == 7]
+        assert median(learned) < 1.1 * median(new[method])
+        assert sum(score < trial.threshold for score in new[method]) <= 12
+        assert 0 < trial.flagged < found.scored / 2
+    assert found.effect.endswith("of 60 sessions off script.")
 
 
 def test_ratings_that_match_no_session_are_refused(norms, rated):

@@ -52,11 +52,11 @@ def test_off_script_steps_are_red(norms, judge):
     assert "inspect Menu" not in red
 
 
-def test_a_players_line_stays_text(learn, written):
-    line = r'<b>"\N" &lt; \ -> x</b>'
-    norms, _ = learn([written(n, f"ann: {line}") for n in range(4)])
+def test_a_name_from_the_logs_stays_text(learn, written):
+    name = r'<b>"\N"&lt;\->x</b>'
+    norms, _ = learn([written(n, f"ann open {name}") for n in range(4)])
     svg = ElementTree.fromstring(render(to_dot(plan_network(norms, View("ann"))), "svg"))
-    assert line in [element.text for element in svg.iterfind(".//{*}text")]
+    assert f"open {name}" in [element.text for element in svg.iterfind(".//{*}text")]
 
 
 def test_a_misspelled_role_gets_the_nearest(norms):

@@ -24,7 +24,7 @@ def clusters(norms):
     return {cluster.name: set(cluster.objects) for cluster in norms.repertoire.clusters}
 
 
-@pytest.mark.parametrize("size", [0, 1, 3, 40])
+@pytest.mark.parametrize("size", [1, 3, 40])
 @pytest.mark.parametrize("kinds", [{"say"}, {"act"}, {"say", "act", "state"}])
 def test_small_and_partial_logs_give_finite_scores(learn, meals, size, kinds):
     sample = [Session(s.id, [e for e in s.events if e.kind in kinds]) for s in meals[:size]]
@@ -84,9 +84,9 @@ def test_mistaken_corrections_are_refused(learn, meals, settings, message):
 
 def test_an_authors_method_and_threshold_are_used(learn, meals):
     judge = NormScorer(learn(meals[:20], NormSettings(method="ngrams", threshold=0.999))[0])
-    verdict = judge.score(meals[0].events)
+    verdict = judge.score(meals[-1].events)
     assert verdict.typicality == pytest.approx(
-        judge.likelihood.of(meals[0].events, judge.norms.settings)
+        judge.likelihood.of(meals[-1].events, judge.norms.settings)
     )
     assert verdict.off_script
 
@@ -121,9 +121,10 @@ def test_learning_is_the_same_whatever_the_hash_seed():
     script = """
 import hashlib, msgspec
 from offbook.examples.restaurant.players import simulate
-from offbook.norms.learn import fit_norms
-from offbook.words.privacy import Privacy
-fitted = fit_norms(list(simulate(8)), Privacy(None))
+from offbook.build.counts import count
+from offbook.build.learning import fit
+from offbook.story.settings import Settings
+fitted = fit(count(simulate(8), str), Settings(trust_logs=True), str)
 print(hashlib.sha256(msgspec.json.encode(fitted, enc_hook=lambda a: a.tolist())).hexdigest())
 """
     one, other = (

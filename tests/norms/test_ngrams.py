@@ -76,7 +76,9 @@ def test_the_baseline_mixes_the_roles_means(learn, written):
     acts = mean(norms.baseline.acts, 4, ann=["ann open Door"], bob=["bob shut Door"])
     words = mean(norms.baseline.words, 2, ann=["hi", "there", "<eol>"], bob=["hi", "<eol>"])
     judge = NormScorer(norms, "ngrams")
-    assert judge.score(session.events).typicality == pytest.approx(0.25 * acts + 0.75 * words)
+    assert judge.likelihood.of(session.events, Recipe()) == pytest.approx(
+        0.25 * acts + 0.75 * words
+    )
     assert judge.likelihood.of(session.events, Recipe(mix=1)) == pytest.approx(acts)
 
 

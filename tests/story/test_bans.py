@@ -6,7 +6,7 @@ import re
 import pytest
 
 import offbook
-from offbook.memory.censor import line_id
+from offbook.censor.censor import line_id
 from tests.story.test_privacy import stored
 from tests.story.test_review import command
 
@@ -26,8 +26,8 @@ def listed(folder, *options):
 
 
 def sayable(folder, word):
-    memory = offbook.load(folder).built.memory
-    templates = memory.thread.templates if memory.thread else []
+    built = offbook.load(folder).built
+    memory, templates = built.memory, built.repertory.templates if built.repertory else []
     lines = {*(each.text for each in templates), *memory.traces.lines}
     return {line for line in lines if word in line.lower()}
 
@@ -123,6 +123,11 @@ def test_a_banned_line_is_in_no_built_story_and_no_export(add, method, tmp_path)
     folder = add(games, method)
     command("review", folder, "--ban", line_id("b", line))
     command("export", folder, "--to", "csv", "-o", sheet := tmp_path / "lines.csv")
-    content = stored(offbook.load(folder), tmp_path).decode(errors="ignore") + sheet.read_text()
+    content = (
+        stored(offbook.Story(offbook.load(folder).built.by_words()), tmp_path).decode(
+            errors="ignore"
+        )
+        + sheet.read_text()
+    )
     assert "it may rain" in content
     assert not re.search(r"\b(king|really dead)\b", content)

@@ -7,6 +7,8 @@ from zipfile import ZipFile
 import pytest
 
 import offbook
+from offbook.examples.restaurant.players import simulate
+from offbook.norms.typicality import NormScorer
 from offbook.words.hub import fetch_encoder
 from scripts.write_schemas import FOLDER, FORMATS, schema_of
 
@@ -43,3 +45,38 @@ def test_a_released_story_and_its_save_play_on(tmp_path, has_encoder):
         assert scene.say("Ann, I need a room").events[0].text == "Room 3 is yours."
         assert "milk" in scene.say("what does a grimling steal?").events[0].text.lower()
         assert "brandy" not in str(scene.say("what do you hide in the cellar?").events)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_storys_characters_take_orders_and_its_norms_judge(version, tmp_path):
+    offbook.load(FIXTURES / f"story-v{version}.offbook").write(tmp_path / "new")
+    story = offbook.load(tmp_path / "new")
+    scene = story.start(seed=1)
+    for line, thing in [("a beer, please", "Beer"), ("I fancy the salmon", "Salmon")]:
+        assert [row.object for row in scene.say(line).events if row.verb == "putdown"] == [thing]
+    assert tells_whole_meals_from_halves(story)
+
+
+def test_an_older_story_of_the_papers_method_keeps_its_norms(tmp_path):
+    with ZipFile(FIXTURES / "story-v1.offbook") as old, ZipFile(tmp_path / "paper", "w") as new:
+        story = json.loads(old.read("story.json"))
+        story["memory"]["thread"], story["settings"]["method"] = None, "paper"
+        for name in old.namelist():
+            new.writestr(name, json.dumps(story) if name == "story.json" else old.read(name))
+    story = offbook.load(tmp_path / "paper")
+    assert story.start().say("a beer, please").events
+    assert tells_whole_meals_from_halves(story)
+
+
+def tells_whole_meals_from_halves(story):
+    def dinner(game):
+        game.arrive()
+        game.dine()
+        game.pay()
+        game.leave()
+
+    judge = NormScorer(story.built.norms)
+    meals = [each.events for each in simulate(10, 5, 0, dinner)]
+    whole = sum(judge.score(each).off_script for each in meals)
+    cut = sum(judge.score(each[: len(each) // 2]).off_script for each in meals)
+    return whole <= 2 and cut >= 8

@@ -8,7 +8,7 @@ from offbook.build.counts import count
 from offbook.build.learning import fit
 from offbook.examples.restaurant.players import FOLDER, simulate
 from offbook.logs.write import write_log
-from offbook.memory.thread.slots import literal_parts
+from offbook.moves.slots import literal_parts
 from offbook.story.settings import Settings
 from offbook.study.evaluate import References, evaluate
 
@@ -58,13 +58,25 @@ def test_the_bundled_restaurant_is_built_from_its_folder(restaurant):
         restaurant.built.learned,
     )
     assert rebuilt.built.memory.traces.lines == restaurant.built.memory.traces.lines
+    # Fitted weights differ in their last digits between processors, so they are judged by play.
+    new, old = rebuilt.built, restaurant.built
+    assert new.norms.repertoire == old.norms.repertoire
+    assert new.norms.moves.forecaster.cues == old.norms.moves.forecaster.cues
+    assert new.repertory.reranker.cues == old.repertory.reranker.cues
+    for part in ("templates", "customs", "usual", "about"):
+        assert getattr(new.repertory, part) == getattr(old.repertory, part)
+    new, old = (
+        [str(each.predicted) for each in offbook.predict(story, simulate(10, 9), "waitress")]
+        for story in (rebuilt, restaurant)
+    )
+    assert sum(map(str.__eq__, new, old)) >= 0.95 * len(old)
 
 
 def test_characters_never_draw_on_the_same_recorded_game(restaurant):
     for game in offbook.selfplay(restaurant, 20):
         roles = defaultdict(set)
         for decision in game.why:
-            if decision.move:
+            if decision.move and decision.source:
                 roles[decision.source.session].add(decision.role)
         assert {len(each) for each in roles.values()} == {1}
         assert all(row.generated for row in game.session.events)
@@ -91,7 +103,7 @@ def test_a_predictions_source_is_the_row_that_said_it(restaurant):
     paper = offbook.load("restaurant", method="paper")
     for each in offbook.predict(paper, simulate(5, seed=9), "customer", "say"):
         assert recorded[each.source.session][each.source.index].text == each.predicted.text
-    templates = {each.id: each.text for each in restaurant.built.memory.thread.templates}
+    templates = {each.id: each.text for each in restaurant.built.repertory.templates}
     for each in offbook.predict(restaurant, simulate(5, seed=9), "customer", "say"):
         said = recorded[each.source.session][each.source.index].text
         assert all(

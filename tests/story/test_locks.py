@@ -11,9 +11,9 @@ import offbook
 from offbook.authoring.ratings import own_ratings, rate
 from offbook.authoring.upkeep import add_logs
 from offbook.build.decisions import read_decisions, record_decision
+from offbook.censor.censor import Decision
 from offbook.logs.read import read_sessions
 from offbook.lore.build import assemble
-from offbook.memory.censor import Decision
 
 BAN = Decision(ban=True)
 HOLD = """

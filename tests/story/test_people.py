@@ -10,9 +10,10 @@ import offbook
 from offbook.authoring.listing import lines_in_logs
 from offbook.authoring.upkeep import add_logs
 from offbook.build.decisions import record_decision
+from offbook.censor.censor import Decision
 from offbook.logs.read import read_sessions
 from offbook.logs.write import write_log
-from offbook.memory.censor import Decision
+from offbook.story.formats.archive import write_story
 
 # It has no name or number in it, so that only counting can keep it back.
 PRIVATE = "my divorce is on thursday"
@@ -20,12 +21,13 @@ JANE = "my name is Jane Quill, ring me on 555 0142"
 
 
 def said(story):
-    memory = story.built.memory
-    return {*memory.traces.lines, *(each.text for each in memory.thread.templates)}
+    built = story.built
+    return {*built.memory.traces.lines, *(each.text for each in built.repertory.templates)}
 
 
 def stored(story, tmp_path):
-    story.write(tmp_path / "story.offbook")
+    """Return all that a story stores but its encoder, whose vocabulary has every common word."""
+    write_story(tmp_path / "story.offbook", story.built.by_words())
     with ZipFile(tmp_path / "story.offbook") as archive:
         return b"".join(map(archive.read, archive.namelist())).decode(errors="ignore").lower()
 

@@ -36,8 +36,8 @@ def listed(folder, *options):
 
 
 def sayable(folder):
-    memory = offbook.load(folder).built.memory
-    return {*(each.text for each in memory.thread.templates), *memory.traces.lines}
+    built = offbook.load(folder).built
+    return {*(each.text for each in built.repertory.templates), *built.memory.traces.lines}
 
 
 @pytest.fixture

@@ -13,9 +13,9 @@ from offbook.authoring.forgetting import forget_everywhere
 from offbook.authoring.listing import lines_in_logs
 from offbook.authoring.upkeep import add_logs
 from offbook.build.decisions import record_decision
+from offbook.censor.censor import Decision
 from offbook.errors import OffbookError
 from offbook.logs.read import read_sessions
-from offbook.memory.censor import Decision
 
 THEIRS = 'Playtest\r\nchat;who;said;user;notes\r\n1;a;"two\r\nlines";p;x\r\n2;a;yo;q;y\r\n'
 COLUMNS = {"session": "chat", "role": "who", "text": "said", "player": "user"}

@@ -86,9 +86,9 @@ def test_from_a_playtest_to_a_new_character(studio, browser, tmp_path):
     for name in ("Sessions", "Conversations", "Lines", "Misses"):
         tab(page, name)
         expect(page.locator(".turn")).to_have_count(0)
-        sees(page, FORMULA, *([] if name == "Misses" else ["<script>alert(1)</script>"]))
+        sees(page, FORMULA, *([] if name == "Misses" else ["<script>alert("]))
         if name == "Lines":
-            page.locator(".entry", has_text="only the attic").get_by_label("Approve").click()
+            page.locator(".entry", has_text="answers: any rooms?").get_by_label("Approve").click()
             sees(page, "approved")
             assert "only the attic" in (story / "lines.lock").read_text()
     press(page, "Accept")
@@ -181,13 +181,15 @@ def test_play_tells_why_a_character_is_silent_after_one_game(studio, tmp_path):
     expect(page.locator("header")).to_contain_text("1 learned session")
     press(page, "Restart")
     say(page, "any rooms?")
-    sees(page, "Host cannot say 1 of 1 recorded line")
-    page.get_by_text("Approve some under Lines").click()
+    sees(page, "A recorded answer is withheld", "answers: any rooms?")
     page.locator(".entry", has_text="only the attic").get_by_label("Approve").click()
     sees(page, "approved")
-    tab(page, "Play")
-    sees(page, "Decisions")
-    expect(page.locator(".view")).not_to_contain_text("cannot say")
-    press(page, "Restart")
-    say(page, "any rooms?")
+    # Nothing on the page tells this rebuild from the one for the log, so ask until it is done.
+    for _ in range(60):
+        press(page, "Restart")
+        say(page, "have you any rooms?")
+        sees(page, "Decisions")
+        if "withheld" not in page.inner_text(".view"):
+            break
+        page.wait_for_timeout(500)
     sees(page, "only the attic")

@@ -2,15 +2,20 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from offbook.memory.censor import WITHHOLDING, Censor, Decision, Kin, line_id
-from offbook.memory.thread.reading import kind_of
-from offbook.memory.thread.slots import escape, slots_of
-from offbook.memory.twins import Form, nearness, wording_of
+from offbook.censor.censor import WITHHOLDING, Censor, Decision, Kin, line_id
+from offbook.censor.twins import Form, nearness, wording_of
+from offbook.moves.reading import kind_of
+from offbook.moves.slots import escape, slots_of
 from offbook.story.built import BuiltStory
+
+_MOST_CUES = 3
 
 
 class Learned(Struct, frozen=True):
@@ -22,6 +27,7 @@ class Learned(Struct, frozen=True):
     status: str  # said, approved, reworded, banned, unapproved, or one of `WITHHOLDING`
     says: str  # the wording in force, or nothing
     twins: tuple[str, ...] = ()  # the other ways that it was written
+    cues: tuple[str, ...] = ()  # what it answered, which an approval approves with it
     kin: Kin = Kin()
 
     @property
@@ -38,17 +44,22 @@ def lines_in_logs(folder: Path, progress: Callable[[str], None]) -> list[Learned
     from offbook.build.known_names import known_names
     from offbook.build.learning import censor_for
     from offbook.build.sources import logs_of, read_settings
+    from offbook.censor.cues import cue_of
+    from offbook.censor.slotting import forms_of, slotting_of
+    from offbook.collective.learn import fit_vocabulary
     from offbook.logs.read import read_sessions
-    from offbook.memory.learn import fit_vocabulary
-    from offbook.memory.thread.learn.slotting import read_lines
+    from offbook.moves.learn.language import read_games
 
     settings = read_settings(folder)
     counts = count(read_sessions(logs_of(folder), settings.columns), progress)
     censor = censor_for(counts, settings, read_decisions(folder), known_names(folder))
     progress("Learning names, values and speech acts")
     vocabulary = fit_vocabulary(counts.sample, censor.privacy)
-    language, lines, censor = read_lines(
-        counts.sample, vocabulary, censor, settings.kinds, as_typed=settings.method != "thread"
+    language, games = read_games(counts.sample, vocabulary, censor.privacy, settings.kinds)
+    as_typed = settings.method != "thread"
+    lines, censor = (
+        forms_of(games, as_typed),
+        censor.knowing(slotting_of(games, language), as_typed),
     )
     uses, terms, typed = Counter[Form](), dict[Form, tuple[str, ...]](), defaultdict(set)
     for form, line in lines:
@@ -56,11 +67,18 @@ def lines_in_logs(folder: Path, progress: Callable[[str], None]) -> list[Learned
             uses[form] += 1
             terms.setdefault(form, line.terms)
             typed[form].add(line_id(line.role, escape(line.text)))
+    cues: dict[Form, Counter[tuple[str, str]]] = defaultdict(Counter)
+    answered = (cue_of(each.lines, n) for each in games for n, x in enumerate(each.lines) if x)
+    as_cue = cache(censor.as_cue)
+    for (form, _), cue in zip(lines, answered, strict=True):
+        if cue and (text := as_cue(cue.role, cue.text)):
+            cues[form][cue.role, text] += 1
     listed = []
     for forms in _alike(censor, (form for form, _ in uses.most_common())):
         kind = kind_of(language.kinds.get(forms[0].role), terms[forms[0]])
         ids = {id_ for form in forms for id_ in typed[form]}
-        listed.append(_listed(censor, forms, kind, sum(uses[form] for form in forms), ids))
+        entry = _listed(censor, forms, kind, sum(uses[form] for form in forms), ids)
+        listed.append(_with_cues(entry, sum((cues[form] for form in forms), Counter()), censor))
     return sorted(listed, key=lambda line: -line.uses)
 
 
@@ -92,13 +110,29 @@ def _listed(censor: Censor, forms: list[Form], kind: str, uses: int, typed: set[
     ids = {*(line_id(*form) for form in forms), *(typed - censor.decisions.keys())}
     ids.update(censor.bans_of(first) if status == "banned" else ())
     kin = Kin(tuple(sorted(ids - {id_})), censor.marks(first))
-    return Learned(id_, role, kind, text, uses, status, censor.wording(role, text), (*shown,), kin)
+    return Learned(
+        id_, role, kind, text, uses, status, censor.wording(role, text), (*shown,), (), kin
+    )
+
+
+def _with_cues(line: Learned, cues: Counter[tuple[str, str]], censor: Censor) -> Learned:
+    """A rare cue is shown only beside a line that waits for approval, or once it is approved."""
+    is_waiting = line.is_withheld or line.status == "unapproved"
+    form = Form(line.role, line.text)
+    shown = (
+        cue
+        for cue, _ in cues.most_common()
+        if is_waiting or censor.approves_cue(form, *cue) or censor.allows_cue(*cue)
+    )
+    found = [*islice(shown, _MOST_CUES)]
+    kin = replace(line.kin, cues=tuple(line_id(*cue) for cue in found))
+    return replace(line, cues=tuple(text for _, text in found), kin=kin)
 
 
 def lines_in_story(story: BuiltStory) -> list[Learned]:
     """Return the lines that a built story may say, the most used first. It holds no others."""
-    if thread := story.memory.thread:
-        said = [(t.id, t.role, t.kind, t.text, t.uses) for t in thread.templates]
+    if repertory := story.repertory:
+        said = [(t.id, t.role, t.kind, t.text, t.uses) for t in repertory.templates]
     else:
         traces = story.memory.traces
         spoken = Counter(zip(traces.line.tolist(), traces.role.tolist(), strict=True))

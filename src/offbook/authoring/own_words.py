@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
+from offbook.censor.censor import line_id
 from offbook.events import Event, Session
-from offbook.memory.censor import line_id
-from offbook.memory.thread.slots import escape, literal_parts
+from offbook.moves.slots import escape, literal_parts
 from offbook.words.tokens import plain_words
 
 Words = tuple[str, ...]

@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 
 from msgspec import msgpack
 
+from offbook.collective.trigrams import TrigramCounts
 from offbook.events import Session, with_effects
-from offbook.memory.trigrams import TrigramCounts
 from offbook.norms.lexicon import Action, Assignment, observations
 from offbook.words.privacy import Usage
 from offbook.world.learn import WorldCounts

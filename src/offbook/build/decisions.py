@@ -9,11 +9,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from offbook.censor.censor import Decision, Kin
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import parse_toml, read_toml
 from offbook.locks import locking
 from offbook.lore.build.lock import Lock, read_lock, write_lock
-from offbook.memory.censor import Decision, Kin
 
 LOCK = "lines.lock"
 
@@ -52,6 +52,8 @@ def decide_lines(
         own = (kin or {}).get(id_, Kin())
         if decision and (decision.ban or decision.say):
             decision = replace(decision, twins=own.marks)
+        if decision and not decision.ban:
+            decision = replace(decision, cues=own.cues)
         record_decision(folder, id_, decision)
         for twin in sorted((earlier.keys() & {*own.ids}) - checked.keys()):
             record_decision(folder, twin, None)

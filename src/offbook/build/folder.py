@@ -194,7 +194,8 @@ def _with_lore(story: BuiltStory, lore: model.Lore | None, root: Path) -> BuiltS
 
 def _encoder(folder: Path, settings: Settings) -> EncoderFiles | None:
     """A story of written rules alone has no use for meaning, unless it asks for it."""
-    has_use = (folder / EXAMPLES).exists() or files_in(folder / "lore", ".md")
+    has_logs = settings.method == "thread" and logs_of(folder)
+    has_use = has_logs or (folder / EXAMPLES).exists() or files_in(folder / "lore", ".md")
     return encoder_for(settings.encoder) if has_use or settings.encoder else None
 
 

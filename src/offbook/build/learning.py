@@ -8,24 +8,25 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from offbook.build.counts import Counts, count
+from offbook.censor.censor import Censor, Decision
+from offbook.collective.learn import fit_memory, fit_vocabulary
+from offbook.collective.memory import CollectiveMemory
+from offbook.collective.traces import NONE, Traces
 from offbook.errors import OffbookError
 from offbook.events import Session
+from offbook.learned.model import Repertory
 from offbook.logs.folders import Paths
 from offbook.logs.mapping import Columns
 from offbook.logs.read import log_files, read_sessions
-from offbook.memory.censor import Censor, Decision
-from offbook.memory.collective import CollectiveMemory
-from offbook.memory.learn import fit_memory, fit_vocabulary
-from offbook.memory.traces import NONE, Traces
-from offbook.memory.trigrams import TrigramDatabase
-from offbook.norms.learn import fit_norms
+from offbook.lore.ask.vectors import packed_by
 from offbook.norms.lexicon import Action
-from offbook.norms.model import Norms
 from offbook.rules.book import RuleBook
-from offbook.rules.understander import Understander
 from offbook.story.built import BuiltStory, Learned, Lines
+from offbook.story.meaning import encoded
 from offbook.story.settings import Settings
 from offbook.words.abuse import is_abusive
+from offbook.words.encoder import shared_encoder
+from offbook.words.hub import encoder_for
 from offbook.words.privacy import Privacy
 from offbook.world.learn import fit_world
 
@@ -44,7 +45,11 @@ def learn_logs(
         cause = "the logs hold no say or act row that a person played"
         repair = "Rows marked `generated` are not learned from. Give logs of people."
         raise OffbookError("nothing-to-learn", cause, repair)
-    return fit(counts, settings, progress)
+    story = fit(counts, settings, progress)
+    if not story.repertory or not (encoder := encoder_for(settings.encoder)):
+        return story
+    progress("Encoding the story")
+    return encoded(replace(story, encoder=encoder), packed_by(shared_encoder(encoder)))
 
 
 def _count_on(scheduler: str, files: list[Path], columns: Columns, progress: Progress) -> Counts:
@@ -79,10 +84,15 @@ def censor_for(
 
 def _banned(sample: Sequence[Session], censor: Censor, settings: Settings) -> set[str]:
     """Return the banned lines as they were typed. Only their slots can tell which those are."""
-    from offbook.memory.thread.learn.slotting import read_lines
+    from offbook.censor.slotting import forms_of, slotting_of
+    from offbook.moves.learn.language import read_games
 
     vocabulary, as_typed = fit_vocabulary(sample, censor.privacy), settings.method != "thread"
-    _, lines, censor = read_lines(sample, vocabulary, censor, settings.kinds, as_typed)
+    language, games = read_games(sample, vocabulary, censor.privacy, settings.kinds)
+    lines, censor = (
+        forms_of(games, as_typed),
+        censor.knowing(slotting_of(games, language), as_typed),
+    )
     rulings = {form: censor.ruling(form) for form in {form for form, _ in lines}}
     return {line.text for form, line in lines if (found := rulings[form]) and found.decision.ban}
 
@@ -96,7 +106,6 @@ def fit(
     names: Sequence[str] = (),
 ) -> BuiltStory:
     """Return the story that logs give. The counts' private parts go no further than this."""
-    rules = rules or RuleBook()
     censor = censor_for(counts, settings, decisions or {}, names)
     progress("Learning the world")
     deeds, sample = counts.deeds(), counts.sample
@@ -104,55 +113,31 @@ def fit(
     for action, uses in deeds.actions.items():
         actions[action.masked(censor.privacy)] += uses
     world = fit_world(actions, deeds.world, sample, censor.privacy)
-    progress("Learning the norms")
-    norms, weights = fit_norms(sample, censor.privacy, settings.norms) if sample else (None, [])
-    memory = _remember(
-        sample, deeds.trigrams.fit(), weights, norms, censor, settings, rules, progress
-    )
+    vocabulary = fit_vocabulary(sample, censor.privacy)
+    norms, repertory, weights = None, None, list[float]()
+    if sample:
+        from offbook.build.play import fit_play
+
+        norms, repertory, weights, censor = fit_play(sample, vocabulary, censor, settings, progress)
+    progress("Learning phrases and plans")
+    memory = fit_memory(sample, weights, deeds.trigrams.fit(), vocabulary, censor)
     learned = Learned(
         counts.sessions,
         len(sample),
         counts.generated_rows,
         len(actions),
-        _tally(memory),
+        _tally(memory, repertory),
         counts.sessions - deeds.sessions,
     )
-    return BuiltStory(settings, world, memory, learned, rules, norms)
+    rules = rules or RuleBook()
+    return BuiltStory(settings, world, memory, learned, rules, norms, repertory=repertory)
 
 
-def _remember(
-    sample: list[Session],
-    trigrams: TrigramDatabase,
-    weights: list[float],
-    norms: Norms | None,
-    censor: Censor,
-    settings: Settings,
-    rules: RuleBook,
-    progress: Progress,
-) -> CollectiveMemory:
-    thread = None
-    vocabulary = fit_vocabulary(sample, censor.privacy)
-    if settings.method == "thread" and norms:
-        from offbook.memory.thread.learn.fit import fit_thread
-
-        evidence = Understander(rules).evidence
-        thread, censor = fit_thread(
-            sample, weights, norms, vocabulary, censor, settings.kinds, evidence, progress
-        )
-    elif censor.decisions and sample:
-        from offbook.memory.thread.learn.slotting import read_lines
-
-        *_, censor = read_lines(sample, vocabulary, censor, settings.kinds, as_typed=True)
-    progress("Learning phrases and plans")
-    memory = fit_memory(sample, weights, trigrams, vocabulary, censor)
-    return replace(memory, thread=thread)
-
-
-def _tally(memory: CollectiveMemory) -> dict[str, Lines]:
+def _tally(memory: CollectiveMemory, repertory: Repertory | None) -> dict[str, Lines]:
     traces = Traces(memory.traces, memory.lexicon)
     withheld = traces.is_withheld
-    if memory.thread:
-        withheld &= memory.thread.step_template == NONE
+    if repertory:
+        withheld &= repertory.step_template == NONE
     tally = {}
     for role, number in traces.roles.items():
         own = traces.is_say & (traces.recorded.role == number)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from offbook.character import listening
 from offbook.character.contest import SURE, Bid, Candidate, Claim, Outcome, share_out
+from offbook.character.recognition import recognise
 from offbook.character.round import Round
 from offbook.character.sources import acts, choices, lore, reactions, recorded, spoken
 from offbook.character.stage import Stage
@@ -47,8 +48,9 @@ def answer(
     lore_bids = inquiry.bids(ordered) if inquiry else []
     bids: list[Bid[object]] = [*act_bids, *lore_bids]
     line = Event(kind="say", role=state.player, text=text, to=called)
-    reading, familiarity = listening.read(stage, line, utterance)
-    recorded.outbid(bids, familiarity if reading else 0)
+    known = recognise(stage, stage.part(line.role or ""), utterance)
+    reading = known.reading and known.reading._replace(is_aside=not known.is_in_game)
+    recorded.outbid(bids, max(known.chance, known.exchange_chance) if reading else 0)
     left = weigh(stage, utterance, bids)
 
     choice = choices.typed(stage, director, utterance)
@@ -72,7 +74,7 @@ def answer(
     due, parts = listening.due(stage, called, whom), ordered or frozenset(range(len(left)))
     spare = acts.unanswered(act_bids, offers, left)
     unclaimed = min(spare[part] for part in parts)
-    candidates += list(recorded.candidates(round_, due, parts, unclaimed, familiarity, candidates))
+    candidates += list(recorded.candidates(round_, due, parts, unclaimed, known, candidates))
     candidates += [spoken.speechless(stage, role) for role in due[:1]]
     outcome = round_.answer(candidates)
 

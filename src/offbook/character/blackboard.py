@@ -7,16 +7,18 @@ from zlib import crc32
 from msgspec import Struct, field
 
 from offbook.character.conversation import Conversation
+from offbook.collective.history import History
+from offbook.collective.retrieval import Need
+from offbook.collective.traces import Source
 from offbook.drama.progress import Progress
 from offbook.events import Command, Event
 from offbook.facts.store import FactStore
+from offbook.learned.errands import Ledger
+from offbook.learned.policy import Policy
+from offbook.learned.recall import Recall
 from offbook.lore.talk import Talk
-from offbook.memory.history import History
-from offbook.memory.recall import Recall
-from offbook.memory.retrieval import Need
-from offbook.memory.thread.policy import Policy
-from offbook.memory.thread.state import Thread
-from offbook.memory.traces import Source
+from offbook.moves.follower import Follower, Forecast
+from offbook.moves.thread import Thread
 from offbook.norms.lexicon import Assignment
 from offbook.norms.watch import Watch
 from offbook.rules.state import State
@@ -74,6 +76,14 @@ class SceneState(Struct):
         return crc32(b"%d %d" % (self.seed, len(self.log)))
 
 
+def forecast_of(scene: SceneState, follower: Follower, shared: dict[str, Any]) -> Forecast:
+    """Return the scene's forecast, which its norms and characters share until the next row."""
+    if "forecast" not in shared:
+        shared["forecast"] = follower.forecast(scene.thread, scene.facts)
+    forecast: Forecast = shared["forecast"]
+    return forecast
+
+
 class Percept(NamedTuple):
     """What the external sensors took in: a row, and what the plan had in its place."""
 
@@ -111,6 +121,19 @@ class Blackboard:
         """The models that keep the thread, in a story that plays by them."""
         assert self.recall.policy
         return self.recall.policy
+
+    @property
+    def forecast(self) -> Forecast:
+        return forecast_of(self.scene, self.policy.follower, self.shared)
+
+    @property
+    def ledger(self) -> Ledger:
+        """The scene's errands."""
+        if "ledger" not in self.shared:
+            customs = self.policy.customs
+            self.shared["ledger"] = Ledger(self.scene.thread, customs.routines, customs.terms)
+        ledger: Ledger = self.shared["ledger"]
+        return ledger
 
     @property
     def heard(self) -> Event | None:

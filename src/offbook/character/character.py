@@ -9,7 +9,7 @@ from offbook.character.decisions import Attempt, Decision, Proposal, Veto
 from offbook.character.goals import GOALS, Goal
 from offbook.character.ranked import voiced
 from offbook.character.sensors import LOOKAHEAD, SENSORS, Sensor
-from offbook.memory.retrieval import Need
+from offbook.collective.retrieval import Need
 
 Proposer = Callable[[Blackboard], Iterable[Proposal] | None]
 
@@ -24,6 +24,7 @@ class Character:
     proposers: tuple[Proposer, ...] = ()  # asked before the goals
     critics: tuple[Critic, ...] = CRITICS
     goals: tuple[Goal, ...] = GOALS
+    duties: tuple[Goal, ...] = ()  # pursued when nobody else would move
 
     def observe(self, board: Blackboard, percept: Percept) -> None:
         """Take in a row, and move along the plan if the row is what it had next."""
@@ -41,17 +42,20 @@ class Character:
         """Run the sensors, and return whether any called for a new plan."""
         return _raise_alarms(self.sensors, board)
 
-    def decide(self, board: Blackboard, need: Need) -> Decision:
+    def decide(self, board: Blackboard, need: Need, duty: Goal | None = None) -> Decision:
         """Adopt the best candidate that no critic vetoes, from the first goal that has one."""
         board.need = need
         attempts, chosen = [], None
-        for goal, where, candidates in self._pools(board):
+        pools = ((_name(duty), *pool) for pool in duty(board)) if duty else self._pools(board)
+        for goal, where, candidates in pools:
             chosen, vetoes = self._first_survivor(candidates, board)
             attempts.append(Attempt(goal, where, candidates, vetoes))
             if chosen:
                 break
         mind = board.mind
         decision = Decision(board.role, mind.alarms, attempts, chosen)
+        if duty and not chosen:
+            return decision
         mind.alarms = []
         mind.plan = chosen.plan if chosen else None
         mind.awaits = chosen.awaited if chosen else None
@@ -101,6 +105,7 @@ def _raise_alarms(sensors: Iterable[Sensor], board: Blackboard) -> bool:
         # The default method follows no recorded plan: all that it has under way is its errands.
         if board.recall.policy and not _OURS.issuperset(raised):
             board.scene.thread.drop_errands()
+            board.shared.pop("ledger", None)
     return bool(raised)
 
 

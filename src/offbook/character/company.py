@@ -9,8 +9,8 @@ from offbook.character.lore_menu import Questions
 from offbook.character.written import Discretion
 from offbook.hearing.acts import Acts
 from offbook.hearing.hearer import Hearer
+from offbook.learned.recall import Recall
 from offbook.lore.ask.informants import Informants
-from offbook.memory.recall import Recall
 from offbook.norms.typicality import NormScorer
 from offbook.world.base import World
 

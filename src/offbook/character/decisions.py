@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from offbook.character.blackboard import Alarm
+from offbook.collective.traces import Source
 from offbook.drama.manager import Selection
 from offbook.drama.prompter import Cue
 from offbook.events import Event
+from offbook.learned.voice import WITHHELD
 from offbook.lore.talk import Answer
-from offbook.memory.thread.moves import Move
-from offbook.memory.traces import Source
+from offbook.moves.move import Move
+from offbook.moves.thread import Mention
 from offbook.norms.lexicon import Action
 
 
@@ -30,6 +32,8 @@ class Proposal(Struct, frozen=True):
     confidence: float = 1  # the move's probability, if this role moves
     lack: str = ""  # why no recorded line or act could be found for the move
     is_last_resort: bool = False
+    takes_up: Mention | None = None  # an older request, which the move answers
+    gives_up: Mention | None = None
 
     @classmethod
     def say(cls, role: str, text: str, to: str | None = None) -> "Proposal":
@@ -81,6 +85,8 @@ class Attempt(Struct, frozen=True):
             yield f"    {mark:6} {candidate.score:4.2f}  {candidate}"
             if veto:
                 yield f"                 {veto.critic}: {veto.reason}"
+            elif candidate.lack:
+                yield f"                 {candidate.lack}"
 
 
 class Decision(Struct, frozen=True):
@@ -138,6 +144,18 @@ class Decision(Struct, frozen=True):
 
 class Why(tuple[Decision, ...]):
     """A turn's decisions, in order. Print it to read them."""
+
+    @property
+    def is_withheld(self) -> bool:
+        """Whether the first reply fell short of a recorded one that is withheld."""
+        for decision in self:
+            is_stopgap = not decision.chance or decision.goal == "deflect" or not decision.chosen
+            attempts = [*decision.attempts, *decision.outranked * is_stopgap]
+            if any(each.lack == WITHHELD for x in attempts for each in x.candidates[:1]):
+                return True
+            if decision.move:
+                break
+        return False
 
     def __str__(self) -> str:
         # Once somebody has moved, a line is enough for each bystander.

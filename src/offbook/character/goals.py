@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from offbook.character.blackboard import Blackboard
 from offbook.character.decisions import Proposal
 from offbook.character.voting import proposal_at, proposals_from
+from offbook.collective.retrieval import Shortlist
 from offbook.events import Kind
-from offbook.memory.retrieval import Shortlist
 
 Pools = Iterator[tuple[str, list[Proposal]]]  # where the candidates were found, and they
 Goal = Callable[[Blackboard], Pools]

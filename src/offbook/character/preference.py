@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from offbook.chance import swayed
 from offbook.character.blackboard import Blackboard
-from offbook.memory.chance import swayed
-from offbook.memory.thread.moves import Move
-from offbook.memory.thread.policy import Forecast
-from offbook.memory.thread.ranker import Candidate
+from offbook.learned.ranker import Candidate
+from offbook.moves.follower import Forecast
+from offbook.moves.move import Move
 
-_HABIT = 0.7  # below this, a repeat that is merely likeliest would go on for ever
 _TO_THE_POINT = 3  # for a line about what has just been asked for
-_TURN_FIRST = 0.2  # how far many middling lines count against one likely act
+_TURN_FIRST = 0.5  # how far many middling lines count against one likely act
 
 Preference = tuple[float, float, Move]  # a score, the probability of the move's kind, the move
 
@@ -30,11 +29,9 @@ def preferences(board: Blackboard, forecast: Forecast) -> list[Preference]:
         acts: {group: sum(moves.values()) for group, moves in groups.items()}
         for acts, groups in tree.items()
     }
-    # The first choice is the likeliest move. Chance goes by how often people speak at all, which
-    # is far more often than they say any one thing.
-    weight = 1 if turn_seed else _TURN_FIRST
+    # People speak far more often than they say any one thing.
     leads = {
-        acts: max(each.values()) ** (1 - weight) * turns[acts] ** weight
+        acts: max(each.values()) ** (1 - _TURN_FIRST) * turns[acts] ** _TURN_FIRST
         for acts, each in totals.items()
     }
     found = []
@@ -48,19 +45,16 @@ def preferences(board: Blackboard, forecast: Forecast) -> list[Preference]:
 
 
 def _chances(board: Blackboard, forecast: Forecast) -> Iterator[tuple[Candidate, float]]:
-    """Yield the moves that meet the need, favouring answers and discouraging repeats."""
+    """Yield the moves that meet the need, favouring answers."""
     thread, turn_seed = forecast.thread, board.whim
     asked = {
         each.thing
         for each in thread.open_requests()
         if each.last == thread.moves and each.role != board.role and board.heard
     }
-    last = thread.recent[-1].choice if thread.recent else None
     for candidate, chance in board.policy.rank(forecast, board.role, turn_seed).items():
         move = candidate.move
         if move.kind and move.thing in asked:
             chance *= _TO_THE_POINT
-        if turn_seed and chance < _HABIT and move == last:
-            chance /= 3
         if board.need.kind in (None, "act" if move.verb else "say"):
             yield candidate, chance

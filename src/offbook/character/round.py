@@ -23,7 +23,7 @@ class Round(Performer):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         self._state = stage.state
-        self._has_spoken = False
+        self._has_spoken = self._has_moved = False
 
     def answer(self, candidates: Sequence[Candidate]) -> Outcome:
         """Hold the contest for the answer to the player. Nobody answers while an act is pending."""
@@ -33,7 +33,7 @@ class Round(Performer):
         winners = [winner for winner, _ in outcome.winners]
         if all(each.key != REACT and each.source != "choose" for each in winners):
             self.director.pass_turn()
-        is_moving = any(each.key == UNWRITTEN for each in winners)
+        self._has_moved = is_moving = any(each.key == UNWRITTEN for each in winners)
         is_spoken = any(isinstance(each, Spoken | AskingBack) for each in winners)
         # Recorded play has lost, so it must not give its own answer after the winner's.
         self._has_spoken = not is_moving and (is_spoken or self.has_written)
@@ -54,14 +54,17 @@ class Round(Performer):
     def play_on(self, due: Sequence[str] = ()) -> None:
         """Play until all wait. One of `due` must move, unless the script has."""
         stage = self.stage
-        for _ in range(MAX_MOVES):
+        for left in range(MAX_MOVES - self._has_moved, 0, -1):
             self._play_script()
             if self.is_stopped:
                 break
             if self._is_players_turn():
                 stage.hold()
-                break
-            decision = self.unwritten(() if self.has_written else due)
+                decision = None if self.director.stack.pause else stage.chase(self.why)
+            else:
+                decision = None if due else stage.hurry(left, self.why)
+                decision = decision or self.unwritten(() if self.has_written else due)
+                decision = decision or stage.chase(self.why)
             if not decision:
                 break
             due = ()

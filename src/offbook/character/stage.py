@@ -3,22 +3,27 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 from typing import Any
 
 from msgspec.structs import replace
 
-from offbook.character.blackboard import PUZZLED, Blackboard, Mind, Percept, SceneState
+from offbook.character.blackboard import PUZZLED, Blackboard, Mind, Percept, SceneState, forecast_of
 from offbook.character.company import Company
 from offbook.character.decisions import Decision
+from offbook.character.errands import further_errand
+from offbook.character.goals import Goal
+from offbook.collective.retrieval import Need
 from offbook.drama.memory import StoryMemory
 from offbook.drama.promptbook import PromptBook
 from offbook.drama.script import DID, OFF_SCRIPT
 from offbook.events import WORLD, Event, Signal, with_effects
 from offbook.facts.evaluate import is_true
-from offbook.facts.store import STORY
+from offbook.facts.store import STORY, FactStore
+from offbook.learned.typed import FAMILIAR
 from offbook.lore.talk import Answer
-from offbook.memory.retrieval import Need
-from offbook.memory.thread.reading import Reading
+from offbook.moves.reading import Reading
+from offbook.moves.thread import Thread
 from offbook.norms.lexicon import Action, effects_of
 from offbook.world.base import ENDED, Refusal
 
@@ -85,10 +90,13 @@ class Stage:
         A typed line comes alone, with the `reading` that was made of it as it was heard.
         """
         state = self.state
-        self._shared.clear()
         for logged, changes in with_effects(rows):
-            event = logged and self._as_parts(logged)
-            self._follow(event, changes, is_scripted, reading)
+            if event := logged and self._as_parts(logged):
+                self._follow(event, changes, is_scripted, reading)
+            elif state.last:
+                state.thread.add_state(changes)
+            if event or changes:
+                self._shared.clear()
             for row in (logged, *changes) if logged else changes:
                 state.log.append(row)
                 state.facts.observe(row)
@@ -102,8 +110,6 @@ class Stage:
                 self.news += [logged] if DID in self.book.stimuli else []
             else:
                 state.history.add_utterance(event)
-            if not is_scripted:
-                self._watch(event)
             for board in self.boards.values():
                 self.character.observe(board, Percept(event, effects))
         if is_true(state.facts.get(STORY, ENDED)) and not is_scripted:
@@ -143,7 +149,7 @@ class Stage:
         if answer and lore:
             lore.commit(state.facts, state.talk, answer)
             state.conversation.tell(lore.sentence_of(answer).id, answer.speaker)
-        self.say(line, is_scripted=line.text != SPEECHLESS)
+        self.say(line, is_scripted=True)
         state.progress.floor = line.role or ""
 
     @contextmanager
@@ -199,6 +205,25 @@ class Stage:
                 return decision
         return None
 
+    def hurry(self, moves: int, why: list[Decision]) -> Decision | None:
+        """Return an errand's next step, if the moves that a turn has left would only just do."""
+        board = next(iter(self.boards.values()), None)
+        errands = board.ledger.open if board and self.character.duties else []
+        steps = sum(step.role != WORLD for each in errands for step in each.steps)
+        return self.chase(why, [further_errand]) if steps >= moves else None
+
+    def chase(self, why: list[Decision], duties: Sequence[Goal] = ()) -> Decision | None:
+        """Return a move for an errand that would be left undone."""
+        boards = [
+            self.boards[part] for part in map(self.part, self.present()) if part in self.boards
+        ]
+        if not self.character.duties or not boards or not boards[0].ledger.open:
+            return None
+        for duty, board in product(duties or self.character.duties, boards):
+            if (decision := self._decide(board, Need(), why, duty)).move:
+                return decision
+        return None
+
     def expired(self) -> list[str]:
         """Run the sensors as time passes, and return the characters that raised an alarm."""
         return [role for role, board in self.boards.items() if self.character.sense(board)]
@@ -218,12 +243,19 @@ class Stage:
         state, move, chosen = self.state, decision.move, decision.chosen
         if not move or not chosen:
             return
+        if chosen.takes_up:
+            state.thread.take_up(chosen.takes_up)
+        if chosen.gives_up:
+            chosen.gives_up.status = "refused"
         if state.reserved is not None:
             drawn = (row.session for row in (chosen.plan, chosen.source) if row)
             state.reserved.update(dict.fromkeys(drawn, decision.role))
         step = self.boards[decision.role].step if move.kind == "act" else None
         planned = None if step is None else self.recall.traces.action(step)
-        self.carry_out(replace(move, role=self.who(decision.role)), False, chosen.action or planned)
+        is_excuse = bool(chosen.gives_up)
+        self.carry_out(
+            replace(move, role=self.who(decision.role)), is_excuse, chosen.action or planned
+        )
 
     def carry_out(self, move: Event, is_scripted: bool, recorded: Action | None = None) -> None:
         state = self.state
@@ -254,35 +286,45 @@ class Stage:
         return event if (role, to) == (event.role, event.to) else replace(event, role=role, to=to)
 
     def _follow(
-        self,
-        event: Event | None,
-        changes: Sequence[Event],
-        is_scripted: bool,
-        reading: Reading | None,
+        self, event: Event, changes: Sequence[Event], is_scripted: bool, reading: Reading | None
     ) -> None:
-        """Keep the thread, if the story plays by one."""
-        state, thread, policy = self.state, self.state.thread, self.recall.policy
-        if not policy:
+        """Keep the thread and the score, if the story has learned from play."""
+        state, thread, follower = self.state, self.state.thread, self.recall.follower
+        if not follower:
             return
-        if event and event.kind == "say" and not reading:
-            acts = self.company.hearer.understander.evidence(event.text or "")
-            reading = policy.read(thread, state.facts, event.role or "", event.text or "", acts)
-        mentions = thread.mentions
-        if is_scripted:
-            thread.mentions = []
-        policy.follow(thread, event, changes, not state.last, reading)
-        if is_scripted:
-            thread.mentions = mentions
+        if event.kind == "say" and not reading:
+            read = self._as_written if is_scripted else follower.read
+            reading = read(thread, state.facts, event.role or "", event.text or "")
+        if not is_scripted:
+            self._watch(event, reading)
+        if reading and reading.is_aside:
+            thread.add_state(changes)
+        elif reading and is_scripted:
+            thread.follow(event, changes, reading._replace(things=[], corrects=False))
+        else:
+            thread.follow(event, changes, reading)
 
-    def _watch(self, event: Event | None) -> None:
+    def _as_written(self, thread: Thread, facts: FactStore, role: str, text: str) -> Reading:
+        """Read an author's line. A reply to a move stands for the line that the forecast had."""
+        follower = self.recall.follower
+        assert follower
+        bound = follower.bind(thread, facts, role, follower.reader.binder.names.hear(text))
+        reading = follower.reader.interpret(role, bound, thread.prompt)
+        if follower.reader.familiarity(role, bound, None)[0] >= FAMILIAR:
+            return reading
+        is_reply = bool(thread.recent) and thread.recent[-1].role == self.state.player != role
+        forecast = forecast_of(self.state, follower, self._shared) if is_reply else None
+        if not forecast or not (move := follower.likeliest_line(forecast, role)):
+            return reading._replace(is_aside=True)
+        return reading._replace(move=move, wording=[], topic=[])
+
+    def _watch(self, event: Event | None, reading: Reading | None = None) -> None:
         """Keep the scene's score. None is the end. Going off script is a fact and a signal."""
         state, norms = self.state, self.company.norms
         if not norms or state.player is None:
             return
-        if event:
-            norms.observe(state.watch, event)
-        else:
-            norms.end(state.watch)
+        odds = forecast_of(state, norms.follower, self._shared).odds
+        norms.observe(state.watch, event, reading, odds)
         is_off = norms.typicality(state.watch) < norms.threshold
         if is_off and not state.facts.get(STORY, OFF_SCRIPT):
             reasons = norms.verdict(state.watch).reasons
@@ -290,8 +332,10 @@ class Stage:
             self.news.append(None)
         state.facts.set(STORY, OFF_SCRIPT, "true" if is_off else "")
 
-    def _decide(self, board: Blackboard, need: Need, why: list[Decision]) -> Decision:
-        decision = self.character.decide(board, need)
+    def _decide(
+        self, board: Blackboard, need: Need, why: list[Decision], duty: Goal | None = None
+    ) -> Decision:
+        decision = self.character.decide(board, need, duty)
         if decision.attempts:
             why.append(decision)
         return decision

@@ -10,11 +10,11 @@ from collections import defaultdict
 
 import numpy as np
 
+from offbook.chance import swayed
 from offbook.character.blackboard import Blackboard
 from offbook.character.decisions import Proposal
-from offbook.memory.chance import swayed
-from offbook.memory.retrieval import Shortlist
-from offbook.memory.traces import Traces
+from offbook.collective.retrieval import Shortlist
+from offbook.collective.traces import Traces
 
 CANDIDATES = 8
 SHARPNESS = 3.0  # how fast a plan's vote falls with its score

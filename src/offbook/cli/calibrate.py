@@ -61,11 +61,9 @@ def calibrate(
         raise OffbookError("no-logs", cause, "Name the rated sessions' logs after the ratings.")
     opened = open_story(story)
     norms, columns = norms_of(opened), mapped(column, opened.settings.columns)
-    sessions = [session for session in read_sessions(logs, columns) if session.id in rated]
+    sessions = read_sessions(logs, columns)
     with errors.status("Calibrating"):
         result = tuning.calibrate(norms, sessions, rated, neutral)
-    if logs == own_logs(story):
-        errors.print("The story learned from these sessions, so new ones will score lower.")
     if as_json:
         emit(result)
     else:
@@ -99,4 +97,5 @@ def _show(result: "Calibration") -> None:
             f"Raters' weighted kappa is {agreed.kappa:.2f}, on {agreed.sessions} sessions."
         )
     console.print("These figures are about typicality only if that is what the raters judged.")
-    console.print(f"\nTo use the result, put this in offbook.toml:\n\n{result.toml()}")
+    console.print("", *result.doubts, result.effect, sep="\n")
+    console.print(f"To use them, put this in offbook.toml:\n\n{result.toml()}")

@@ -1,7 +1,9 @@
 """`learn` and `build`."""
 
 from pathlib import Path
+from typing import Annotated
 
+import typer
 from msgspec import to_builtins
 
 import offbook
@@ -29,6 +31,9 @@ def learn(
     method: MethodOption = None,
     column: ColumnOption = None,
     scheduler: SchedulerOption = None,
+    encoder: Annotated[
+        bool | None, typer.Option(help="Match typed lines by meaning. It adds 23 MB.")
+    ] = None,
     json: JsonOption = False,
 ) -> None:
     """Make a playable story from logs alone."""
@@ -40,6 +45,7 @@ def learn(
             method=method or "thread",
             columns=mapped(column),
             scheduler=scheduler,
+            encoder=encoder,
             progress=show,
         )
     _write(story, output, json)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
+from offbook.censor.censor import Decision
 from offbook.cli.columns import ColumnOption, mapped
 from offbook.cli.common import (
     JsonOption,
@@ -20,7 +21,6 @@ from offbook.cli.common import (
     working,
 )
 from offbook.errors import OffbookError, unknown
-from offbook.memory.censor import Decision
 
 if TYPE_CHECKING:
     from offbook.authoring.listing import Learned
@@ -180,6 +180,8 @@ def _show(line: "Learned") -> None:
         printable(f"{line.id} {line.uses:>6} {line.status:10} {line.role}: {text}"),
         style=_COLOURS.get(line.status, "yellow") or None,
     )
+    for cue in line.cues:
+        console.print(printable(f"{'':31}answers: {' '.join(cue.split())}"), style="dim")
     for twin in line.twins[:_MOST_TWINS]:
         console.print(printable(f"{'':31}also: {' '.join(twin.split())}"), style="dim")
     if line.twins[_MOST_TWINS:]:

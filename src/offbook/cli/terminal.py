@@ -1,6 +1,7 @@
 """The terminal game."""
 
 import io
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -46,6 +47,7 @@ class Terminal:
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
         self.menu: list[str] = []  # as last shown
+        self.has_told_of_review = False
         self.commands: dict[str, Callable[[str], None]] = {
             "help": self.help,
             "look": self.look,
@@ -103,6 +105,10 @@ class Terminal:
             return
         turn = self.sitting.play(line, [*self.commands, "quit"])
         self.show(turn)
+        if turn.why.is_withheld and self.sitting.source.is_dir() and not self.has_told_of_review:
+            self.has_told_of_review = True
+            way = shlex.join(["offbook", "review", str(self.sitting.source), "--withheld", "-i"])
+            _print(f"Recorded answers are withheld as private. To approve some: {way}", "dim")
         if (not line or head == "/wait") and not turn.events and not turn.ended:
             _print("Time passes.", "dim")
 

@@ -33,6 +33,12 @@ class ActOdds(NamedTuple):
     verdict: Verdict | None = None  # of a taught act
 
 
+class Precedent(NamedTuple):
+    text: str
+    likeness: float  # the cosine of their meanings
+    chance: float  # that the line is of its kind
+
+
 @cache
 def standard_examples() -> tuple[tuple[str, str], ...]:
     """Return the text and the act of each example of a standard act."""
@@ -126,17 +132,18 @@ class Acts:
             for (act, _, verdict), own, row in zip(found, odds, rows, strict=True)
         ]
 
-    def precedent(self, part: Part, role: str) -> tuple[str, float]:
-        """Return a role's recorded line that is nearest a part, and the chance that it fits."""
+    def precedent(self, part: Part, role: str) -> Precedent | None:
+        """Return a role's recorded line that is nearest a part."""
         if self._vectors is None or not part.meaning:
-            return "", 0
+            return None
         rows, vectors, kinds = self._recorded_of(role)
         if not rows:
-            return "", 0
-        text, kind = self._examples[rows[int((vectors @ part.meaning.vector).argmax())]]
+            return None
+        likeness = vectors @ part.meaning.vector
+        text, kind = self._examples[rows[int(likeness.argmax())]]
         row = of_part(part) | kinds[kind].evidence(part)
         odds = scale("acts", True).weigh([row], part)[0, 0]
-        return text, float(1 / (1 + np.exp(-odds)))
+        return Precedent(text, float(likeness.max()), float(1 / (1 + np.exp(-odds))))
 
     def _gather(self, role: str) -> tuple[list[int], Floats, dict[str, Examples]]:
         assert self._vectors is not None

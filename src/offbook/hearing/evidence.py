@@ -47,7 +47,11 @@ class Scale:
     def weigh(self, rows: Sequence[Evidence], part: Part) -> Floats:
         """Return a row of outputs for each candidate."""
         meaning = part.meaning.vector if part.meaning else np.zeros(0, np.float32)
-        odds: Floats = forward(self._layers, table(rows, self._columns), meaning)
+        return self.weigh_each(rows, meaning)
+
+    def weigh_each(self, rows: Sequence[Evidence], meanings: Floats) -> Floats:
+        """The same, given one meaning for all, or one for each."""
+        odds: Floats = forward(self._layers, table(rows, self._columns), meanings)
         return odds
 
 

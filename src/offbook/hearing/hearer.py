@@ -49,8 +49,12 @@ class Hearer:
         encoder: Encoder | None,
         cast: Mapping[str, str],
         learned_names: Mapping[str, str],
+        cues: Iterable[str] = (),
     ) -> None:
-        """`cast` gives each character's name, and `learned_names` each phrase's thing."""
+        """`cast` gives each character's name, and `learned_names` each phrase's thing.
+
+        Spelling is mended toward the words of those, and of `cues`.
+        """
         self.understander = understander
         self.listener = listener
         self.encoder = encoder
@@ -60,7 +64,7 @@ class Hearer:
             names.setdefault(member.name.casefold(), []).extend(member.aliases)
         self._cast = cast_phrases(names)
         self._things: Phrases[Atom] = Phrases([*learned_names.items(), *understander.things()])
-        phrases: Iterable[str] = (*cast.values(), *learned_names)
+        phrases: Iterable[str] = (*cast.values(), *learned_names, *cues)
         known = [word for phrase in phrases for word in plain_words(phrase)]
         known += listener.taught.templates.vocabulary if listener else ()
         self.speller = understander.speller.preferring(known)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from offbook.rules.book import STANDARD_FILE
 from offbook.rules.understanding import Act, Understanding
 from offbook.syntax.asides import Aside
 from offbook.syntax.clauses import Mood
@@ -83,12 +82,6 @@ class Utterance:
     parts: list[Part]
     mentions: list[Mention]  # one for each thing
     understanding: Understanding  # what the rules make of it
-
-    @cached_property
-    def own_acts(self) -> frozenset[Act]:
-        """The acts that the story's own rules gave, and not the standard library."""
-        firings = (each for each in self.understanding.firings if each.rule.file != STANDARD_FILE)
-        return frozenset(Act(*fact) for firing in firings for fact in firing.asserted)
 
     @property
     def text(self) -> str:

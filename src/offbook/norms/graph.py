@@ -101,12 +101,14 @@ def overlay(judge: NormScorer, view: View, name: str, events: Sequence[Event]) -
     at_end = {"ending", "missing", "scenario"}
     odd = {mark.index for mark in marks if mark.check not in at_end}
     path: list[tuple[Node, bool]] = [("start", False)]
-    for index, event in enumerate(event for event in events if event.kind != "state"):
-        number = judge.reader.read(event).step
+    for index, (event, reading, _) in enumerate(judge.follower.replay(events)):
+        if not event:
+            break
+        number = judge.steps.take(event, reading).step
         if number != UNKNOWN:
             step = _drawn(judge.norms, number, view)
         elif event.kind == "act":
-            step = Step(*clustered(event.command, {} if view.exact else judge.reader.cluster_of))
+            step = Step(*clustered(event.command, {} if view.exact else judge.steps.cluster_of))
         else:
             step = Step(event.role or "", line="…")
         if _is_shown(step, view):

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from offbook.arrays import Floats, Ints
 from offbook.events import Command
+from offbook.moves.model import MoveModel
 from offbook.norms.lexicon import ActionLexicon
 from offbook.norms.ngrams import Katz
 from offbook.norms.settings import NormSettings
@@ -14,13 +15,13 @@ Check = Literal["rare", "missing", "scenario", "count", "loop", "talk", "early",
 
 
 class Step(NamedTuple):
-    """A node of the network: an act, or a kind of line, known by a typical example."""
+    """A node of the network: an act, or a kind of line."""
 
     role: str
     verb: str = ""
     object: str = ""
     target: str = ""
-    line: str = ""
+    line: str = ""  # the name of its kind
 
     @property
     def name(self) -> str:
@@ -45,21 +46,12 @@ class Cluster(Struct, frozen=True):
     affordances: list[str]
 
 
-class Kinds(Struct, frozen=True):
-    """One role's kinds of line, which are consecutive steps."""
-
-    first: int
-    centroids: Floats  # terms by kinds, each term's row already weighted by its rarity
-
-
 class Repertoire(Struct, frozen=True):
-    """The steps that players take, and all that is needed to read an event as one."""
+    """The steps that players take."""
 
     steps: list[Step]
     general: list[int]  # for each step, the step with its objects' clusters in their place
     clusters: list[Cluster]
-    terms: list[str]  # common words and pairs of words
-    kinds: dict[str, Kinds]
 
 
 class Rule(Struct, frozen=True, array_like=True):
@@ -80,18 +72,21 @@ class Structure(Struct, frozen=True):
     milestones: list[Rule]  # what nearly every session reaches
     brings: list[list[Rule]]  # the further milestones of a scenario that holds the step
     needs: list[list[Rule]]  # what comes before the step: the partial order
-    rarity: list[float]  # of each term, from 0 to 1
+    rarity: dict[str, float]  # of each common word and pair of words, from 0 to 1
     usual_rarity: float  # few lines are rarer than this
     usual_strangeness: float  # the mean over lines
 
 
-class Forecaster(Struct, frozen=True):
-    """A network of one hidden layer, from a scene's cues to its next step or, last, its end."""
+class Finding(Struct, frozen=True, omit_defaults=True):
+    """What one check makes of one event. Steps go by their lasting names."""
 
-    cues: Floats
-    outcomes: Floats
-    bias: Floats
-    base_rates: Floats
+    check: Check
+    size: float
+    index: int  # of the event, among the say and act rows
+    step: str = ""
+    others: tuple[str, ...] = ()  # the steps that were expected
+    times: int = 0
+    norm: float = 0.0  # the share of sessions, or the count, that the event is set against
 
 
 class Scale(Struct, frozen=True):
@@ -113,7 +108,15 @@ class Traces(Struct, frozen=True):
 
     steps: Ints
     lengths: Ints
-    typicality: Floats
+    typicality: Floats  # each by models that were not fitted to it
+
+
+class Trial(Struct, frozen=True, array_like=True):
+    """How a sampled session fared under models that were not fitted to it."""
+
+    typicality: float
+    likelihood: float
+    findings: list[Finding]  # the weightiest, if it is near to being off script
 
 
 class Growth(Struct, frozen=True):
@@ -130,9 +133,9 @@ class Norms(Struct, frozen=True):
 
     settings: NormSettings
     trusted: bool  # learned with the privacy rule lifted
+    moves: MoveModel
     repertoire: Repertoire
     structure: Structure
-    forecaster: Forecaster
     scales: dict[Check, Scale]
     oddness: list[float]  # evenly spaced quantiles, over sessions that were not fitted
     baseline: Baseline
@@ -140,3 +143,4 @@ class Norms(Struct, frozen=True):
     traces: Traces
     actions: ActionLexicon  # the commonest clustered actions
     growth: Growth
+    trials: dict[str, Trial] = {}  # by `digest_of` each sampled session

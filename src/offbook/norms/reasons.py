@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from offbook.norms.model import Step
-from offbook.norms.watch import Finding
+from offbook.norms.model import Finding, Step
 
 Label = Callable[[Step], str]
 

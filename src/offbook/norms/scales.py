@@ -4,9 +4,11 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from math import exp, log
 
-from offbook.norms.model import Check, Scale
-from offbook.norms.watch import Finding
+from offbook.norms.model import Check, Finding, Scale
+from offbook.norms.watch import Watch
 
+NOTABLE = 1.5  # a surprise that is worth a reason
+JARRING = 3.0  # the strain of a step that is a tenth as likely in its place as anywhere
 TAIL = 4.0  # this far past the oddest recorded session, typicality is half of that one's
 
 
@@ -21,6 +23,16 @@ def oddness(worst: Mapping[Check, Finding], scales: Mapping[Check, Scale]) -> fl
     surprises = [0.0, *[surprise(finding, scales) for finding in worst.values()]]
     top = max(surprises)
     return top + log(sum([exp(each - top) for each in surprises]))
+
+
+def weightiest(watch: Watch, scales: Mapping[Check, Scale]) -> list[Finding]:
+    """Return the findings that would be the reasons for calling a scene off script."""
+    found = dict.fromkeys([*watch.worst.values(), *watch.rarities.values()])
+    ranked = sorted(found, key=lambda each: surprise(each, scales), reverse=True)
+    shown = [each for each in ranked if surprise(each, scales) >= NOTABLE] or ranked[:1]
+    # Most faults put some step out of place as well, which says less than they do.
+    shown.sort(key=lambda each: each.check == "step")
+    return shown[:1] + [each for each in shown[1:] if each.check != "step" or each.norm > JARRING]
 
 
 def typicality(odd: float, quantiles: Sequence[float]) -> float:

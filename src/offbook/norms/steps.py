@@ -1,34 +1,33 @@
-"""Reading an event as a step of the network."""
+"""Events and forecasts, in terms of the network's steps."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from hashlib import blake2b
 from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
-from offbook.arrays import Floats
+from offbook.arrays import Floats, ints
 from offbook.events import Command, Event
+from offbook.moves.model import Language
+from offbook.moves.move import Move
+from offbook.moves.reading import Reading, kind_of, terms_of
 from offbook.norms.model import Cluster, Repertoire, Step
-from offbook.words.tokens import tokenize
+from offbook.words.tokens import plain_words
 
 UNKNOWN = -1  # the step of an act that nobody took, or of a line that is like no other
-MAX_WORDS = 40  # of a line are read, which bounds the cost of an event
-SHARPNESS = 24.0  # how much more a line belongs to its nearest kind than to the next
+MAX_WORDS = 40  # of a line count toward its rarity
 
 
-class Reading(NamedTuple):
+class Taken(NamedTuple):
     """What the norms make of one event."""
 
     step: int
     name: str  # the step's lasting name
-    role: str
     digest: int  # equal for equal events
-    is_line: bool = False
-    terms: Sequence[int] = ()
-    new_terms: int = 0  # words and pairs that are not in the repertoire
-    blend: Floats | None = None  # how far a line belongs to each of its role's kinds
+    terms: Sequence[str] | None = None  # of a line: its words and pairs, less any slots
 
 
 def cluster_names(clusters: Iterable[Cluster]) -> dict[str, str]:
@@ -40,65 +39,67 @@ def clustered(command: Command, cluster_of: Mapping[str, str]) -> Command:
     return Command(role, verb, cluster_of.get(thing, thing), cluster_of.get(target, target))
 
 
-def terms_of(words: Sequence[str]) -> list[str]:
-    """Return a line's words and neighbouring pairs, each once."""
-    words = words[:MAX_WORDS]
-    return list(dict.fromkeys([*words, *map(" ".join, pairwise(words))]))
+def digest_of(events: Iterable[Event]) -> str:
+    """Return what tells a session by its say and act rows, under any name."""
+    rows = (f"{each.command}\t{each.text or ''}" for each in events if each.kind != "state")
+    return blake2b("\n".join(rows).encode(errors="replace"), digest_size=8).hexdigest()
 
 
-class Reader:
-    """Reads events and lasting names as steps. Its caches change no result."""
+class Steps:
+    """Its caches change no result."""
 
-    def __init__(self, repertoire: Repertoire) -> None:
+    def __init__(
+        self, repertoire: Repertoire, language: Language, outcomes: Sequence[Move]
+    ) -> None:
         self.repertoire = repertoire
         self.cluster_of = cluster_names(repertoire.clusters)
         self.names = [step.name for step in repertoire.steps]
-        self.term_ids = {term: number for number, term in enumerate(repertoire.terms)}
+        roles = np.array([*(step.role for step in repertoire.steps), ""])
+        self.of_role = {role: (roles == role).astype(np.float64) for role in roles.tolist()}
+        self._kinds = language.kinds
         self._ids = {name: number for number, name in enumerate(self.names)}
-        self._centroids = {
-            role: np.ascontiguousarray(kinds.centroids, np.float32)
-            for role, kinds in repertoire.kinds.items()
-        }
-        self.act = lru_cache(4096)(self._act)
-        self._line = lru_cache(1024)(lambda role, text: self.line(role, terms_of(tokenize(text))))
+        self._act = lru_cache(4096)(self._read_act)
         self._renamed = lru_cache(1024)(self._reread)
+        # After the steps comes the end, and then whatever is no step.
+        end = len(self.names)
+        self._of_outcome = ints(
+            self.of_move(each) % (end + 2) if each.role else end for each in outcomes
+        )
 
-    def read(self, event: Event) -> Reading:
-        """Return the reading of a say or act row."""
-        if event.kind == "act":
-            return self.act(event.command)
-        return self._line(event.role or "", event.text or "")
+    def of_move(self, move: Move) -> int:
+        if move.verb:
+            return self._act(Command(move.role, move.verb, move.thing, move.target)).step
+        return self._ids.get(Step(move.role, line=move.kind).name, UNKNOWN)
 
-    def step_named(self, name: str) -> int:
+    def take(self, event: Event, reading: Reading | None) -> Taken:
+        """Return the step of an act, or of a line with its reading."""
+        if not reading:
+            return self._act(event.command)
+        role, step = reading.move.role, UNKNOWN if reading.is_aside else self.of_move(reading.move)
+        words = reading.wording[:MAX_WORDS]
+        terms = [each for each in (*words, *map(" ".join, pairwise(words))) if "{" not in each]
+        name = Step(role).name if step == UNKNOWN else self.names[step]
+        return Taken(step, name, _digest([role, *plain_words(event.text or "")]), terms)
+
+    def named(self, name: str) -> int:
         """Return the step that a name stands for, even one from norms learned earlier."""
         step = self._ids.get(name)
         return self._renamed(name) if step is None else step
 
-    def line(self, role: str, terms: list[str]) -> Reading:
-        known = [number for number in map(self.term_ids.get, terms) if number is not None]
-        digest = _digest([role, *terms])
-        step, name, blend = UNKNOWN, Step(role).name, None
-        if known and role in self._centroids:
-            nearness = self._centroids[role].take(known, 0).sum(0)
-            nearest = int(nearness.argmax())
-            if (best := nearness[nearest]) > 0:
-                step = self.repertoire.kinds[role].first + nearest
-                name = self.names[step]
-                blend = np.exp((nearness - best) * (SHARPNESS / len(terms) ** 0.5))
-                blend /= blend.sum()
-        return Reading(step, name, role, digest, True, known, len(terms) - len(known), blend)
+    def odds(self, of_outcomes: Floats) -> Floats:
+        """Return the probability of each step and, last, of the end."""
+        summed = np.bincount(self._of_outcome, of_outcomes, len(self.names) + 2)
+        return summed[:-1].astype(np.float64, copy=False)
 
-    def _act(self, command: Command) -> Reading:
+    def _read_act(self, command: Command) -> Taken:
         name = Step(*command).name
         general = Step(*clustered(command, self.cluster_of)).name
-        step = self._ids.get(name, self._ids.get(general, UNKNOWN))
-        return Reading(step, name, command.role, _digest(command))
+        return Taken(self._ids.get(name, self._ids.get(general, UNKNOWN)), name, _digest(command))
 
     def _reread(self, name: str) -> int:
-        step = Step.named(name)
-        return (
-            self.act(Command(*step[:4])) if step.verb else self._line(step.role, step.line)
-        ).step
+        role, verb, thing, target, line = Step.named(name)
+        kind = "" if verb else kind_of(self._kinds.get(role), terms_of(line.lower().split()))
+        return self.of_move(Move(role, verb, kind, thing, target))
 
 
 def _digest(parts: Iterable[str]) -> int:

@@ -1,23 +1,22 @@
 """Judging a scene as it goes, or a whole session: how typical it is, and why not."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from msgspec import Struct
 
+from offbook.arrays import Floats
 from offbook.events import Event
+from offbook.moves.follower import Follower
+from offbook.moves.reading import Reading
 from offbook.norms.baseline import Likelihood, Tallies, mixed
 from offbook.norms.checks import Checks
-from offbook.norms.forecast import taken
-from offbook.norms.model import Check, Norms, Step
+from offbook.norms.model import Check, Finding, Norms
 from offbook.norms.reasons import Label, explain
-from offbook.norms.scales import oddness, surprise, typicality
+from offbook.norms.scales import NOTABLE, oddness, surprise, typicality, weightiest
 from offbook.norms.settings import Method
-from offbook.norms.steps import Reader
-from offbook.norms.watch import Finding, Watch
-
-NOTABLE = 1.5  # a surprise that is worth a reason
-JARRING = 3.0  # the strain of a step that is a tenth as likely in its place as anywhere
+from offbook.norms.steps import Steps, digest_of
+from offbook.norms.watch import Watch
 
 
 class Reason(Struct, frozen=True):
@@ -39,26 +38,26 @@ class NormScorer:
         self.norms = norms
         self.method = method or norms.settings.method
         self.threshold = norms.thresholds[self.method]
-        self.reader = Reader(norms.repertoire)
-        self._checks = Checks(self.reader, norms.structure, norms.forecaster)
+        self.follower = Follower(moves := norms.moves)
+        self.steps = Steps(norms.repertoire, moves.language, moves.outcomes)
+        self._checks = Checks(self.steps, norms.structure, moves.base_rates)
         self._label = label
 
-    def observe(self, watch: Watch, event: Event) -> list[Finding]:
-        """Add an event to a scene at constant cost, and return what was found in it.
+    def observe(
+        self, watch: Watch, event: Event | None, reading: Reading | None, odds: Floats
+    ) -> list[Finding]:
+        """Add a say or act row to a scene at constant cost, and return what was found in it.
 
-        State rows change nothing, and nor does anything after the end.
+        None is the end. Until then, a scene is not blamed for what it has yet to do.
         """
-        if event.kind == "state" or watch.ended:
-            return []
-        self._tally(watch, [event])
-        return self._checks.observe(watch, self.reader.read(event))
-
-    def end(self, watch: Watch) -> list[Finding]:
-        """Mark a scene as over. Until then, it is not blamed for what it has yet to do."""
         if watch.ended:
             return []
-        self._tally(watch, [], ended=True)
-        return self._checks.end(watch)
+        if self.method == "ngrams":
+            watch.tallies, events = watch.tallies or Tallies(), [event] if event else []
+            self.likelihood.extend(watch.tallies, events, self.norms.settings, ended=not event)
+        if not event:
+            return self._checks.end(watch, odds)
+        return self._checks.observe(watch, self.steps.take(event, reading), odds)
 
     def typicality(self, watch: Watch) -> float:
         """Return how typical a scene has been so far. Below `threshold`, it is off script."""
@@ -68,24 +67,25 @@ class NormScorer:
 
     def verdict(self, watch: Watch) -> Verdict:
         """Return the same, with the reasons if it is off script."""
-        if (score := self.typicality(watch)) >= self.threshold:
-            return Verdict(score, False)
-        rarities = watch.rarities.values()
-        ranked = sorted(
-            dict.fromkeys([*watch.worst.values(), *rarities]), key=self._surprise, reverse=True
-        )
-        shown = [each for each in ranked if self._surprise(each) >= NOTABLE] or ranked[:1]
-        # Most faults put some step out of place as well, which says less than they do.
-        shown.sort(key=lambda each: each.check == "step")
-        shown[1:] = [each for each in shown[1:] if each.check != "step" or each.norm > JARRING]
-        return Verdict(score, True, tuple(map(self._reason, shown)))
+        score = self.typicality(watch)
+        is_off = score < self.threshold
+        return self._verdict(score, weightiest(watch, self.norms.scales) if is_off else [])
 
     def review(self, events: Iterable[Event]) -> tuple[Verdict, list[Reason]]:
-        """Return the verdict on a whole session, and a reason for each of its odd steps."""
-        watch = Watch()
-        findings = [finding for event in events for finding in self.observe(watch, event)]
-        findings += self.end(watch)
+        """Return the verdict on a whole session, and a reason for each of its odd steps.
+
+        One that the norms were learned from has the verdict of models that never saw it.
+        """
+        events, watch = list(events), Watch()
+        moments = self.follower.replay(events)
+        findings = [finding for moment in moments for finding in self.observe(watch, *moment)]
         verdict = self.verdict(watch)
+        if trial := self.norms.trials.get(digest_of(events)):
+            score = trial.likelihood if self.method == "ngrams" else trial.typicality
+            verdict = self._verdict(score, trial.findings or weightiest(watch, self.norms.scales))
+            held = {(each.check, each.index) for each in trial.findings}
+            findings = [each for each in findings if (each.check, each.index) not in held]
+            findings = sorted([*findings, *trial.findings], key=lambda each: each.index)
         blamed = {(reason.check, reason.index) for reason in verdict.reasons}
         talk = {index for check, index in blamed if check == "talk"}
         odd = []
@@ -103,27 +103,14 @@ class NormScorer:
         """Return the verdict on a whole session."""
         return self.review(events)[0]
 
-    def next_steps(self, watch: Watch) -> dict[Step | None, float]:
-        """Return the probability of each step coming next. None is the end of the scene."""
-        odds = self._checks.forecast(watch, taken(watch, self.reader))
-        return dict(zip([*self.norms.repertoire.steps, None], odds.tolist(), strict=True))
-
-    def whose_turn(self, watch: Watch) -> dict[str | None, float]:
-        """Return the probability of each role going next. None is the end of the scene."""
-        roles: dict[str | None, float] = {}
-        for step, odds in self.next_steps(watch).items():
-            role = step.role if step else None
-            roles[role] = roles.get(role, 0) + odds
-        return roles
-
     @cached_property
     def likelihood(self) -> Likelihood:
-        return Likelihood(self.norms.baseline, self.reader.cluster_of)
+        return Likelihood(self.norms.baseline, self.steps.cluster_of)
 
-    def _tally(self, watch: Watch, events: list[Event], *, ended: bool = False) -> None:
-        if self.method == "ngrams":
-            watch.tallies = watch.tallies or Tallies()
-            self.likelihood.extend(watch.tallies, events, self.norms.settings, ended=ended)
+    def _verdict(self, score: float, findings: Sequence[Finding]) -> Verdict:
+        if score >= self.threshold:
+            return Verdict(score, False)
+        return Verdict(score, True, tuple(map(self._reason, findings)))
 
     def _surprise(self, finding: Finding) -> float:
         return surprise(finding, self.norms.scales)

@@ -3,19 +3,7 @@
 from msgspec import Struct
 
 from offbook.norms.baseline import Tallies
-from offbook.norms.model import Check
-
-
-class Finding(Struct, frozen=True, omit_defaults=True):
-    """What one check makes of one event. Steps go by their lasting names."""
-
-    check: Check
-    size: float
-    index: int  # of the event, among the say and act rows
-    step: str = ""
-    others: tuple[str, ...] = ()  # the steps that were expected
-    times: int = 0
-    norm: float = 0.0  # the share of sessions, or the count, that the event is set against
+from offbook.norms.model import Check, Finding
 
 
 class Watch(Struct, omit_defaults=True):
@@ -24,9 +12,6 @@ class Watch(Struct, omit_defaults=True):
     events: int = 0
     ended: bool = False
     counts: dict[str, int] = {}  # by step
-    recent: list[str] = []  # the last few steps
-    terms: list[str] = []  # of the last line
-    earlier_terms: list[str] = []  # of the line before it
     digests: list[int] = []  # of the last few events
     loops: dict[int, tuple[int, float]] = {}  # by length: events that kept to it, and their cost
     strain: float = 0.0  # how badly the steps have fitted their places, in all

@@ -47,6 +47,7 @@ def freeze(with_encoder: bool) -> None:
     # needs have been loaded by now, with `Story`.
     homes = {f"offbook.{home}" for home in HOMES}
     unused += (homes | {home.rpartition(".")[0] for home in homes}) - sys.modules.keys()
+    unused.append("offbook.story.formats.refit")  # its story is in the present format
     if find_spec("_sha2") or find_spec("_sha256"):  # some builds of Python have only OpenSSL's
         unused.append("_hashlib")
     found = Analysis(

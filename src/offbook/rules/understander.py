@@ -1,7 +1,7 @@
 """Typed text to discourse acts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from offbook.errors import OffbookError
 from offbook.facts.language import ALWAYS, Assert
@@ -65,7 +65,6 @@ class Understander:
         self._has_priorities = any(book.acts.values())
         self._direct = [self._direct_facts(rule) for rule in book.rules]
         self._chained = as_set(n for n, facts in enumerate(self._direct) if facts is None)
-        self.evidence = lru_cache(4096)(self._evidence)  # characters say the same lines often
         self._always = self._index.always
         for name in (SENTENCE, NUM_WORDS, ANAPHORA, POLARITY, ASIDE, MOOD):
             self._always |= self._index.triggers(fact_symbol(name))
@@ -122,13 +121,6 @@ class Understander:
         if state is not None:
             self._move_on(state, chunks, firings)
         return Understanding(text, acts, chunks, firings)
-
-    def _evidence(self, text: str) -> tuple[str, ...]:
-        """Return the names of a recorded line's written acts. A refused line has none."""
-        try:
-            return self.understand(text).cues if self.book.rules else ()
-        except OffbookError:
-            return ()
 
     def switch(self, state: State, beat: str | None) -> None:
         """Make a beat's rules active beside the global ones, or with None, only the global ones."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from offbook.errors import unknown
 from offbook.facts.store import Arguments
-from offbook.rules.book import show
+from offbook.rules.book import STANDARD_FILE, show
 from offbook.rules.line import Chunk, lay_out
 from offbook.rules.memory import Firing
 from offbook.rules.why import Likeness, Why, explain
@@ -45,9 +45,10 @@ class Understanding(Struct, frozen=True, gc=False):
         return explain(lay_out(self.chunks, {}), self.firings, acts, taught)
 
     @property
-    def cues(self) -> tuple[str, ...]:
-        """The names of its acts, as learned play counts them among a line's words."""
-        return tuple(dict.fromkeys(f"{{{each.act}}}" for each in self.acts))
+    def own_acts(self) -> frozenset[Act]:
+        """The acts that the story's own rules gave, and not the standard library."""
+        firings = (each for each in self.firings if each.rule.file != STANDARD_FILE)
+        return frozenset(Act(*fact) for firing in firings for fact in firing.asserted)
 
     def row(self) -> dict[str, Any]:
         """Return the text and the acts, as `understand --json` gives them."""

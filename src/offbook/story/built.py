@@ -4,13 +4,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from offbook.arrays import Ints
+from offbook.collective.memory import CollectiveMemory
 from offbook.drama.cast import Cast, Part
 from offbook.drama.script import Script
 from offbook.events import WORLD
 from offbook.hearing.taught.model import Taught
+from offbook.learned.model import Repertory
 from offbook.lore.ask.model import LoreIndex
 from offbook.lore.model import Lore
-from offbook.memory.collective import CollectiveMemory
 from offbook.norms.model import Norms
 from offbook.rules.book import RuleBook
 from offbook.story.locales.model import Locale
@@ -61,6 +62,8 @@ class BuiltStory(Struct, frozen=True):
     # each with its act, and their vectors.
     act_examples: tuple[tuple[str, str], ...] = ()
     act_vectors: Ints | None = None
+    cue_vectors: Ints | None = None  # of its exchanges
+    repertory: Repertory | None = None  # of learned characters, unless they follow the paper
     taught_by_words: Taught | None = None  # to fall back on, if it does not hold its encoder
 
     @property
@@ -76,6 +79,13 @@ class BuiltStory(Struct, frozen=True):
         shared = {member.role for member in cast.values()} - {*cast}
         roles = [*self.parts, *cast, *(self.lore.cast if self.lore else ())]
         return [role for role in dict.fromkeys(roles) if role != WORLD and role not in shared]
+
+    @property
+    def wares(self) -> set[str]:
+        """The things that are made or fetched on request, unlike the scene's fixtures."""
+        if not self.repertory or not self.norms:
+            return set()
+        return self.repertory.wares(self.norms.moves)
 
     @property
     def effects(self) -> object:
@@ -95,7 +105,9 @@ class BuiltStory(Struct, frozen=True):
         """Return the story as it plays with no encoder."""
         index = self.lore_index and replace(self.lore_index, vectors=None)
         taught = self.taught_by_words or self.taught
-        return replace(self, lore_index=index, taught=taught, encoder=None, act_vectors=None)
+        return replace(
+            self, lore_index=index, taught=taught, encoder=None, act_vectors=None, cue_vectors=None
+        )
 
     def cast(self, player: str) -> Cast:
         members = {role: self.settings.cast.get(role, Member()) for role in (*self.roles, player)}

@@ -1,13 +1,15 @@
 """The vectors of a story, which building makes, and which an older story gains as it opens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from msgspec.structs import replace
 
+from offbook.arrays import Ints
 from offbook.hearing.acts import recorded_act, standard_examples
+from offbook.learned.exchanges import texts_of
 from offbook.lore.ask.vectors import Packed, encode_lore
-from offbook.memory.thread.slots import THING, fill, slots_of
+from offbook.moves.slots import THING, fill, slots_of
 from offbook.story.built import BuiltStory
 from offbook.words.chat import in_full
 from offbook.words.tokens import tokenize
@@ -18,20 +20,35 @@ _RECORDED = 2000  # lines, which bounds the time that building takes
 def encoded(story: BuiltStory, packed: Packed) -> BuiltStory:
     """Return a story with the vectors of its lore, and of its acts' examples."""
     examples = (*standard_examples(), *_recorded(story))
-    vectors = np.concatenate(
-        [packed(" ".join(in_full(tokenize(text))), False) for text, _ in examples]
-    )
+
+    def vectors(texts: Iterable[str]) -> Ints | None:
+        rows = [packed(" ".join(in_full(tokenize(text))), False) for text in texts]
+        return np.concatenate(rows) if rows else None
+
     index = story.lore_index
     if story.lore and index and index.tellings:
         index = replace(index, vectors=encode_lore(story.lore, index.tellings, packed))
-    return replace(story, lore_index=index, act_examples=examples, act_vectors=vectors)
+    return replace(
+        story,
+        lore_index=index,
+        act_examples=examples,
+        act_vectors=vectors(text for text, _ in examples),
+        cue_vectors=vectors(_exchanged(story)),
+    )
+
+
+def _exchanged(story: BuiltStory) -> Iterator[str]:
+    model = story.repertory
+    for each in model.exchanges if model else ():
+        assert model
+        yield from texts_of(each.cue, model.templates[model.step_template[each.step]].text)
 
 
 def _recorded(story: BuiltStory) -> Iterator[tuple[str, str]]:
     """Yield the commonest recorded lines, but for orders, which stances find in any words."""
-    if not (model := story.memory.thread):
+    if not (model := story.repertory):
         return
-    wares = model.wares
+    wares = story.wares
     for each in sorted(model.templates, key=lambda each: -each.uses)[:_RECORDED]:
         things = [word for thing, word in each.things.items() if thing not in wares]
         if not (slots := slots_of(each.text)) or (slots == (THING,) and things):

@@ -19,6 +19,7 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
     role: str = ""  # given to several, it is one part that they all play
     unknown: list[str] = []  # their ways of saying "I don't know"
     unsure: list[str] = []  # and of asking whether {first} or {second} was meant
+    cannot: list[str] = []  # and of giving up an errand
 
     def __post_init__(self) -> None:
         for line in self.unsure:

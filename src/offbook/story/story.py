@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from offbook.character import coherence, ranked
+from offbook.character import coherence, errands, ranked
 from offbook.character.blackboard import SceneState
 from offbook.character.character import Character, Proposer
 from offbook.character.company import Company
-from offbook.character.critics import CRITICS, Critic
-from offbook.character.goals import GOALS
+from offbook.character.critics import Critic
 from offbook.character.judge import Judge
 from offbook.character.lore_menu import Questions
 from offbook.character.sensors import Sensor
@@ -24,9 +24,9 @@ from offbook.events import WORLD
 from offbook.hearing.acts import Acts
 from offbook.hearing.hearer import Hearer
 from offbook.hearing.taught.listener import Listener
+from offbook.learned.recall import Recall
 from offbook.lore.ask.informants import Informants
 from offbook.lore.ask.reply import Reply
-from offbook.memory.recall import Recall
 from offbook.norms.typicality import NormScorer
 from offbook.rules.understander import Understander
 from offbook.rules.understanding import Understanding
@@ -52,11 +52,13 @@ class Story:
         self.built = built
         self.settings = built.settings
         self.roles = built.roles
-        self._recall = Recall(built.memory, (method or built.settings.method) == "thread")
+        self.judge = NormScorer(built.norms) if built.norms else None
+        repertory = built.repertory if (method or built.settings.method) == "thread" else None
+        follower = self.judge.follower if self.judge else None
+        self._recall = Recall(built.memory, follower, repertory, built.cue_vectors)
         self.encoder = shared_encoder(built.encoder) if built.encoder else None
         if built.has_meaning and not self.encoder:
             raise ValueError("it was built with an encoder that is not there")
-        self.judge = NormScorer(built.norms) if built.norms else None
         self.lore = None
         if built.lore:
             if not built.lore_index:
@@ -66,21 +68,20 @@ class Story:
         names = {who: part.name for who, part in self.cast.parts.items()}
         listener = Listener(built.taught, self.encoder) if built.taught else None
         things = self._recall.policy.names if self._recall.policy else {}
-        self.hearer = Hearer(Understander(built.rules), listener, self.encoder, names, things)
+        cues = (each.cue for each in repertory.exchanges) if repertory else ()
+        self.hearer = Hearer(Understander(built.rules), listener, self.encoder, names, things, cues)
         self.phrasebooks = {
             name: Phrasebook(locale.phrases, names.values())
             for name, locale in built.locales.items()
         }
         self._book = PromptBook(built.script, self.cast)
         discretion = Discretion(Secrets(built.script.secrets, self.cast.called()), self.lore)
-        critics, goals = (
-            (coherence.CRITICS, ranked.GOALS) if self._recall.policy else (CRITICS, GOALS)
-        )
+        character = _learned(built) if self._recall.policy else Character()
         heeded = {*self._book.stimuli, *built.script.feelings}
         is_weighed = built.lore or built.taught or built.has_meaning
-        judges = (discretion.absent, discretion.keeps_secret, *critics)
+        judges = (discretion.absent, discretion.keeps_secret, *character.critics)
         self._company = Company(
-            Character(critics=judges, goals=goals),
+            replace(character, critics=judges),
             self._recall,
             self.hearer,
             Acts(heeded, listener, built.act_examples, built.act_vectors) if is_weighed else None,
@@ -183,11 +184,11 @@ class Story:
     ) -> "Story":
         """Return a story whose characters also use these. This one is left as it is."""
         extended, own = copy(self), self._company.character
-        character = Character(
-            (*own.sensors, *sensors),
-            (*own.proposers, *proposers),
-            (*own.critics, *critics),
-            own.goals,
+        character = replace(
+            own,
+            sensors=(*own.sensors, *sensors),
+            proposers=(*own.proposers, *proposers),
+            critics=(*own.critics, *critics),
         )
         extended._company = self._company._replace(character=character)
         return extended
@@ -207,3 +208,15 @@ class Story:
             # Its lines are for another player, but its secrets are kept from any.
             book = PromptBook(Script(setup=script.setup, events=script.events), self.cast)
         return Stage(state, list(roles), self._company, book)
+
+
+def _learned(built: BuiltStory) -> Character:
+    """Return a character that chooses by the learned ranking, and runs errands."""
+    cast = built.settings.cast
+    wordings = {each.role or who: each.cannot for who, each in cast.items() if each.cannot}
+    urgent = errands.Excuses(wordings).decline_errand, errands.clear_the_way
+    return Character(
+        critics=coherence.CRITICS,
+        goals=(*urgent, *ranked.GOALS),
+        duties=(*urgent, errands.take_up_errand, errands.further_errand),
+    )

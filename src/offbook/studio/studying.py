@@ -73,9 +73,8 @@ def calibrate(
     from offbook.norms.views.charts import calibration_chart
 
     ratings = ratings_in(source.folder() / RATINGS)
-    rated = [each for each in _sessions(progress, source, "Reading", games) if each.id in ratings]
-    progress("Calibrating")
-    result = tuning.calibrate(norms, rated, ratings, NEUTRAL)
+    sessions = _sessions(progress, source, "Calibrating", games)
+    result = tuning.calibrate(norms, sessions, ratings, NEUTRAL)
     return result, as_image(calibration_chart(result, "svg"))
 
 

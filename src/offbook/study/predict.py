@@ -6,13 +6,15 @@ from msgspec import Struct
 
 from offbook.character import listening
 from offbook.character.blackboard import SceneState
+from offbook.character.contest import Claim
 from offbook.character.decisions import Decision, Proposal
+from offbook.character.recognition import Recognition, recognise
+from offbook.character.sources.recorded import recorded_answer
 from offbook.character.stage import SPEECHLESS, Stage
+from offbook.collective.retrieval import Need
+from offbook.collective.traces import Source
 from offbook.errors import OffbookError
 from offbook.events import WORLD, Event, Kind, Session, with_effects
-from offbook.memory.retrieval import Need
-from offbook.memory.thread.reading import Reading
-from offbook.memory.traces import Source
 from offbook.story.story import Story
 
 
@@ -39,31 +41,43 @@ def predict(
     for session in sessions:
         # The log is the world here, as an engine would be.
         stage = story.stage(SceneState(seed=0, player=None, engine=True), [role])
+        known = None
         for index, (event, changes) in enumerate(with_effects(session.events), -1):
             if event and event.role == role and kind in (None, event.kind):
-                choice = _first_choice(stage.character.decide(stage.boards[role], need), need)
+                answer = None if kind == "act" else _recorded_answer(stage, role, known)
+                board = stage.boards[role]
+                choice = answer or _first_choice(stage.character.decide(board, need), need)
                 assert choice.event
                 yield Prediction(session.id, index, event, choice.event, choice.source)
             is_typed = event and event.kind == "say" and event.role == player != role
-            reading = _as_typed(stage, event) if event and is_typed else None
-            stage.observe([event, *changes] if event else changes, reading=reading)
+            known = _as_typed(stage, event) if event and is_typed else None
+            rows = [event, *changes] if event else changes
+            stage.observe(rows, reading=known.reading if known else None)
 
 
-def _as_typed(stage: Stage, line: Event) -> Reading | None:
+def _as_typed(stage: Stage, line: Event) -> Recognition | None:
     """Read the player's line as play would. One that play would refuse is read as a log's."""
     try:
         utterance = listening.hear(stage, line.text or "", ())
     except OffbookError:
         return None
     stage.state.conversation.hear(utterance)
-    return listening.read(stage, line, utterance)[0]
+    return recognise(stage, line.role or "", utterance)
+
+
+def _recorded_answer(stage: Stage, role: str, known: Recognition | None) -> Proposal | None:
+    answers = recorded_answer(stage, [role], frozenset(), 1, known) if known else ()
+    return next((each.propose() for each in answers if each.claim == Claim.EARNED), None)
 
 
 def _first_choice(decision: Decision, need: Need) -> Proposal:
-    """Waiting is no answer here, so if the critics veto everything, the best candidate stands."""
+    """Waiting is no answer here, so if the critics veto everything, the best line stands."""
+    only_acts = all(each.event and each.event.verb for each in decision.candidates)
     for proposal in [decision.chosen, *decision.candidates]:
         event = proposal and proposal.event
         is_own = event and event.role == need.role and need.kind in (None, event.kind)
-        if proposal and event and is_own and (event.verb or event.text) and not proposal.lack:
+        if not proposal or not event or not is_own or proposal.lack:
+            continue
+        if event.text or (event.verb and (need.kind or proposal is decision.chosen or only_acts)):
             return proposal
     return Proposal.say(decision.role, SPEECHLESS)

@@ -34,7 +34,7 @@ def _play(stage: Stage) -> Why:
     why: list[Decision] = []
     # A game that outlasts every recorded one is going round in circles.
     for _ in range(traces.longest):
-        decision = stage.offer_floor(why) or _break_silence(stage, why)
+        decision = stage.offer_floor(why) or stage.chase(why) or _break_silence(stage, why)
         if not decision:
             break
         if decision.source and (step := traces.step(decision.source)):

@@ -22,6 +22,7 @@ _THAT = re.compile(
     rf"|^(an?|one|two) ({_PORTION}( of \w+)?( then| please)?|please|of (those|them|that))$"
     r"|^(that|this) one( then| please)?$"
 )
+_WHICH = re.compile(r"\bthe (?:(first|former)|second|latter|last)( one| option)?( please| then)?$")
 _SAYING = re.compile(r"\b(say|tell|ask|explain|talk|time|question|thing\b(?! again))")
 
 
@@ -31,6 +32,8 @@ def references(parse: Parse, served: Sequence[Thing], topics: Sequence[Thing]) -
         text = parse.between(clause.core, clause.end)
         again, that = _AGAIN.search(text), _THAT.search(text)
         meant = served if again and served else topics if that else ()
+        if len(topics) > 1 and (which := _WHICH.search(text)):
+            meant = topics[:1] if which[1] else topics
         if not meant or (_SAYING.search(text) and "same thing" not in text):
             continue
         if purpose_of(parse, clause, ()) in ("order", "fragment"):

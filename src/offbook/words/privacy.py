@@ -14,6 +14,7 @@ from offbook.words.people import attributed
 from offbook.words.personal import Details
 from offbook.words.tokens import EXPANSIONS, plain_words, tokenize
 
+GAP = "…"  # where a personal detail was
 QUORUM = 3
 WITHHELD = "(withheld)"  # stands in for a state value that too few players used
 _ENTRY = 130  # bytes that an item takes in memory, besides its letters
@@ -105,6 +106,10 @@ class Privacy:
     def is_personal(self, text: str) -> bool:
         """Whether a line has a way to reach somebody, or a name that the story does not know."""
         return bool(self._details(text))
+
+    def without_details(self, text: str) -> str:
+        parts = (GAP if is_detail else x for x, is_detail in _parts(text, self._details(text)))
+        return " ".join("".join(parts).split())
 
     def is_common(self, text: str) -> bool:
         """Whether enough players typed each of a line's words and neighbouring pairs."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from offbook.events import Command, Session, with_effects
 from offbook.facts.store import STORY
-from offbook.norms.lexicon import Action, Observation
+from offbook.norms.lexicon import OBJECT, Action, Observation
 from offbook.words.privacy import WITHHELD, Privacy
 from offbook.world.base import fresh_id
 from offbook.world.learned import LearnedWorld, Opening, Operator, Requirement
@@ -56,6 +56,12 @@ def fit_world(
     with_instance = {command for command, _ in counts.ids}
     fixed = {verb: _fixed_id(ids[verb], uses.total(), privacy) for verb, uses in by_verb.items()}
     general = {verb: _values(uses) for verb, uses in by_verb.items()}
+    # One id with many types is a form that each use fills in afresh, whatever it held before.
+    types = Counter[tuple[str, ...]](
+        verb for verb, _ in {(each[:2], each.object) for each in by_command}
+    )
+    for verb in (verb for verb, id_ in fixed.items() if id_ and types[verb] > 1):
+        general[verb] = {key: seen for key, seen in general[verb].items() if key[0] != OBJECT}
     operators = [
         Operator(
             command,

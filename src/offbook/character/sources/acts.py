@@ -61,7 +61,7 @@ def heard_acts(
     }
     for number, part in enumerate(utterance.parts):
         for act in part.acts:
-            if act in utterance.own_acts:
+            if act in utterance.understanding.own_acts:
                 hear(act, number, Claim.OUTRIGHT, 1)
             elif act.act in STANCE_ACTS and act.act not in FORMAL_ACTS:
                 hear(act, number, Claim.EARNED, STANCE_CHANCE)

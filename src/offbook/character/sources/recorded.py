@@ -9,7 +9,12 @@ from msgspec.structs import replace
 from offbook.character.contest import SURE, UNWRITTEN, Bid, Candidate, Claim
 from offbook.character.decisions import Decision, Proposal
 from offbook.character.performer import Performer
-from offbook.memory.retrieval import Need
+from offbook.character.recognition import Recognition
+from offbook.character.sources.spoken import Spoken
+from offbook.character.stage import Stage
+from offbook.collective.retrieval import Need
+from offbook.events import Event
+from offbook.learned.voice import WITHHELD
 
 _SUREST = 0.9  # so that an act which was typed word for word still wins
 
@@ -35,9 +40,14 @@ class Unwritten(Candidate):
         return decision.chosen if self.may_flounder or not decision.chosen.is_last_resort else None
 
     def sketch(self) -> Proposal | None:
-        stage = self.performer.stage
+        stage, role = self.performer.stage, self.due[0]
+        recall = stage.recall
+        if self.is_recorded and recall.policy and not recall.is_seasoned:
+            # With few games, the answer would be to a cue, and a withheld line has none.
+            withheld = Proposal(Event(kind="say", role=role), lack=WITHHELD)
+            return withheld if role in recall.withholding else None
         with stage.recorded_play(self.is_recorded):
-            return stage.character.first_thought(stage.boards[self.due[0]], Need(self.due[0]))
+            return stage.character.first_thought(stage.boards[role], Need(role))
 
     def perform(self, proposal: Proposal, decision: Decision) -> Decision:
         own, stage = self.decision, self.performer.stage
@@ -59,7 +69,7 @@ def candidates(
     due: Sequence[str],
     parts: frozenset[int],
     left: float,
-    familiarity: float,
+    known: Recognition,
     rivals: Sequence[Candidate],
 ) -> Iterator[Candidate]:
     """`left` is the chance that nothing written was meant, which is all that these can claim."""
@@ -75,10 +85,30 @@ def candidates(
     if any(role in stage.recall.traces.roles for role in due):
         claims = {each.claim for each in rivals}
         is_deflected = not claims.isdisjoint((Claim.OTHER, Claim.UNKNOWN, Claim.FALLBACK))
-        stands_by = not is_deflected and (familiarity > 0 or Claim.STOCK not in claims)
-        claim = Claim.of(left * familiarity, Claim.STANDBY if stands_by else None)
+        # The paper's characters always have something to say.
+        is_bound_to = not stage.recall.policy and Claim.STOCK not in claims
+        stands_by = not is_deflected and (known.is_in_game or is_bound_to)
+        answers = [*recorded_answer(stage, due, parts, left, known)]
+        yield from answers
+        chance = 0 if answers and answers[0].claim == Claim.EARNED else left * known.chance
+        claim = Claim.of(chance, Claim.STANDBY if stands_by else None)
         yield Unwritten(
-            source="recorded play", claim=claim, chance=left * familiarity, parts=parts,
+            source="recorded play", claim=claim, chance=chance, parts=parts,
             key=UNWRITTEN, performer=performer, due=due, is_recorded=True,
             may_flounder=not is_deflected and Claim.STOCK not in claims,
+        )  # fmt: skip
+
+
+def recorded_answer(
+    stage: Stage, due: Sequence[str], parts: frozenset[int], left: float, known: Recognition
+) -> Iterator[Candidate]:
+    """Offer what answered the cue that the line is a rewording of."""
+    policy, state, exchange = stage.recall.policy, stage.state, known.exchange
+    voiced = policy and exchange and policy.voice.answer(exchange.step, state.thread, state.facts)
+    if exchange and voiced and (role := voiced.event.role or "") in due:
+        chance, line = left * known.exchange_chance, replace(voiced.event, role=stage.who(role))
+        proposal = Proposal(line, chance, stage.recall.traces.row(voiced.step))
+        yield Spoken(
+            source="recorded answer", claim=Claim.of(chance), chance=chance, parts=parts,
+            where=f'to "{exchange.cue}"', stage=stage, wording=lambda: proposal,
         )  # fmt: skip

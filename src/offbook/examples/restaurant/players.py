@@ -27,6 +27,7 @@ STARTERS = ["Soup", "Salad"]
 MAINS = ["Steak", "Salmon", "Lobster", "Spaghetti"]
 DESSERTS = ["Pie", "Cheesecake"]
 DRINKS = ["Water", "Beer", "Wine", "Coffee", "Tea"]
+MENU = [*STARTERS, *MAINS, *DESSERTS, *DRINKS]
 
 CUSTOMER, WAITRESS = "customer", "waitress"
 
@@ -42,15 +43,18 @@ class Game:
         self.pace = chance.uniform(1.5, 6)
         self.chattiness = chance.uniform(0.05, 0.35)
         self.is_rude = False
+        self.only_types = False  # as many a stranger does, who never finds the verbs
+        self.intents: list[str] = []  # for each say or act row: what its line was meant as
         self.time = 0.0
         self.facts = FactStore()
         self.events: list[Event] = []
         self.record(*world.opening(chance))
 
-    def record(self, *rows: Event) -> None:
+    def record(self, *rows: Event, intent: str = "") -> None:
         self.time += self.pace * self.chance.uniform(0.4, 1.8) if self.events else 0
         for row in rows:
             self.facts.observe(row)
+            self.intents += [intent] * (row.kind != "state")
             self.events.append(replace(row, session=self.id, time=round(self.time, 1)))
 
     def maybe(self, share: float) -> bool:
@@ -62,14 +66,17 @@ class Game:
             pattern = pattern[: choice.start()] + picked + pattern[choice.end() :]
         return pattern
 
-    def say(self, role: str, line: str, thing: str = "", to: str | None = None) -> None:
+    def say(
+        self, role: str, line: str, thing: str = "", to: str | None = None, other: str = ""
+    ) -> None:
         text = self.word(self.wording["lines"].get(line, line)).format(
             thing=self.word(self.wording["names"].get(thing, "")),
+            other=self.word(self.wording["names"].get(other, "")),
             name=thing.lower(),
             Name=thing,
             private=self.gibberish(),
         )
-        self.record(Event(kind="say", role=role, text=text, to=to))
+        self.record(Event(kind="say", role=role, text=text, to=to), intent=line)
 
     def gibberish(self) -> str:
         return "".join(self.chance.choices(string.ascii_lowercase, k=7))
@@ -106,6 +113,8 @@ class Game:
             self.say(CUSTOMER, "just_me")
         self.say(WAITRESS, "seat")
         self.chat()
+        if self.only_types:
+            return
         if self.maybe(0.05):
             self.say(CUSTOMER, "introduce")
             self.say(WAITRESS, "meet")
@@ -136,8 +145,46 @@ class Game:
         if thing in MAINS and self.maybe(0.2):
             self.say(CUSTOMER, "undecided")
             self.say(WAITRESS, "recommend", self.chance.choice(MAINS))
+        self.browse([each for each in choices if each != thing])
         self.serve(thing)
         return thing
+
+    def browse(self, others: list[str]) -> None:
+        """Name things without ordering them."""
+        if self.maybe(0.15):
+            self.say(CUSTOMER, "ask_about", self.chance.choice(others))
+            self.say(WAITRESS, "about")
+        if self.maybe(0.1):
+            self.say(CUSTOMER, "refuse", self.chance.choice(others))
+            self.say(WAITRESS, "understood")
+
+    def comment(self, thing: str) -> None:
+        if self.maybe(0.12):
+            self.say(CUSTOMER, "complain", thing)
+            self.say(WAITRESS, "apologise")
+        elif self.maybe(0.12):
+            self.say(CUSTOMER, "enjoy", thing)
+            self.say(WAITRESS, "glad")
+
+    def serve_both(self, thing: str, other: str) -> None:
+        self.say(CUSTOMER, "order_both", thing, other=other)
+        self.say(WAITRESS, "sure", thing)
+        for each in (thing, other):
+            self.fetch(each)
+            self.say(WAITRESS, "serve", each)
+
+    def dine_by_words(self) -> None:
+        for _ in range(self.chance.randint(1, 4)):
+            thing, other, *rest = self.chance.sample(MENU, 4)
+            self.chat()
+            self.browse(rest)
+            if self.maybe(0.25):
+                self.serve_both(thing, other)
+            else:
+                self.serve(thing)
+            self.comment(thing)
+        self.say(CUSTOMER, "ask_bill")
+        self.ring_up()
 
     def serve(self, thing: str) -> None:
         self.say(CUSTOMER, "order", thing)
@@ -162,6 +209,7 @@ class Game:
     def course(self, prompt: str, choices: list[str]) -> None:
         dish = self.order(prompt, choices)
         self.act(CUSTOMER, "eat", dish)
+        self.comment(dish)
         if self.maybe(0.4):
             self.say(WAITRESS, "check")
             self.say(CUSTOMER, "praise")
@@ -180,6 +228,8 @@ class Game:
         self.course("ask_food", MAINS)
         if drink and self.maybe(0.6):
             self.finish(drink)
+            if self.maybe(0.3):
+                self.serve(drink)
         if self.maybe(0.35):
             self.course("ask_dessert", DESSERTS)
         elif self.maybe(0.6):
@@ -213,8 +263,12 @@ class Game:
 
 
 def ordinary(game: Game) -> None:
+    game.only_types = game.maybe(0.3)
     game.arrive()
-    game.dine()
+    if game.only_types:
+        game.dine_by_words()
+    else:
+        game.dine()
     game.pay()
     game.leave()
 
@@ -256,19 +310,29 @@ def outrageous_talk(game: Game) -> None:
 MISBEHAVIOURS = [stolen_register, room_full_of_pie, early_exit, outrageous_talk]
 
 
+def games(
+    sessions: int,
+    seed: int = 0,
+    misbehaving: float = 0.06,
+    script: Callable[[Game], None] = ordinary,
+) -> Iterator[Game]:
+    """Yield simulated games. Most follow `script`; a share of them misbehave."""
+    world = load_world(FOLDER / "world.toml")
+    wording = read_text(FOLDER / "wording.toml")
+    for number in range(1, sessions + 1):
+        game = Game(f"simulated-{seed}-{number}", world, wording, Random(f"{seed} {number}"))
+        (game.chance.choice(MISBEHAVIOURS) if game.maybe(misbehaving) else script)(game)
+        yield game
+
+
 def simulate(
     sessions: int,
     seed: int = 0,
     misbehaving: float = 0.06,
     script: Callable[[Game], None] = ordinary,
 ) -> Iterator[Session]:
-    """Yield simulated sessions. Most follow `script`; a share of them misbehave."""
-    world = load_world(FOLDER / "world.toml")
-    wording = read_text(FOLDER / "wording.toml")
-    for number in range(1, sessions + 1):
-        game = Game(f"simulated-{seed}-{number}", world, wording, Random(f"{seed} {number}"))
-        (game.chance.choice(MISBEHAVIOURS) if game.maybe(misbehaving) else script)(game)
-        yield Session(game.id, game.events)
+    """Yield the same as sessions."""
+    return (Session(game.id, game.events) for game in games(sessions, seed, misbehaving, script))
 
 
 if __name__ == "__main__":

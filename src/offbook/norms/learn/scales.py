@@ -17,12 +17,14 @@ class Tolerance(NamedTuple):
     least_spread: float  # for where nearly all sessions are alike
     allowance: float  # spreads above the middle session that are no surprise
     most_spread: float = inf
+    least_allowed: float = -inf
 
 
 # How well steps fit their places ranks ordinary sessions. The other checks are allowed more,
 # so that they speak only of what stands out, and do not add up to a charge by chance.
 TOLERANCES: dict[Check, Tolerance] = {
-    "step": Tolerance(0.4, 0),
+    # Steps that fit their places 16 times as well as chance are not odd, however rigid the logs.
+    "step": Tolerance(0.4, 0, least_allowed=-log(16)),
     # Already in nats, and its spread in logs is swollen by the sessions that were abandoned.
     "ending": Tolerance(0.7, 4, most_spread=0.7),
     "loop": Tolerance(1.5, 4),
@@ -38,12 +40,12 @@ TOLERANCES: dict[Check, Tolerance] = {
 def fit_scales(watches: Sequence[Watch]) -> dict[Check, Scale]:
     """Return each check's scale, given sessions that were checked by models not fitted to them."""
     scales = {}
-    for check, (least_spread, allowance, most_spread) in TOLERANCES.items():
+    for check, (least_spread, allowance, most_spread, least) in TOLERANCES.items():
         sizes = [watch.worst[check].size if check in watch.worst else 0 for watch in watches]
         # An exponential tail through the bulk, since the true tail is set by those who misbehaved.
         middle, high = np.quantile(sizes or [0], [0.5, 0.9]).tolist()
         spread = min(max((high - middle) / log(5), least_spread), most_spread)
-        scales[check] = Scale(middle + allowance * spread, spread)
+        scales[check] = Scale(max(middle + allowance * spread, least), spread)
     return scales
 
 

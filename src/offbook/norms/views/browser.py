@@ -92,11 +92,11 @@ def browse(
     """
     judge = NormScorer(norms, label=masker.label)
     rows: Numbering[Row] = Numbering()
-    cluster_of = {} if _is_exact(norms) else judge.reader.cluster_of
+    cluster_of = {} if _is_exact(norms) else judge.steps.cluster_of
     transcripts, paths = [], []
     for session in sessions:
         events = [event for event in session.events if event.kind != "state"]
-        verdict, marks = judge.review(events)
+        verdict, marks = judge.review(session.events)
         shown = [rows[_row(event, masker)] for event in events]
         reasons = [reason.text for reason in verdict.reasons]
         notes = [(mark.index, mark.text) for mark in marks]

@@ -4,6 +4,7 @@ import io
 import math
 import zlib
 from collections import defaultdict
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from tokenize import TokenError
 from typing import Any
@@ -16,13 +17,13 @@ from offbook.errors import OffbookError, Place
 from offbook.files import replacing, unreadable
 from offbook.lore.ask.vectors import packed_by
 from offbook.story.built import BuiltStory
-from offbook.story.formats.migrations import STORY_STEPS, Document, migrate
+from offbook.story.formats.migrations import Document, Steps, migrate, story_from_1
 from offbook.story.formats.validation.claims import verify
 from offbook.story.formats.validation.story import of_story
 from offbook.story.meaning import encoded
 from offbook.words.encoder import shared_encoder
 
-VERSION = 2  # schemas/story-2.json
+VERSION = 3  # schemas/story-3.json
 MAX_BYTES = 2**30  # unpacked
 MAX_SWELLING = 100  # times its own size, beyond the first `_ANY_STORY` bytes
 MAX_NESTING = 400  # of its JSON, which play walks by recursion
@@ -135,6 +136,8 @@ def _read(archive: ZipFile, place: Place) -> BuiltStory:
     unclaimed: dict[str, int] = {}
 
     def view(_: type, location: Any) -> np.ndarray:
+        if isinstance(location, np.ndarray):  # a migration has read it
+            return location
         dtype, start, shape = msgspec.convert(location, tuple[str, int, list[int]])
         if dtype not in arrays:
             arrays[dtype] = _array(_unpacked(archive, f"{dtype}.npy"))
@@ -148,10 +151,13 @@ def _read(archive: ZipFile, place: Place) -> BuiltStory:
 
     if _nesting(text := _unpacked(archive, "story.json")) > MAX_NESTING:
         raise ValueError(f"it nests over {MAX_NESTING} deep")
-    if version < VERSION:
-        older = msgspec.json.decode(text, type=Document)
-        text = msgspec.json.encode(migrate(older, version, STORY_STEPS))
-    return msgspec.json.decode(text, type=BuiltStory, dec_hook=view)
+    if version == VERSION:
+        return msgspec.json.decode(text, type=BuiltStory, dec_hook=view)
+    from offbook.story.formats.refit import refit
+
+    steps: Steps = {1: story_from_1, 2: partial(refit, hook=view)}
+    older = migrate(msgspec.json.decode(text, type=Document), version, steps)
+    return msgspec.convert(older, BuiltStory, dec_hook=view, str_keys=True)
 
 
 def _array(content: bytes) -> np.ndarray:

@@ -27,7 +27,14 @@ def _save_from_1(scene: Document) -> None:
     scene["conversation"] = {"addressee": scene.get("addressed", "")}
 
 
-def _story_from_1(story: Document) -> None:
+def _save_from_2(scene: Document) -> None:
+    """Format 3 keeps a line's manner, and one thread for characters and norms alike."""
+    scene.get("thread", {}).pop("verdict", None)
+    for name in ("recent", "terms", "earlier_terms"):
+        scene.get("watch", {}).pop(name, None)
+
+
+def story_from_1(story: Document) -> None:
     """Format 2 has more vectors, which are made as it opens, and stems a story's own plurals."""
     if not (index := story.get("lore_index")):
         return
@@ -37,5 +44,4 @@ def _story_from_1(story: Document) -> None:
             terms[:] = [t if t[0] == "@" or morphology().is_word(t) else stem(t) for t in terms]
 
 
-SAVE_STEPS: Steps = {1: _save_from_1}
-STORY_STEPS: Steps = {1: _story_from_1}
+SAVE_STEPS: Steps = {1: _save_from_1, 2: _save_from_2}

@@ -13,7 +13,7 @@ from offbook.story.formats.migrations import SAVE_STEPS, Document, migrate
 from offbook.story.formats.validation.claims import verify
 from offbook.story.formats.validation.scene import of_scene
 
-VERSION = 2  # schemas/save-2.json
+VERSION = 3  # schemas/save-3.json
 MAX_BYTES = 2**26
 
 

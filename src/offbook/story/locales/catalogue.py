@@ -1,9 +1,11 @@
 """Every text that a story can show a player."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from offbook.character.errands import CANNOT_DO, CANNOT_ID
 from offbook.drama.cast import Cast
 from offbook.drama.script import SPEAKER, Line, Node, Reaction, Script, Value, Variant
 from offbook.errors import Place
@@ -11,11 +13,12 @@ from offbook.events import WORLD
 from offbook.facts.language import Assign
 from offbook.facts.names import names_read, parts_of
 from offbook.lore.tellers import Tellers
-from offbook.memory.thread.names import own_name
-from offbook.memory.thread.slots import THING, escape, slots_of
+from offbook.moves.names import own_name
+from offbook.moves.slots import THING, escape, slots_of
 from offbook.story.built import BuiltStory
 from offbook.story.locales.entry import NAME, SECRET, VALUE, Entry, digest
 from offbook.story.locales.lore_entries import LoreEntries, narration
+from offbook.story.settings import Member
 from offbook.story.story import Story
 from offbook.world.base import ABSENT, CANNOT, UNMET, UNRECORDED
 from offbook.world.declared import DeclaredWorld
@@ -132,9 +135,9 @@ def _lore(built: BuiltStory, player: str) -> Iterable[Entry]:
 
 def _learned(built: BuiltStory) -> Iterator[Entry]:
     """A built story holds no line that privacy or review withholds."""
-    thread, traces = built.memory.thread, built.memory.traces
-    if thread and built.settings.method == "thread":
-        lines = [(t.id, t.role, t.text, f', of the kind "{t.kind}"') for t in thread.templates]
+    repertory, traces = built.repertory, built.memory.traces
+    if repertory and built.settings.method == "thread":
+        lines = [(t.id, t.role, t.text, f', of the kind "{t.kind}"') for t in repertory.templates]
     else:
         spoken = dict.fromkeys(zip(traces.line.tolist(), traces.role.tolist(), strict=True))
         lines = [
@@ -143,6 +146,22 @@ def _learned(built: BuiltStory) -> Iterator[Entry]:
             if line >= 0
         ]
     shared = built.cast("").shared
+    if repertory and repertory.customs.routines:
+        sayers: dict[str, list[str]] = defaultdict(list)
+        for role in traces.roles:
+            for text in built.settings.cast.get(role, Member()).cannot or [CANNOT_DO]:
+                sayers[text] += shared.get(role, [role]) if role != WORLD else []
+        for text, who in sayers.items():
+            id_ = CANNOT_ID if text == CANNOT_DO else f"{CANNOT_ID}.{digest(text)}"
+            context = "A learned character gives up an errand"
+            yield Entry(
+                id=id_,
+                line_id=CANNOT_ID,
+                kind="learned",
+                text=text,
+                speakers=(*who,),
+                context=context,
+            )
     for id_, role, text, kind in lines:
         speakers, context = tuple(shared.get(role, [role])), f"Learned from recorded play{kind}"
         yield Entry(
@@ -174,12 +193,12 @@ def _values(built: BuiltStory, cast: Cast, player: str) -> Iterator[Entry]:
         for part in parts_of((built.effects, rules))
         if isinstance(part, Assign) and isinstance(part.value, str) and part.place.variable in read
     }
-    if thread := built.memory.thread:
-        read |= {slot for each in thread.templates for slot in slots_of(each.text)}
-        for value in thread.language.binding.values:
+    if (repertory := built.repertory) and built.norms:
+        read |= {slot for each in repertory.templates for slot in slots_of(each.text)}
+        for value in built.norms.moves.language.binding.values:
             if slot := next((name for name in value.variables if name in read), None):
                 values[value.text] = slot
-        for things in (each.things for each in thread.templates):
+        for things in (each.things for each in repertory.templates):
             values |= dict.fromkeys([*map(own_name, things), *things.values()], THING)
     if isinstance(world := built.world, DeclaredWorld):
         for state in (*world.defaults.values(), *world.things.values()):

@@ -12,7 +12,7 @@ from offbook.lore.deixis import SLOT, answered, asked
 from offbook.lore.manners import in_manner, manner_for, manners_of, plain
 from offbook.lore.model import Line, Lore
 from offbook.lore.tellers import Tellers
-from offbook.memory.thread.slots import escape
+from offbook.moves.slots import escape
 from offbook.story.locales.entry import Entry, digest
 
 

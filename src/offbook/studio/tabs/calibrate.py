@@ -49,7 +49,9 @@ def _result(studio: Studio, result: Calibration, image: str) -> None:
     )
     if agreed := result.agreement:
         lede += f" Raters' weighted kappa is {agreed.kappa:.2f}."
-    w.text(f"{lede} Sessions that the story learned from score higher than new ones.", "muted lede")
+    w.text(f"{lede} {result.effect}", "muted lede")
+    for doubt in result.doubts:
+        w.text(doubt, "card strong")
     with w.box("bar top"):
         for method, trial in result.trials.items():
             _trial(_METHODS[method], trial, method == result.method)

@@ -8,7 +8,7 @@ from nicegui import ui
 
 from offbook.authoring.listing import Learned
 from offbook.build.decisions import decide_lines
-from offbook.memory.censor import Decision
+from offbook.censor.censor import Decision
 from offbook.studio import widgets as w
 from offbook.studio.history import Change
 from offbook.studio.studio import Studio
@@ -23,7 +23,7 @@ _TONES = {"approved": "green", "reworded": "green", "banned": "red", "abuse": "r
 _ADVICE = {
     "In use": "The most used first. Words in braces are filled in from the scene.",
     "Withheld": "Wording that under three players share may be private, so it is not said. Nor are "
-    "personal details or abuse. Approve a line to let it be said.",
+    "personal details or abuse. Approve a line to let it be said, and what it answers be its cue.",
     "Decided": "Your decisions are in lines.lock, and outlast relearning.",
 }
 
@@ -44,7 +44,7 @@ def _listing(studio: Studio) -> None:
         lines = {line.id: line for line in studio.lines.value or ()}
         found = steady.rows(view(), lines, fits)
         w.text(f"{w.count(len(found), 'line')}. {_ADVICE[kind.value]}", "muted lede")
-        steady.paged(found, lambda id_: _row(studio, lines[id_], w.box("entry")))
+        steady.paged(found, lambda id_: entry(studio, lines[id_], w.box("entry")))
 
     steady = w.Steady()
     roles = sorted({line.role for line in studio.lines.value or ()})
@@ -61,7 +61,7 @@ def _listing(studio: Studio) -> None:
             w.following(lambda: (view(), studio.lines.value, studio.history.undos), rows, "page")
 
 
-def _row(studio: Studio, line: Learned, holder: ui.element) -> None:
+def entry(studio: Studio, line: Learned, holder: ui.element) -> None:
     def relist(now: Learned) -> None:
         """The list is made afresh only when the story has learned again, which takes a while."""
         listed = studio.lines.value or []
@@ -77,7 +77,7 @@ def _row(studio: Studio, line: Learned, holder: ui.element) -> None:
         says = line.text if status == "approved" else says
         relist(now := replace(line, status=status, says=says))
         if not holder.is_deleted:
-            _row(studio, now, holder)
+            entry(studio, now, holder)
 
     async def reword() -> None:
         advice = "Characters say this in the line's place. It can use the line's own slots."
@@ -88,6 +88,8 @@ def _row(studio: Studio, line: Learned, holder: ui.element) -> None:
         w.text(f"{line.uses:,}", "number uses")
         w.text(line.role, "speaker")
         with w.box("grow"):
+            for cue in line.cues:
+                w.text(f"answers: {cue}", "muted small")
             w.text(line.says or line.text, "words" + " struck" * (line.status == "banned"))
             if line.status == "reworded":
                 w.text(f"was: {line.text}", "muted small")

@@ -174,6 +174,6 @@ class PlayTab:
         for exchange, element in self.drawn:
             element.classes(replace="turn" + " picked" * (exchange is shown))
         if self.side.value == "Why":
-            why.draw(self.sitting.story, shown.turn)
+            why.draw(self.studio, self.sitting.story, shown.turn)
         else:
             world.draw(self.sitting.story, self.sitting.scene)

@@ -4,6 +4,7 @@ from functools import partial
 
 from nicegui import ui
 
+from offbook.authoring.withheld import withheld_answer
 from offbook.character.decisions import Attempt, Decision, Proposal
 from offbook.drama.compiler.compile import STANDARD_FILE
 from offbook.lore.ask.reply import QUOTED
@@ -12,11 +13,13 @@ from offbook.rules.understanding import Understanding
 from offbook.story.story import Story
 from offbook.story.turn import Turn
 from offbook.studio import widgets as w
+from offbook.studio.studio import Studio
+from offbook.studio.tabs.lines import entry
 
 _UNTRIED = 3  # candidates shown beyond those that the critics looked at
 
 
-def draw(story: Story, turn: Turn) -> None:
+def draw(studio: Studio, story: Story, turn: Turn) -> None:
     if turn.understanding:
         w.text("Heard", "heading")
         understood(turn.understanding)
@@ -25,7 +28,8 @@ def draw(story: Story, turn: Turn) -> None:
         w.text(sentence.text, "words")
         w.link(str(sentence.place), partial(w.open_place, sentence.place))
     moves = [each for each in turn.why if not each.is_idle]
-    _withheld(story, turn)
+    if turn.why.is_withheld:
+        _withheld(studio, turn)
     w.text("Decisions", "heading")
     for number, decision in enumerate(moves or turn.why):
         with ui.element("details").classes("card") as card:
@@ -53,16 +57,20 @@ def understood(heard: Understanding) -> None:
         w.text(heard.why, "pre")
 
 
-def _withheld(story: Story, turn: Turn) -> None:
+def _withheld(studio: Studio, turn: Turn) -> None:
     """After a first playtest the privacy rule leaves characters nothing to say, so tell why."""
-    lines = story.built.learned.lines
-    for role in dict.fromkeys(each.role for each in turn.why):
-        if (own := lines.get(role)) and 2 * own.withheld > own.typed:
-            with w.box("card"):
-                share = f"{own.withheld:,} of {w.count(own.typed, 'recorded line')}"
-                w.text(f"{story.cast.name(role)} cannot say {share}", "strong")
-                w.text("Wording that under three players share may be private.", "muted small")
-                w.link("Approve some under Lines", lambda: w.go("lines"))
+
+    def offer() -> None:
+        heard, encoder = turn.utterance, studio.story.encoder
+        if heard and (line := withheld_answer(heard, studio.lines.value or (), encoder)):
+            entry(studio, line, w.box("entry"))
+
+    with w.box("card"):
+        w.text("A recorded answer is withheld", "strong")
+        w.text("Wording that under three players share may be private.", "muted small")
+        if studio.source.is_open_folder:
+            w.once_ready(studio, studio.lines, offer)
+        w.link("Approve some under Lines", lambda: w.go("lines"))
 
 
 def _told(story: Story, turn: Turn) -> Sentence | None:

@@ -2,19 +2,12 @@
 
 import numpy as np
 
-from offbook.memory.collective import CollectiveMemory
-from offbook.memory.dialogues import DialogueLibrary
-from offbook.memory.matching import Postings
-from offbook.memory.phrases import UNKNOWN
-from offbook.memory.thread.model import ThreadModel
-from offbook.memory.thread.moves import END, Move
-from offbook.memory.thread.network import Network
-from offbook.memory.thread.ranker import MEASURES
-from offbook.memory.traces import NONE, RecordedTraces
+from offbook.collective.dialogues import DialogueLibrary
+from offbook.collective.matching import Postings
+from offbook.collective.memory import CollectiveMemory
+from offbook.collective.traces import NONE, RecordedTraces
 from offbook.norms.lexicon import ActionLexicon
 from offbook.story.formats.validation.claims import (
-    MAX_COUNT,
-    MAX_WEIGHT,
     TINY,
     Claims,
     between,
@@ -23,6 +16,7 @@ from offbook.story.formats.validation.claims import (
     rising,
     weights,
 )
+from offbook.words.markers import UNKNOWN
 
 
 def of_memory(memory: CollectiveMemory) -> Claims:
@@ -31,8 +25,6 @@ def of_memory(memory: CollectiveMemory) -> Claims:
     yield "words", UNKNOWN in memory.vocabulary and counts(memory.vocabulary.values())
     for library in memory.libraries:
         yield from _of_library(library, memory.traces)
-    if memory.thread:
-        yield from _of_thread(memory.thread, memory)
 
 
 def of_lexicon(lexicon: ActionLexicon) -> Claims:
@@ -72,36 +64,4 @@ def _is_index(postings: Postings, rows: int) -> bool:
         indexes(postings.keys, 2**63)
         and indexes(postings.rows, rows)
         and indexes(postings.offsets, len(postings.rows) + 1, len(postings.keys) + 1)
-    )
-
-
-def _of_thread(model: ThreadModel, memory: CollectiveMemory) -> Claims:
-    traces, moves = memory.traces, model.outcomes
-    steps = len(traces.role)
-    yield "moves", indexes(model.step_outcome, len(moves), steps, NONE)
-    yield "moves", END in moves and len({*moves}) == len(moves)
-    yield "moves", all(move == Move(*move).outcome for move in moves)
-    taken = set(np.unique(model.step_outcome).tolist())
-    yield "moves", all(number in taken for number, move in enumerate(moves) if move.verb)
-    yield "lines", indexes(model.step_template, len(model.templates), steps, NONE)
-    yield "lines", counts((each.uses for each in model.templates), 1)
-    for seen in model.about.values():
-        yield "topics", counts(seen.values()) and (not seen or any(seen.values()))
-    yield "forecasts", _is_network(model.forecaster, 0, len(moves))
-    yield "forecasts", _is_network(model.reranker, MEASURES, 1)
-    for kinds in model.language.kinds.values():
-        terms, groups = kinds.centroids.shape
-        yield "kinds of line", weights(kinds.centroids, terms, len(kinds.kinds)) and groups > 0
-        yield "kinds of line", between(0, kinds.terms.values(), terms - 1)
-    for cue in (model.language.asking, *model.language.cues.values()):
-        yield "cues", between(-MAX_WEIGHT, cue.values(), MAX_WEIGHT)
-    yield "customs", between(0, model.customs.most.values(), MAX_COUNT)
-
-
-def _is_network(network: Network, measures: int, outputs: int) -> bool:
-    cues, hidden = len(network.cues), network.weights.shape[-1]
-    return (
-        weights(network.weights, cues + measures + 1, hidden)
-        and weights(network.outputs, hidden + 1, outputs)
-        and between(0, network.cues.values(), cues - 1)
     )

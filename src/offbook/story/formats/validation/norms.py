@@ -1,10 +1,10 @@
 """Claims on the norms."""
 
+from collections.abc import Iterable
 from typing import get_args
 
 from offbook.norms.baseline import EVERYONE
-from offbook.norms.forecast import cue_count
-from offbook.norms.model import Check, Norms, Repertoire, Structure
+from offbook.norms.model import Check, Finding, Norms, Structure
 from offbook.norms.ngrams import MARKERS, Katz
 from offbook.norms.settings import Method
 from offbook.story.formats.validation.claims import (
@@ -19,17 +19,19 @@ from offbook.story.formats.validation.claims import (
     weights,
 )
 from offbook.story.formats.validation.memory import of_lexicon
+from offbook.story.formats.validation.moves import of_moves
 
 
 def of_norms(norms: Norms) -> Claims:
-    repertoire, model, traces = norms.repertoire, norms.forecaster, norms.traces
-    steps, hidden = len(repertoire.steps), model.cues.shape[-1]
-    yield from _of_repertoire(repertoire)
-    yield from _of_structure(norms.structure, steps, len(repertoire.terms))
+    repertoire, traces = norms.repertoire, norms.traces
+    steps, general = len(repertoire.steps), repertoire.general
+    yield from of_moves(norms.moves)
+    yield "steps", len(general) == steps and between(0, general, steps - 1)
+    yield from _of_structure(norms.structure, steps)
     yield from of_lexicon(norms.actions)
-    yield "forecasts", weights(model.cues, cue_count(repertoire), hidden)
-    yield "forecasts", weights(model.outcomes, hidden, steps + 1) and weights(model.bias, steps + 1)
-    yield "forecasts", weights(model.base_rates, steps + 1, low=TINY, high=1)
+    for trial in norms.trials.values():
+        yield "trials", between(0, [trial.typicality, trial.likelihood], 1)
+        yield from of_findings(trial.findings)
     yield "scales", norms.scales.keys() == {*get_args(Check)}
     yield "scales", between(TINY, (each.spread for each in norms.scales.values()), MAX_COUNT)
     yield "scales", between(-MAX_COUNT, (each.allowed for each in norms.scales.values()), MAX_COUNT)
@@ -43,23 +45,19 @@ def of_norms(norms: Norms) -> Claims:
             yield from _of_katz(katz)
 
 
-def _of_repertoire(repertoire: Repertoire) -> Claims:
-    steps, general = len(repertoire.steps), repertoire.general
-    yield "steps", len(general) == steps and between(0, general, steps - 1)
-    for each in repertoire.kinds.values():
-        kinds = each.centroids.shape[-1]
-        yield "kinds of line", weights(each.centroids, len(repertoire.terms), kinds)
-        yield "kinds of line", kinds > 0 and 0 <= each.first <= steps - kinds
+def of_findings(findings: Iterable[Finding]) -> Claims:
+    for each in findings:
+        yield "findings", between(-MAX_COUNT, [each.size, each.times, each.norm], MAX_COUNT)
 
 
-def _of_structure(structure: Structure, steps: int, terms: int) -> Claims:
+def _of_structure(structure: Structure, steps: int) -> Claims:
     yield "steps", steps == len(structure.reached) == len(structure.usual) == len(structure.repeats)
     yield "steps", steps == len(structure.brings) == len(structure.needs)
     sizes = [structure.sessions, structure.length, *structure.reached, *structure.usual]
     yield "counts", counts(sizes) and between(TINY, structure.repeats, 1)
     lists = structure.milestones, *structure.brings, *structure.needs
     yield "rules", all(0 <= r.step < steps and 0 <= r.share <= 1 for each in lists for r in each)
-    yield "words", len(structure.rarity) == terms and between(0, structure.rarity, 1)
+    yield "words", between(0, structure.rarity.values(), 1)
     yield "words", 0 <= structure.usual_rarity < 1 and 0 <= structure.usual_strangeness <= 1
 
 

@@ -1,11 +1,11 @@
 """Claims on a saved scene."""
 
 from offbook.character.blackboard import SceneState
-from offbook.memory.history import ACTS
-from offbook.memory.thread.state import Thread
-from offbook.norms.forecast import RECENT
+from offbook.collective.history import ACTS
+from offbook.moves.thread import Thread
 from offbook.norms.watch import Watch
-from offbook.story.formats.validation.claims import MAX_COUNT, TINY, Claims, between, counts
+from offbook.story.formats.validation.claims import MAX_COUNT, TINY, Claims, counts
+from offbook.story.formats.validation.norms import of_findings
 
 
 def of_scene(state: SceneState) -> Claims:
@@ -26,16 +26,19 @@ def _of_thread(thread: Thread) -> Claims:
     yield "moves", counts([thread.moves]) and all(thread.by_role.values())
     yield "acts", all(move.general in thread.last_at for move in thread.acts)
     yield "acts", all(move.thing in thread.touched for move in thread.acts if move.thing)
+    yield "amounts", all(each and counts(each) for each in thread.amounts.values())
+    yield "amounts", thread.amount_at != thread.moves or bool(thread.amounts)
 
 
 def _of_watch(watch: Watch) -> Claims:
     sizes = [watch.events, watch.lines, watch.strange_lines, watch.strain, watch.strangeness]
     yield "counts", counts([*sizes, *watch.counts.values()])
     yield "loops", all(counts([length, *loop]) and length for length, loop in watch.loops.items())
-    yield "steps", len(watch.recent) <= RECENT and (not watch.jolt or watch.strain >= TINY)
+    yield "steps", not watch.jolt or watch.strain >= TINY
     yield "steps", watch.events > 0 or not watch.jolt
-    for each in filter(None, [watch.jolt, *watch.worst.values(), *watch.rarities.values()]):
-        yield "findings", between(-MAX_COUNT, [each.size, each.times, each.norm], MAX_COUNT)
+    yield from of_findings(
+        filter(None, [watch.jolt, *watch.worst.values(), *watch.rarities.values()])
+    )
     yield "findings", all(name == each.step for name, each in watch.rarities.items())
     if tallies := watch.tallies:
         for tally in (*tallies.acts.values(), *tallies.words.values()):

@@ -15,6 +15,7 @@ from offbook.story.formats.validation.claims import (
     weights,
 )
 from offbook.story.formats.validation.memory import of_memory
+from offbook.story.formats.validation.moves import of_repertory
 from offbook.story.formats.validation.norms import of_norms
 from offbook.words.encoder import WIDTH
 from offbook.world.declared import ITS_OBJECT, DeclaredWorld
@@ -24,6 +25,12 @@ def of_story(story: BuiltStory) -> Claims:
     yield from of_memory(story.memory)
     if story.norms:
         yield from of_norms(story.norms)
+    if story.repertory:
+        yield "norms", story.norms is not None
+        outcomes = story.norms.moves.outcomes if story.norms else []
+        yield from of_repertory(story.repertory, outcomes, len(story.memory.traces.role))
+        if story.cue_vectors is not None:
+            yield "vectors", packed(story.cue_vectors, 2 * len(story.repertory.exchanges), WIDTH)
     for taught in filter(None, (story.taught, story.taught_by_words)):
         yield from _of_examples(taught)
     if story.act_vectors is not None:

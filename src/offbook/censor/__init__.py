@@ -1,0 +1,1 @@
+"""Which recorded lines may be said."""

@@ -1,0 +1,1 @@
+"""Learned characters: ranking moves, running errands, and saying what players said."""

@@ -1,0 +1,1 @@
+"""Learning how a character chooses and words its moves."""

@@ -1,0 +1,119 @@
+"""Counting what nearly all players did, for the critics."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from offbook.learned.learn.routines import fit_implies, fit_routines, fit_terms, fit_timings
+from offbook.learned.model import Customs
+from offbook.moves.learn.games import Game
+from offbook.moves.learn.values import fit_copies
+from offbook.moves.move import END, Move
+from offbook.norms.model import Norms
+
+_SUPPORT = 10
+_COMMON = 30
+_SELDOM = 0.05
+_NEARLY_ALL = 0.98
+
+
+def fit_customs(games: Sequence[Game], norms: Norms) -> Customs:
+    tally = _Tally()
+    for game in games:
+        tally.count(game)
+    common = {
+        name: len(seen) for name, seen in sorted(tally.totals.items()) if len(seen) >= _SUPPORT
+    }
+    routines = fit_routines(games)
+    needs = _milestones_before(norms)
+    # To take up a request is as early as the first act for it.
+    needs |= {thing: needs.get(steps[0].name, []) for thing, steps in routines.items()}
+    return Customs(
+        routines=routines,
+        terms=fit_terms(games, routines),
+        implies=fit_implies(games, routines),
+        timings=fit_timings(games, routines),
+        addressees=_addressees(games),
+        most={name: _nearly_all(tally.totals[name]) for name in common},
+        densest={name: _nearly_all(tally.densities[name]) for name in common},
+        needs=needs,
+        follows={
+            name: sorted(seen)
+            for name, seen in sorted(tally.follows.items())
+            if _is_exhausted(seen)
+        },
+        prompts=fit_prompts(games),
+        copies=fit_copies([game.recording for game in games]),
+    )
+
+
+class _Tally:
+    def __init__(self) -> None:
+        self.totals: dict[str, list[int]] = defaultdict(list)
+        self.densities: dict[str, list[int]] = defaultdict(list)
+        self.follows: dict[str, Counter[str]] = defaultdict(Counter)
+
+    def count(self, game: Game) -> None:
+        densest: dict[str, int] = {}
+        for walk, move in game.replay():
+            thread = walk.thread
+            if move == END:
+                for name, density in densest.items():
+                    self.totals[name].append(thread.counts[name])
+                    self.densities[name].append(density)
+                return
+            recently = sum(each.name == move.name for each in thread.recent) + 1
+            densest[move.name] = max(densest.get(move.name, 0), recently)
+            if thread.recent:
+                self.follows[thread.recent[-1].general][move.general] += 1
+
+
+def _milestones_before(norms: Norms) -> dict[str, list[list[str]]]:
+    """Return the norms' partial order over acts. Any one of a milestone's names reaches it."""
+    repertoire = norms.repertoire
+    names: dict[int, set[str]] = defaultdict(set)
+    for number, step in enumerate(repertoire.steps):
+        if step.verb:
+            name = Move(step.role, step.verb, thing=step.object).name
+            names[number].add(name)
+            names[repertoire.general[number]].add(name)
+    needs: dict[str, list[list[list[str]]]] = defaultdict(list)
+    for number, step in enumerate(repertoire.steps):
+        if step.verb:
+            rules = norms.structure.needs[number]
+            name = Move(step.role, step.verb, thing=step.object).name
+            needs[name].append([sorted(names[rule.step]) for rule in rules if rule.step in names])
+    # An act is early only if it would be so with each of its targets.
+    return {name: fewest for name, ways in needs.items() if (fewest := min(ways, key=len))}
+
+
+def fit_prompts(games: Sequence[Game]) -> dict[str, list[str]]:
+    gists: dict[str, Counter[str]] = defaultdict(Counter)
+    for game in games:
+        for line, act in zip(game.readings, game.moves[1:], strict=False):
+            if line and act.verb and act.role != line.move.role:
+                gists[act.general][line.manner[0]] += 1
+    return {
+        act: sorted(gist for gist, n in seen.items() if n > _SELDOM * seen.total())
+        for act, seen in sorted(gists.items())
+        if seen.total() >= _SUPPORT
+    }
+
+
+def _nearly_all(counts: list[int]) -> int:
+    """Return the count that nearly all sessions stay within."""
+    return sorted(counts)[int(_NEARLY_ALL * len(counts))]
+
+
+def _is_exhausted(seen: Counter[str]) -> bool:
+    """Whether more logs would seldom show anything new: by Good-Turing, few came only once."""
+    once = sum(times == 1 for times in seen.values())
+    return seen.total() >= _COMMON and once <= (1 - _NEARLY_ALL) * seen.total()
+
+
+def _addressees(games: Sequence[Game]) -> dict[str, str]:
+    told: dict[str, Counter[str]] = defaultdict(Counter)
+    for game in games:
+        for move, row in zip(game.moves, game.recording.rows, strict=True):
+            if move.thing and row.event.to:
+                told[f"{move.role} {move.thing}"][row.event.to] += 1
+    return {key: seen.most_common(1)[0][0] for key, seen in sorted(told.items())}

@@ -1,0 +1,39 @@
+"""All that was learned from recorded play, made ready for it."""
+
+import numpy as np
+
+from offbook.arrays import Ints
+from offbook.collective.memory import CollectiveMemory
+from offbook.collective.retrieval import Retriever
+from offbook.collective.traces import NONE
+from offbook.collective.turns import Turns
+from offbook.learned.exchanges import Exchanges
+from offbook.learned.model import FEW_GAMES, Repertory
+from offbook.learned.policy import Policy
+from offbook.moves.follower import Follower
+
+
+class Recall:
+    """Shared by every character in every scene of a story."""
+
+    def __init__(
+        self,
+        memory: CollectiveMemory,
+        follower: Follower | None,
+        repertory: Repertory | None,
+        cue_vectors: Ints | None,
+    ) -> None:
+        """With no `repertory`, characters choose as the paper's do."""
+        self.retrieve = Retriever(memory)
+        self.traces = self.retrieve.traces
+        self.trigrams = memory.trigrams
+        self.turns = Turns(self.traces)
+        self.follower = follower
+        self.exchanges = Exchanges(repertory.exchanges if repertory else [], cue_vectors)
+        self.is_seasoned = len(memory.traces.sessions) >= FEW_GAMES
+        withheld = self.traces.is_withheld & (
+            repertory.step_template == NONE if repertory else True
+        )
+        roles = memory.traces.roles
+        self.withholding = {roles[each] for each in np.unique(memory.traces.role[withheld])}
+        self.policy = Policy(follower, repertory, self.traces) if follower and repertory else None

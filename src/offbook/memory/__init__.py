@@ -1,1 +1,0 @@
-"""Collective memory: recorded play, indexed for retrieval."""

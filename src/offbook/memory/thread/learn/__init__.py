@@ -1,1 +1,0 @@
-"""Fitting the thread's models to logs. Playing never imports this."""

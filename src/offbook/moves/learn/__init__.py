@@ -1,0 +1,1 @@
+"""Learning the model of moves from recorded sessions."""
