@@ -9,6 +9,8 @@ from collections import Counter
 from functools import cache
 from unittest.mock import patch
 
+import diners
+
 import offbook
 from offbook.character import coherence
 from offbook.examples.restaurant import players
@@ -82,9 +84,9 @@ def show(label, method=None):
     story = offbook.load("restaurant", method=method)
     found = [faults(story, 100, seed) for seed in range(3)]
     wrong = {name: n for name, n in sum(found, Counter()).items() if name}
-    print(
-        f"{label}: {[each[None] for each in found]} of 100 games are coherent; {wrong}", flush=True
-    )
+    print(f"{label}: {[each[None] for each in found]} of 100 games are coherent; {wrong}")
+    meals = Counter(each for seed in range(100) for each in diners.meal(story, seed)[0])
+    print(f"  faults in 100 meals with typing customers: {dict(meals)}", flush=True)
 
 
 def main():

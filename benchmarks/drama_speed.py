@@ -4,6 +4,7 @@ The restaurant has all three sources. Its player says the lines of simulated cus
 not learn from, and one time in five, something for its lore or its script.
 """
 
+from functools import cache
 from random import Random
 from statistics import median, quantiles
 from time import process_time
@@ -67,6 +68,12 @@ def restaurant():
     print(f"  the {len(lines)} that are typed lines: {spread(lines)}")
     print(f"  for each move that characters make: {spread(moves)}")
     report_saves("  after a meal", saves)
+    # With every line's meaning remembered from a first pass, what is left is Offbook's own time.
+    story.encoder.encode = cache(story.encoder.encode)
+    for _ in range(2):
+        meals = (meal(story.start(seed=n), each, Random(n)) for n, each in enumerate(customers))
+        own = [time for each in meals for time, _ in each]
+    print(f"  less the encoder, as is all that follows for it: {spread(own)}")
     for clears in (True, False):
         long_scene(story, customers, clears)
 

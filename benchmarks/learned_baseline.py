@@ -5,7 +5,7 @@ It sees the last three acts and the words of the last two lines. On STAR it is g
 """
 
 from corpora import data_folder, sessions, star_labels
-from sklearn.feature_extraction import DictVectorizer
+from sklearn.feature_extraction import FeatureHasher
 from sklearn.linear_model import SGDClassifier
 
 from offbook.words.tokens import tokenize
@@ -28,9 +28,12 @@ def examples(games, answer):
 
 
 def accuracy(train, test, answer):
-    table, (cues, truths) = DictVectorizer(), zip(*examples(train, answer), strict=True)
+    table, (cues, truths) = (
+        FeatureHasher(2**16, alternate_sign=False),
+        zip(*examples(train, answer), strict=True),
+    )
     model = SGDClassifier("log_loss", alpha=2e-5, random_state=0)
-    model.fit(table.fit_transform(cues), truths)
+    model.fit(table.transform(cues), truths)
     cues, truths = zip(*examples(test, answer), strict=True)
     return model.score(table.transform(cues), truths)
 

@@ -1,6 +1,6 @@
 """Learning curves, and what each part of the ranking adds. Learn on `train`, measure on `dev`.
 
-Each figure but those for all sessions is the mean over three samples.
+Each figure but those for all sessions is the mean over three samples, on 300 sessions of `dev`.
 """
 
 from functools import partial
@@ -27,9 +27,10 @@ IN_LEARNING = {
 }
 
 
-def curve(corpus, train, measure):
+def curve(corpus, train, held_out, measure):
     def show(label, stories, method=None):
-        found = [measure(Story(built, method)) for built in stories]
+        part = held_out[:300] if len(stories) > 1 else held_out
+        found = [measure(Story(built, method), held_out=part) for built in stories]
         spread = f" ({min(found):.1%} to {max(found):.1%})" * (len(found) > 1)
         print(f"{corpus}, {label}: {fmean(found):.1%}{spread}", flush=True)
 
@@ -53,8 +54,8 @@ def main():
     data = data_folder(__doc__)
     measures = {"star": partial(star_next_turn, data=data), "teach": teach_next_act}
     for corpus, measure in measures.items():
-        held_out = sessions(data, corpus, "dev")
-        curve(corpus, sessions(data, corpus, "train"), partial(measure, held_out=held_out))
+        train, held_out = (sessions(data, corpus, split) for split in ("train", "dev"))
+        curve(corpus, train, Random(0).sample(held_out, len(held_out)), measure)
 
 
 if __name__ == "__main__":

@@ -6,10 +6,12 @@ python benchmarks/norms_damage.py [DATA] [--corpus star teach casino] [--develop
 import csv
 import time
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from corpora import arguments, learned
 
+from offbook.events import with_effects
 from offbook.logs.read import read_sessions
 from offbook.norms.settings import NormSettings
 from offbook.norms.typicality import NormScorer
@@ -64,6 +66,25 @@ def learn(sessions, settings=None):
     return built.norms, time.process_time() - start
 
 
+class Move(NamedTuple):
+    """A say or act row, with the state rows that go wherever it goes."""
+
+    role: str
+    rows: list
+
+
+def moves_of(session):
+    (_, opening), *rest = with_effects(session.events)
+    for number, (event, changes) in enumerate(rest):
+        yield Move(event.role, [*opening * (not number), event, *changes])
+
+
+def rows_of(sessions, has_state):
+    return [
+        [r for x in each for r in x.rows if has_state or r.kind != "state"] for each in sessions
+    ]
+
+
 def split(folder, develop):
     """Return the sessions to learn from, and the events of the whole ones to measure on."""
     train = list(read_sessions([folder / "train.jsonl.gz"]))
@@ -78,9 +99,7 @@ def split(folder, develop):
         for row in csv.DictReader(path.read_text().splitlines())
         if row["complete"] == "0"
     }
-    whole = [
-        [e for e in each.events if e.kind != "state"] for each in test if each.id not in unfinished
-    ]
+    whole = [[*moves_of(each)] for each in test if each.id not in unfinished]
     return train, [events for events in whole if len(events) >= SHORTEST]
 
 
@@ -92,20 +111,24 @@ def damaged(whole, damage):
 def measure(folder, develop):
     train, whole = split(folder, develop)
     norms, seconds = learn(train)
-    judge = NormScorer(norms)
-    verdicts = [judge.score(events) for events in whole]
     print(f"{folder.name}: fitted {len(train)} sessions in {seconds:.1f} s of CPU")
-    print(
-        f"  {np.mean([v.off_script for v in verdicts]):.1%} of {len(whole)} whole sessions flagged"
-    )
+    for has_state in (True, False):
+        print("  with state rows" if has_state else "  with the state rows taken out")
+        compare(NormScorer(norms), whole, has_state, develop)
+
+
+def compare(judge, sessions, has_state, develop):
+    whole, recipe = rows_of(sessions, has_state), judge.norms.settings
+    verdicts = [judge.score(events) for events in whole]
+    print(f"  {np.mean([v.off_script for v in verdicts]):.1%} of {len(whole)} whole ones flagged")
     print(f"  {'damage':20}{'AUC':>7}{'flagged':>9}{'paper':>7}")
-    paper = [judge.likelihood.of(events, norms.settings) for events in whole]
+    paper = [judge.likelihood.of(events, recipe) for events in whole]
     # Developing never sees the damage that the score was not designed for.
     for damage in DESIGNED_FOR + ([] if develop else NOT_DESIGNED_FOR):
-        copies = damaged(whole, damage)
+        copies = rows_of(damaged(sessions, damage), has_state)
         theirs = [judge.score(events) for events in copies]
         ours = auc([v.typicality for v in verdicts], [v.typicality for v in theirs])
-        baseline = auc(paper, [judge.likelihood.of(events, norms.settings) for events in copies])
+        baseline = auc(paper, [judge.likelihood.of(events, recipe) for events in copies])
         flagged = np.mean([verdict.off_script for verdict in theirs])
         print(f"  {damage.__name__:20}{ours:7.3f}{flagged:9.0%}{baseline:7.2f}")
 

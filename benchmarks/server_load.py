@@ -88,7 +88,7 @@ async def measure(process, port, story, options):
         due += chance.expovariate(options.rate)
         while not idle or time.perf_counter() < due:
             await asyncio.sleep(max(due - time.perf_counter(), 0.001))
-        pending.add(task := asyncio.create_task(call(idle.pop(chance.randrange(len(idle))), due)))
+        pending.add(task := asyncio.create_task(call(idle.pop(0), due)))
         task.add_done_callback(lambda done: done.exception() or pending.discard(done))
         if number % (count // 6) == 0:
             memory.append(f"{server.memory_info().rss / 2**20:.0f}")

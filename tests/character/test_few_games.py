@@ -45,6 +45,7 @@ def test_an_approved_line_answers_its_own_question(smithy, exchange):
         ("could you repair this sword", "Leave it till morning."),
         ("do you like turnips?", "…"),
         ("what time is it?", "…"),
+        ("do not mend my sword", "…"),
     ],
 )
 def test_it_answers_rewordings_and_nothing_else(smithy, line, answer):

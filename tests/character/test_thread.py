@@ -194,10 +194,17 @@ def test_each_critic_gives_its_reason(restaurant, critic, rows, move, reason):
     assert found == reason or reason in found
 
 
-def test_a_line_that_never_followed_is_a_non_sequitur(restaurant):
+@pytest.mark.parametrize(("line", "has_it"), [("do you have pie?", 1), ("do you have sushi?", 0)])
+@pytest.mark.parametrize("opening", ["hello", "a tea", "a steak"])
+def test_an_answer_goes_with_its_line_wherever_that_comes(restaurant, opening, line, has_it):
+    scene = restaurant.start()
+    scene.say(opening)
+    assert ("n't" not in (text := scene.say(line).events[0].text) and "not" not in text) == has_it
+
+
+def test_chat_does_not_pass_an_order_by(restaurant):
     chat = Move("waitress", kind=kind_of(restaurant, "So I hear."))
     assert "passes it by" in verdict(restaurant, critics.passes_by, ORDER[:1], chat)
-    assert "no player said this after" in verdict(restaurant, critics.non_sequitur, MENU, chat)
 
 
 def test_an_unsure_character_does_not_act(restaurant):

@@ -9,11 +9,14 @@ from msgspec.structs import replace
 import offbook
 from offbook.authoring.listing import lines_in_logs
 from offbook.authoring.upkeep import add_logs
-from offbook.build.decisions import record_decision
+from offbook.build.decisions import decide_lines, record_decision
 from offbook.censor.censor import Decision
+from offbook.learned.model import Template
 from offbook.logs.read import read_sessions
 from offbook.logs.write import write_log
+from offbook.lore.ask.vectors import packed_by
 from offbook.story.formats.archive import write_story
+from offbook.story.meaning import encoded
 
 # It has no name or number in it, so that only counting can keep it back.
 PRIVATE = "my divorce is on thursday"
@@ -160,3 +163,18 @@ def test_abuse_is_not_stored(learn_games, tmp_path, trust_logs):
     games = [["a: hello", "b: your mum is a whore", "a: sit down"]] * 5
     content = stored(learn_games(games, trust_logs=trust_logs), tmp_path)
     assert "sit down" in content and "whore" not in content
+
+
+def test_the_rewording_of_a_personal_line_does_not_quote_it(folder):
+    (line,) = (each for each in lines_in_logs(folder, lambda _: None) if each.is_withheld)
+    decision = {line.id: Decision(say="ask the landlady")}
+    decide_lines(folder, decision, {line.id: line.text}, {line.id: line.kin})
+    assert "Marigolda" not in (folder / "lines.lock").read_text()
+    assert "ask the landlady" in said(offbook.load(folder))
+
+
+def test_a_thing_whose_wording_is_withheld_is_encoded_by_its_own_name(restaurant):
+    line = Template("id", "customer", "kind", "where is the {thing}?", 1, {"Vase": ""}, [])
+    repertory = replace(restaurant.built.repertory, templates=[line], exchanges=[])
+    built = encoded(replace(restaurant.built, repertory=repertory), packed_by(restaurant.encoder))
+    assert built.act_examples[-1][0] == "where is the vase?"

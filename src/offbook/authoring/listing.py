@@ -109,7 +109,8 @@ def _listed(censor: Censor, forms: list[Form], kind: str, uses: int, typed: set[
     shown = (each for each in twins if not ruling or censor.objection(each) not in WITHHOLDING)
     ids = {*(line_id(*form) for form in forms), *(typed - censor.decisions.keys())}
     ids.update(censor.bans_of(first) if status == "banned" else ())
-    kin = Kin(tuple(sorted(ids - {id_})), censor.marks(first))
+    is_personal = censor.objection(text) == "personal"
+    kin = Kin(tuple(sorted(ids - {id_})), censor.marks(first), (), is_personal)
     return Learned(
         id_, role, kind, text, uses, status, censor.wording(role, text), (*shown,), (), kin
     )

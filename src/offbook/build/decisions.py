@@ -51,7 +51,8 @@ def decide_lines(
     for id_, decision in checked.items():
         own = (kin or {}).get(id_, Kin())
         if decision and (decision.ban or decision.say):
-            decision = replace(decision, twins=own.marks)
+            was = "" if own.is_personal else decision.was
+            decision = replace(decision, twins=own.marks, was=was)
         if decision and not decision.ban:
             decision = replace(decision, cues=own.cues)
         record_decision(folder, id_, decision)

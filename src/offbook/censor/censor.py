@@ -67,6 +67,7 @@ class Kin(Struct, frozen=True):
     ids: tuple[str, ...] = ()  # of the twins, and of earlier decisions on them
     marks: tuple[str, ...] = ()  # for `Decision.twins`
     cues: tuple[str, ...] = ()  # for `Decision.cues`
+    is_personal: bool = False  # so that a rewording does not quote it
 
 
 class Slotting(NamedTuple):

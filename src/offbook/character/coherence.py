@@ -6,11 +6,12 @@ from functools import wraps
 from offbook.character.blackboard import Blackboard
 from offbook.character.critics import Critic, required_role, unmet_precondition
 from offbook.character.decisions import Proposal
+from offbook.learned.model import OWN_LINE, prompt_of
 from offbook.moves.move import Move
 
 _FEW = 2  # times in a session
 _SURE = 0.3
-_UNSURE, _FAINT = 0.12, 0.01
+_UNSURE, _FAINT = 0.12, 0.02
 _ALWAYS, _NEVER = 0.88, 0.05  # of a move's uses
 
 
@@ -25,8 +26,8 @@ def out_of_step(proposal: Proposal, board: Blackboard) -> str | None:
     if not move or not (timing := board.policy.timing(move)):
         return None
     ledger = board.ledger
-    is_held = any(each.is_held and each.steps[0].choice == move.choice for each in ledger.open)
-    if is_held and _is_alone(board) and board.scene.history.in_dialogue:
+    held = [each.is_held for each in ledger.open if each.steps[0].choice == move.choice]
+    if held and all(held) and _is_alone(board) and board.scene.history.in_dialogue:
         return f"{move.thing} waits on whoever asked for it"
     is_waiting, is_open, is_delivered = ledger.stages(move)
     if (
@@ -68,7 +69,7 @@ def _custom(judge: Callable[[Move, Proposal, Blackboard], str | None]) -> Critic
         move = proposal.move
         if not move or proposal.is_last_resort or board.ledger.owes(move):
             return None
-        return judge(move, proposal, board)
+        return None if _is_under_way(move, board) else judge(move, proposal, board)
 
     return critic
 
@@ -118,39 +119,31 @@ def looping(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     return None
 
 
-@_custom
-def non_sequitur(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
-    """No player ever said this kind of line after the last move, though many were there."""
-    thread, customs = board.scene.thread, board.policy.customs
-    if move.verb or not thread.recent:
+def unprompted(proposal: Proposal, board: Blackboard) -> str | None:
+    """Players do not go ahead after a no, and do not answer when nobody has spoken."""
+    move, thread, customs = proposal.move, board.scene.thread, board.policy.customs
+    usual = customs.prompts.get(move.general) if move and thread.recent else None
+    if not move or not usual or board.need.kind or proposal.takes_up or board.ledger.owes(move):
         return None
-    if proposal.confidence >= _SURE:
-        return None
-    last = thread.recent[-1].general
-    follows = customs.follows.get(last)
-    return (
-        f'no player said this after "{last}"' if follows and move.general not in follows else None
-    )
-
-
-@_custom
-def unprompted(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
-    """Players seldom answered such a line with this act: they do not go ahead after a no."""
-    usual, line = board.policy.customs.prompts.get(move.general), board.heard
-    if not usual or not line or board.need.kind:
-        return None
-    said = board.scene.thread.said.get(line.role or "")
-    gists = said.manner[:1] if said else []
-    if gists and gists[0] not in usual:
-        return f"players do this after {' or '.join(usual)}, and not after {gists[0]}"
+    last, said = thread.recent[-1], thread.said.get(thread.recent[-1].role)
+    if board.heard:
+        if move.kind and customs.terms.get(move.general, True):
+            return None  # of lines, only one that sets an errand going is hard to take back
+    elif board.mind.waiting_since is None or not board.scene.player:
+        return None  # no player is being waited for, and the forecast knows best what comes next
+    is_own = _is_alone(board) and board.scene.history.in_dialogue
+    prompt = OWN_LINE if is_own else prompt_of(move, last, said.manner if said else [])
+    if prompt not in usual:
+        return f"players do this after {' or '.join(usual)}, and not after {prompt}"
     return None
 
 
-@_custom
-def unsure(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
-    """A character that is guessing does not act, and speaks only if it must."""
-    is_called_for = board.need.kind == "act" if move.verb else board.need.role
-    if proposal.confidence < (_UNSURE if move.verb else _FAINT) and not is_called_for:
+def unsure(proposal: Proposal, board: Blackboard) -> str | None:
+    """A character that is guessing does not act, and says nothing that is far-fetched."""
+    move = proposal.move
+    if not move or board.need.kind or board.ledger.owes(move):
+        return None
+    if proposal.confidence < (_UNSURE if move.verb else _FAINT):
         return f"it is only {proposal.confidence:.0%} likely"
     return None
 
@@ -163,11 +156,17 @@ CRITICS = (
     already_done,
     too_early,
     looping,
-    non_sequitur,
     unprompted,
     unmet_precondition,
     unsure,
 )
+
+
+def _is_under_way(move: Move, board: Blackboard) -> bool:
+    """Whether an act goes on with what has just been begun again: writing, and then giving."""
+    thread = board.scene.thread
+    begun = (x for x in thread.recent[-1:] if x.verb and move.verb and x.thing == move.thing)
+    return any(thread.counts[x.name] > thread.counts.get(move.name, 0) > 0 for x in begun)
 
 
 def _is_answer(proposal: Proposal, board: Blackboard) -> bool:

@@ -52,9 +52,14 @@ def _chances(board: Blackboard, forecast: Forecast) -> Iterator[tuple[Candidate,
         for each in thread.open_requests()
         if each.last == thread.moves and each.role != board.role and board.heard
     }
+    customs = board.policy.customs
+    follows = customs.follows.get(thread.prompt) if board.heard else None
     for candidate, chance in board.policy.rank(forecast, board.role, turn_seed).items():
         move = candidate.move
         if move.kind and move.thing in asked:
             chance *= _TO_THE_POINT
+        if follows and move.kind and move.general not in follows:
+            # The forecast goes much by the scene, but an answer must go with the line.
+            chance *= customs.novelty.get(thread.prompt, 1)
         if board.need.kind in (None, "act" if move.verb else "say"):
             yield candidate, chance

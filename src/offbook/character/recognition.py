@@ -10,10 +10,12 @@ from offbook.learned.exchanges import main_part
 from offbook.learned.model import Exchange
 from offbook.learned.policy import Policy
 from offbook.learned.typed import FAMILIAR, Typed
+from offbook.moves.amounts import amounts_in
 from offbook.moves.reading import Reading
 from offbook.rules.understander import Understander
 from offbook.rules.understanding import Act
-from offbook.words.function_words import FUNCTION_WORDS
+from offbook.syntax.grammar import THIRD_PERSON
+from offbook.words.function_words import FUNCTION_WORDS, word_set
 
 # The chance at which a line is taken for a recorded one. It is above the contest's bar, since the
 # recorded reply was made for those very words.
@@ -21,6 +23,7 @@ _SAME = 0.8
 _SAME_MEANING = 0.6  # cosine, which is enough if the line's words point to the same kind
 # Nine in ten of people's lines in the logs' own game are this near, and few lines from outside it.
 _NEAR_WORDS, _NEAR_MEANING = 0.2, 0.38
+_LIMITS = word_set("than above over past beyond")  # "no more than 40" is an offer
 _FEELINGS = frozenset(["DAPraise", "DACriticise", "DAInsult", "DAThreaten"])
 
 
@@ -31,6 +34,14 @@ class Recognition(NamedTuple):
     exchange: Exchange | None = None
     exchange_chance: float = 0
 
+    @property
+    def is_grounded(self) -> bool:
+        """Whether anything in the line was understood, so that an act may follow from it."""
+        line = self.reading
+        if not line or self.chance >= _NEAR_WORDS:
+            return True
+        return bool(line.things or line.told or line.amount or line.manner[0] == "a yes")
+
 
 def recognise(stage: Stage, role: str, utterance: Utterance) -> Recognition:
     state, recall = stage.state, stage.recall
@@ -40,6 +51,8 @@ def recognise(stage: Stage, role: str, utterance: Utterance) -> Recognition:
         is_known = any(word in stage.company.vocabulary for word in telling)
         return Recognition(None, float(is_known), is_known)
     typed = recall.policy.typed.read(state.thread, state.facts, role, utterance)
+    if _is_no_offer(utterance, typed, stage):
+        return Recognition(typed.reading._replace(amount=None), 0, False)
     is_plain = typed.familiarity >= FAMILIAR or bool(typed.takes_stance and typed.reading.asked)
     if not is_plain and (ruled := _by_rules(stage, role, utterance)):
         return ruled
@@ -57,6 +70,21 @@ def recognise(stage: Stage, role: str, utterance: Utterance) -> Recognition:
         exchange, chance = recall.exchanges.best(role, main_part(utterance.parts))
         found = found._replace(exchange=exchange, exchange_chance=chance)
     return found
+
+
+def _is_no_offer(utterance: Utterance, typed: Typed, stage: Stage) -> bool:
+    """Whether a number would be taken for an offer, as in "I won't pay 90" or "is she 90?"."""
+    follower = stage.recall.follower
+    if typed.reading.amount is None or not follower or not follower.model.cuts:
+        return False
+    parse, at = utterance.parse, amounts_in(utterance.parse.words)[-1:]
+    if typed.familiarity >= FAMILIAR or not at:
+        return False
+    clause = parse.clause_at(at[0].start)
+    is_denied = any(clause.start <= each.at < at[0].start for each in parse.negations)
+    is_limit = not _LIMITS.isdisjoint(parse.forms[clause.start : at[0].start])
+    is_of_another = clause.is_inverted and parse.form(clause.core + 1) in THIRD_PERSON
+    return (is_denied and not is_limit) or is_of_another
 
 
 def _by_rules(stage: Stage, role: str, utterance: Utterance) -> Recognition | None:
@@ -79,7 +107,7 @@ def _by_nearness(stage: Stage, role: str, utterance: Utterance, typed: Typed) ->
     state, follower, reading = stage.state, stage.recall.follower, typed.reading
     acts, parts = stage.company.acts, utterance.parts
     if typed.is_idle:  # meaning would go by the thing, and not by what is said of it
-        return Recognition(reading, typed.familiarity * (typed.familiarity >= _SAME), True)
+        return Recognition(reading, 0, True)
     nearest = acts.precedent(parts[-1], role) if acts and parts and not typed.takes_stance else None
     if nearest and follower and nearest.likeness >= _NEAR_MEANING:
         like = follower.read(state.thread, state.facts, role, nearest.text)
@@ -87,7 +115,9 @@ def _by_nearness(stage: Stage, role: str, utterance: Utterance, typed: Typed) ->
         is_agreed = is_alike and nearest.likeness >= _SAME_MEANING
         is_same = is_agreed or nearest.chance >= max(typed.familiarity, _SAME)
         if is_same and _agrees(stage, utterance, nearest):
-            # It is taken as the recorded line, though the values that it gave stand.
+            # It is of the recorded line's kind. Its own words tell more, if enough are known.
+            if typed.familiarity >= _NEAR_WORDS:
+                like = reading._replace(move=like.move._replace(thing=reading.move.thing))
             like = like._replace(told=reading.told, amount=reading.amount)
             return Recognition(like, max(nearest.chance, typed.familiarity, nearest.likeness), True)
     is_near = typed.familiarity >= _NEAR_WORDS / (1 if nearest else 2)
@@ -109,10 +139,11 @@ def _agrees(stage: Stage, utterance: Utterance, precedent: Precedent) -> bool:
 
 
 def _answers(stage: Stage, reading: Reading) -> bool:
-    """Whether a line is no question and follows one, so that any words may be the answer."""
+    """Whether a line may be the answer to a question, in whatever words."""
     thread = stage.state.thread
     asked = [each.manner for each in thread.said.values() if each.at == thread.moves]
-    is_open = (
-        bool(asked) and "ends asks" in asked[0] and thread.recent[-1].role != reading.move.role
-    )
-    return is_open and reading.manner[0] != "a question"
+    if not asked or "ends asks" not in asked[0] or thread.recent[-1].role == reading.move.role:
+        return False
+    if not {"seeks whether", "seeks "}.isdisjoint(asked[0]):
+        return reading.manner[0] in ("a yes", "a no")
+    return reading.manner[0] != "a question"

@@ -7,6 +7,7 @@ import numpy as np
 from offbook.arrays import Floats
 from offbook.hearing.evidence import Evidence, of_part, scale
 from offbook.hearing.utterance import Utterance
+from offbook.syntax.grammar import is_past
 from offbook.syntax.purposes import purpose_of
 from offbook.syntax.stances import Mention, Thing
 from offbook.words.chat import in_full
@@ -15,7 +16,8 @@ from offbook.words.encoder import Encoder, unit
 AGAIN, THAT = "again", "that"
 
 _ANY_THING = "item"  # stands for each name, so that what is said of a thing counts, and not which
-_OVERRULES = 0.6  # log odds: plain orders are the commonest, and rules are seldom wrong on those
+# The log odds that overrule. Plain orders are the commonest, and rules are seldom wrong on those.
+_PROMOTES, _DEMOTES = 0.6, 1.2
 _IMPLIES = 0.5
 _LATEST = 0.08  # cosine: the lead of the thing that came up last
 
@@ -63,7 +65,10 @@ def mention_evidence(utterance: Utterance, encoder: Encoder) -> tuple[list[Evide
             f"{stance} and {clause.mood}",
             *(f"{stance} beside {other}" for other in others),
         ]
-        rows.append(of_part(utterance.parts[utterance.part_at(each.start)]) | dict.fromkeys(own, 1))
+        lead = parse.forms[clause.start : each.start]  # "I had tea", but not "tea made with milk"
+        is_past_led = {"has a past": "did" in lead or any(map(is_past, lead))}
+        part = utterance.parts[utterance.part_at(each.start)]
+        rows.append(of_part(part) | is_past_led | dict.fromkeys(own, 1))
     return rows, unit(np.array([state_of.get(each, meaning.vector) for each in mentions]))
 
 
@@ -73,8 +78,8 @@ def _is_open(mention: Mention) -> bool:
 
 def _overruled(mention: Mention, odds: float) -> Mention:
     if mention.stance == "wanted":
-        return mention._replace(stance="named") if odds < -_OVERRULES else mention
-    return mention._replace(stance="wanted") if odds > _OVERRULES else mention
+        return mention._replace(stance="named") if odds < -_DEMOTES else mention
+    return mention._replace(stance="wanted") if odds > _PROMOTES else mention
 
 
 def _likest(

@@ -1,6 +1,6 @@
 """The ledger of errands: how far each request has come, read off the thread."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from offbook.moves.move import Move
@@ -33,7 +33,7 @@ class Errand(NamedTuple):
 class Ledger:
     """A scene's errands, the oldest first."""
 
-    def __init__(self, thread: Thread, routines: Routines, terms: Collection[str] = ()) -> None:
+    def __init__(self, thread: Thread, routines: Routines, terms: Mapping[str, bool] = {}) -> None:
         self._thread = thread
         self.errands = [
             _errand(each, routines[each.thing], thread, terms)
@@ -61,7 +61,8 @@ class Ledger:
             if move.verb and move.choice == errand.steps[0].choice and not errand.is_held:
                 return True
             is_answer = request.is_answered or request.role != move.role
-            if move.kind and move.thing == errand.thing and is_answer:
+            is_haggling = errand.is_held and errand.status == "accepted"
+            if move.kind and move.thing == errand.thing and is_answer and not is_haggling:
                 return move.general not in request.done
         return False
 
@@ -76,7 +77,7 @@ def timed_as(move: Move) -> str:
 
 
 def _errand(
-    request: Mention, routine: Sequence[Move], thread: Thread, terms: Collection[str]
+    request: Mention, routine: Sequence[Move], thread: Thread, terms: Mapping[str, bool]
 ) -> Errand:
     done = 0
     for number, step in enumerate(routine, 1):
@@ -93,8 +94,11 @@ def _errand(
         return Errand(request, "cancelled", ())
     # Whoever only names their own next act, as in "shall I close the order?", has no errand yet.
     is_accepted = request.is_answered and request.role != routine[0].role
+    # If two things were asked for at once, the terms that were met were the other's.
+    others = (x for x in thread.mentions if x.at == request.at and x.acts and x is not request)
+    is_accepted &= not terms or all(each.last < request.last for each in others)
     status: Status = "under way" if done else "accepted" if is_accepted else "asked"
-    # Where players set terms, nothing is begun until a request has had some other answer.
-    answers = (x.general for x in reversed(thread.recent) if x.role != request.role)
-    is_held = bool(terms) if status == "asked" else not done and next(answers, "") in terms
+    # Where players set terms, work begins only after a line with which they went ahead.
+    answers = (x.general for x in reversed(thread.recent) if x.kind and x.role != request.role)
+    is_held = bool(terms) and not done and (status == "asked" or terms.get(next(answers, ""), True))
     return Errand(request, status, routine[done:], is_held)

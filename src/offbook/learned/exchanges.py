@@ -61,6 +61,7 @@ class Exchanges:
             likeness = (self._vectors @ part.meaning.vector).reshape(-1, 2)
             nearness = likeness[own, 0].tolist()
         ranked = [number for _, number in sorted(zip(nearness, own, strict=True), reverse=True)]
+        ranked = [each for each in ranked if not _denies(part, self._cues[each])]
         return {each: self._against(part, each, likeness) for each in ranked[:_SHORTLIST]}
 
     def _against(self, part: Part, number: int, likeness: Floats | None) -> Evidence:
@@ -86,6 +87,12 @@ class Exchanges:
     @cached_property
     def _cues(self) -> list[Part]:
         return [_cue_part(each.cue) for each in self._exchanges]
+
+
+def _denies(part: Part, cue: Part) -> bool:
+    """Meaning cannot tell "take me across" from "don't take me across"."""
+    is_contrary = part.is_negated != cue.is_negated and part.mood != "asks"
+    return is_contrary and {*part.stems} <= {*cue.stems}
 
 
 def _is_word_for_word(line: Parse, cue: Parse) -> bool:

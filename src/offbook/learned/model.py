@@ -1,5 +1,7 @@
 """What characters have learned, beyond the model of moves, as a built story holds it."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from offbook.arrays import Ints
@@ -8,6 +10,7 @@ from offbook.moves.move import Move
 from offbook.moves.network import Network
 
 FEW_GAMES = 20  # with fewer, a forecast is too weak to answer any line that is not a recorded one
+AN_ACT, OWN_LINE = "an act", "a line of their own"
 
 
 class Template(Struct, frozen=True, array_like=True):
@@ -50,16 +53,25 @@ class Customs(Struct, frozen=True):
     """What nearly all players did, by which the critics judge. Keys are moves' names."""
 
     routines: dict[str, list[Move]]  # the acts that bring a thing which only comes on request
-    terms: list[str]  # lines after which an errand waits for whoever asked: "what size?"
+    # A line said before an errand's work began: whether it set terms, as "what size?" does.
+    terms: dict[str, bool]
     implies: dict[str, str]  # a kind of line: the thing that it asks for, without naming it
     timings: dict[str, Timing]
-    prompts: dict[str, list[str]]  # an act, with any thing: the gists of the lines that it answers
+    prompts: dict[str, list[str]]  # a move with any thing: each `prompt_of` it that was usual
     most: dict[str, int]  # times in a session
     densest: dict[str, int]  # times in a dozen moves
     needs: dict[str, list[list[str]]]  # an act or a thing: the milestones before it
-    follows: dict[str, list[str]]  # a common move: the kinds of line that have come next
+    follows: dict[str, list[str]]  # a move: those that have come next
+    novelty: dict[str, float]  # and the chance that any other would
     addressees: dict[str, str]  # a role and a thing: whom it is talked about with
     copies: dict[str, dict[str, str]]  # an act: each effect that repeats another variable
+
+
+def prompt_of(move: Move, last: Move, manner: Sequence[str]) -> str:
+    """Return the sort of move that came just before one. `manner` is that of the last line."""
+    if last.verb:
+        return AN_ACT
+    return OWN_LINE if last.role == move.role or not manner else manner[0]
 
 
 class Repertory(Struct, frozen=True):

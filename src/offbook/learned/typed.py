@@ -7,6 +7,7 @@ from typing import NamedTuple
 from offbook.facts.store import FactStore
 from offbook.hearing.utterance import Utterance
 from offbook.learned.model import Repertory
+from offbook.moves.binding import NUMBER
 from offbook.moves.follower import Follower
 from offbook.moves.move import Move
 from offbook.moves.names import Heard, Named
@@ -20,6 +21,7 @@ from offbook.words.function_words import word_set
 FAMILIAR = 0.95
 
 _COMMONEST = 300  # lines, which rules can read within a turn
+_NEARLY = 0.85  # is familiar enough, if players said such lines of that very thing
 _LATELY = 8  # moves
 _ITS_OWN = word_set("my that this")
 _ANEW = word_set("another more again second extra also too")
@@ -36,14 +38,18 @@ class Typed(NamedTuple):
 class TypedLines:
     def __init__(self, follower: Follower, model: Repertory) -> None:
         self._follower, self._usual = follower, model.usual
-        self._templates = model.templates
+        self._templates, self._about = model.templates, model.about
         self._implies = model.customs.implies
         self._wares = model.wares(follower.model)
         names = follower.model.language.binding.names
         self._things = {thing.casefold(): thing for thing in names.values()}
         self._worded: dict[str, set[str]] = defaultdict(set)
+        self._offers: dict[str, list[str]] = defaultdict(list)  # kinds, the commonest line's first
+        bargainers = {cut.role for cut in follower.model.cuts}
         for each in model.templates:
             self._worded[each.role].add(each.kind)
+            if each.after is not None and each.role in bargainers:
+                self._offers[each.role].append(each.kind)
 
     def commonest(self, role: str) -> list[str]:
         """Return a role's recorded lines that have no slot, the commonest first."""
@@ -83,6 +89,9 @@ class TypedLines:
         bound = bind(thread, facts, role, heard)
         wares = [each for each in mentions if each.thing in self._wares]
         familiarity, kind = reader.familiarity(role, bound, self._worded[role])
+        is_said_of_it = self._about.get(f"{role}: {kind}", {}).get(bound.thing)
+        if bound.thing and is_said_of_it and kind in self._worded[role] and familiarity >= _NEARLY:
+            familiarity = max(familiarity, FAMILIAR)
         if familiarity >= FAMILIAR and len(wares) < 2 and not any(m.is_ruled for m in wares):
             return Typed(reader.interpret(role, bound, thread.prompt), familiarity, kind)
         if idle := {each.thing for each in wares if each.stance in ("asked", "named")}:
@@ -92,11 +101,21 @@ class TypedLines:
         wanted = [str(each.thing) for each in wares if each.stance == "wanted"]
         stance = "wanted" if wanted else "declined" if len(wares) > len(idle) else ""
         reading = reading._replace(asked=wanted) if stance else reading
+        if not wares and (offer := self._as_offer(reading)):
+            return Typed(offer, familiarity, offer.move.kind)
         if not (usual := self._usual.get(f"{role} {stance}")):
             return Typed(reading, familiarity, kind, bool(stance), bool(idle) and not stance)
         move = Move(role, kind=usual.kind, thing=next(iter(wanted), ""))
         reading = reading._replace(move=move, wording=usual.wording, topic=[])
         return Typed(reading, STANCE_CHANCE, kind, True)
+
+    def _as_offer(self, reading: Reading) -> Reading | None:
+        """Where amounts decide the answer, a line that has one is of a kind that has one."""
+        role, kinds = reading.move.role, self._offers[reading.move.role]
+        if reading.amount is None or reading.told or not kinds or reading.move.kind in kinds:
+            return None
+        move = Move(role, kind=kinds[0])
+        return reading._replace(move=move, wording=[f"{{{NUMBER}}}"], topic=[])
 
 
 def _amends(mention: Mention, parse: Parse, thread: Thread) -> bool:

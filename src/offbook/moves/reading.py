@@ -11,7 +11,7 @@ from offbook.moves.binding import NUMBER, Binder, Bound
 from offbook.moves.model import Language, RoleKinds
 from offbook.moves.move import Move
 from offbook.moves.names import Named
-from offbook.syntax.stances import corrects
+from offbook.syntax.stances import corrects, withdraws
 from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.markers import END, START, UNKNOWN
 
@@ -90,10 +90,8 @@ class Reader:
             word for word in bound.words if word in self._vocabulary and word not in FUNCTION_WORDS
         ]
         move = Move(role, kind=kind, thing=bound.thing)
-        told, takes_back = (
-            [*self._told(bound, prompt)],
-            bool(bound.things) and corrects(bound.parse),
-        )
+        told = [*self._told(bound, prompt)]
+        takes_back = corrects(bound.parse) if bound.things else withdraws(bound.parse)
         return Reading(
             move, wording, bound.manner, topic, bound.things, asked, takes_back, told, bound.amount
         )

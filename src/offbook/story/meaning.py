@@ -9,6 +9,7 @@ from offbook.arrays import Ints
 from offbook.hearing.acts import recorded_act, standard_examples
 from offbook.learned.exchanges import texts_of
 from offbook.lore.ask.vectors import Packed, encode_lore
+from offbook.moves.names import own_name
 from offbook.moves.slots import THING, fill, slots_of
 from offbook.story.built import BuiltStory
 from offbook.words.chat import in_full
@@ -50,7 +51,9 @@ def _recorded(story: BuiltStory) -> Iterator[tuple[str, str]]:
         return
     wares = story.wares
     for each in sorted(model.templates, key=lambda each: -each.uses)[:_RECORDED]:
-        things = [word for thing, word in each.things.items() if thing not in wares]
+        things = [
+            word or own_name(thing) for thing, word in each.things.items() if thing not in wares
+        ]
         if not (slots := slots_of(each.text)) or (slots == (THING,) and things):
             text = fill(each.text, {THING: things[0]} if slots else {})
             yield text, recorded_act(each.role, each.kind)

@@ -69,12 +69,15 @@ _MAY_I = re.compile(
     r" (?!ask|know|see|look|smell|hear|trust|find|return|pay|eat|drink|use|make|bring|tell|still)"
     r"|what (i|we) (want|need|would like)"
 )
+_ENQUIRES = re.compile(r"\b(let (me|us) know|tell (me|us)) (what|which|how|whether|about)\b")
 _PRICING = re.compile(r"\b(price|prices|cost|calories|ingredients|recipe)\b")
 
 
 def purpose_of(parse: Parse, clause: Clause, things: Container[int]) -> Purpose:
     """`things` holds the positions of the things that the line names."""
     text = parse.between(clause.core, clause.end)
+    if _ENQUIRES.search(parse.between(clause.start, clause.end)):
+        return "question"
     if _MAY_I.match(text):
         return "order"
     is_unreal = _SUPPOSED.search(text) and not re.search(r"\b(can|could|may)( \w+ .*)?$", text)

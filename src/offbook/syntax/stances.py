@@ -41,6 +41,10 @@ _CORRECTS = re.compile(
     r"|second thoughts?|changed my mind|actually|no sorry|sorry no|or rather"
     r"|(swap|switch|trade) (it|that)|instead(?! of))\b"
 )
+_WITHDRAWS = re.compile(
+    r"(\w+ ){0,2}(never ?mind|(scratch|cancel|forget) (that|it|(my|the) order)|changed my mind"
+    r"|no deal|i will pass)( \w+)?"
+)
 _DISLIKES = re.compile(r"\b(hate|dislike|allergic|not (\w+ )?(like|eat|have|stand|care|fan))\b")
 _TAKES_BACK = re.compile(
     r"(\w+ )?(no( (thanks|thank you|way))?$|not (for me|today|now|tonight|really)|never mind"
@@ -95,6 +99,12 @@ def settled(mentions: Sequence[Mention]) -> list[Mention]:
 def corrects(parse: Parse) -> bool:
     """Whether a line takes back what its speaker last asked for."""
     return parse.verdict is False or bool(_CORRECTS.search(parse.between(0, len(parse))))
+
+
+def withdraws(parse: Parse) -> bool:
+    """Whether a line gives up what its speaker asked for, without naming it."""
+    texts = (parse.between(each.start, each.end) for each in parse.clauses[-1:])
+    return any(map(_WITHDRAWS.fullmatch, texts))
 
 
 def _stances(parse: Parse, hits: Sequence[Hit[Thing]]) -> Iterator[Stance]:

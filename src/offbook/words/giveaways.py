@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from offbook.words.families import noun_roots, roots
@@ -41,6 +42,7 @@ class Giveaways:
         self.phrases = {name: tuple(texts) for name, texts in phrases.items()}
         self._as_written = Phrases.named(self.phrases)  # which also finds words run together
         self._people = {word for name in people for word in tokenize(name.replace("_", " "))}
+        self._remembered = lru_cache(2048)(self._in_any_spelling)  # a turn asks of the same lines
         self._starting: dict[str, list[_Phrase]] = defaultdict(list)
         for name, texts in self.phrases.items():
             nouns = [noun for noun in heads.get(name, ()) if noun.casefold() not in self._people]
@@ -51,10 +53,11 @@ class Giveaways:
 
     def named_in(self, text: str) -> Iterator[str]:
         """Yield the name of each secret that a text gives away."""
-        if not self._starting:
-            return iter(())
+        return iter(self._remembered(text) if self._starting else ())
+
+    def _in_any_spelling(self, text: str) -> list[str]:
         spellings = {text, _BREAK.sub("", text)}
-        return iter(sorted({name for each in spellings for name in self._named_in(each)}))
+        return sorted({name for each in spellings for name in self._named_in(each)})
 
     def _named_in(self, text: str) -> list[str]:
         found = [*self._as_written.named_in(text)]

@@ -16,6 +16,8 @@ from offbook.world.base import ABSENT, CANNOT, PLACE, Outcome, Refusal, fresh_id
 
 ITS_OBJECT = "object"  # `appears = "object"`: the act's object is what comes into being
 
+_MANY = 8  # things of one type
+
 
 class Case(Struct, frozen=True):
     """One way that a verb can go. Empty `roles` or `objects` stand for any."""
@@ -122,7 +124,16 @@ def _instances(act: Event, facts: FactStore) -> list[str]:
         return [""]
     found = facts.instances(act.object) or ([act.object] if act.object in facts.things else [])
     found.reverse()  # of equals, the newest: the fresh dish, not the empty one
-    return _nearest_first([thing for thing in found if act.id in (None, thing)], act, facts)
+    found = [thing for thing in found if act.id in (None, thing)]
+    return _nearest_first(_unlike(found, facts) if len(found) > _MANY else found, act, facts)
+
+
+def _unlike(things: Sequence[str], facts: FactStore) -> list[str]:
+    """Return the first few, and of the rest, the first in each state. A turn tries each of them."""
+    states: dict[object, str] = {}
+    for thing in things[_MANY:]:
+        states.setdefault((*facts.things[thing].items(),), thing)
+    return [*things[:_MANY], *states.values()]
 
 
 def _nearest_first(things: Sequence[str], act: Event, facts: FactStore) -> list[str]:

@@ -27,6 +27,7 @@ class Unwritten(Candidate):
     due: Sequence[str]
     is_recorded: bool  # or else only the program's proposers are asked
     may_flounder: bool = False  # with nothing written to fall back on, even an odd move will do
+    may_act: bool = True
     is_criticised: bool = False
     decision: Decision | None = None
 
@@ -37,7 +38,9 @@ class Unwritten(Candidate):
         if not decision or not decision.chosen:
             return None
         performer.why.pop()
-        return decision.chosen if self.may_flounder or not decision.chosen.is_last_resort else None
+        chosen = decision.chosen
+        is_rash = bool(chosen.move and chosen.move.verb) and not self.may_act
+        return None if is_rash or (chosen.is_last_resort and not self.may_flounder) else chosen
 
     def sketch(self) -> Proposal | None:
         stage, role = self.performer.stage, self.due[0]
@@ -96,6 +99,7 @@ def candidates(
             source="recorded play", claim=claim, chance=chance, parts=parts,
             key=UNWRITTEN, performer=performer, due=due, is_recorded=True,
             may_flounder=not is_deflected and Claim.STOCK not in claims,
+            may_act=known.is_grounded,
         )  # fmt: skip
 
 

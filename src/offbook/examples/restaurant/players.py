@@ -154,6 +154,9 @@ class Game:
         if self.maybe(0.15):
             self.say(CUSTOMER, "ask_about", self.chance.choice(others))
             self.say(WAITRESS, "about")
+        if self.maybe(0.08):
+            self.say(CUSTOMER, "ask_have", self.chance.choice(MENU))
+            self.say(WAITRESS, "have")
         if self.maybe(0.1):
             self.say(CUSTOMER, "refuse", self.chance.choice(others))
             self.say(WAITRESS, "understood")

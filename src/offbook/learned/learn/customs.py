@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from offbook.learned.learn.routines import fit_implies, fit_routines, fit_terms, fit_timings
-from offbook.learned.model import Customs
+from offbook.learned.model import Customs, prompt_of
 from offbook.moves.learn.games import Game
 from offbook.moves.learn.values import fit_copies
 from offbook.moves.move import END, Move
 from offbook.norms.model import Norms
 
 _SUPPORT = 10
-_COMMON = 30
-_SELDOM = 0.05
+_FEWEST = 3
+_SELDOM, _OFTEN = 0.05, 0.15
 _NEARLY_ALL = 0.98
 
 
@@ -23,6 +23,7 @@ def fit_customs(games: Sequence[Game], norms: Norms) -> Customs:
     common = {
         name: len(seen) for name, seen in sorted(tally.totals.items()) if len(seen) >= _SUPPORT
     }
+    follows = {name: x for name, x in sorted(tally.follows.items()) if x.total() >= _FEWEST}
     routines = fit_routines(games)
     needs = _milestones_before(norms)
     # To take up a request is as early as the first act for it.
@@ -36,11 +37,8 @@ def fit_customs(games: Sequence[Game], norms: Norms) -> Customs:
         most={name: _nearly_all(tally.totals[name]) for name in common},
         densest={name: _nearly_all(tally.densities[name]) for name in common},
         needs=needs,
-        follows={
-            name: sorted(seen)
-            for name, seen in sorted(tally.follows.items())
-            if _is_exhausted(seen)
-        },
+        follows={name: sorted(seen) for name, seen in follows.items()},
+        novelty={name: _novelty(seen) for name, seen in follows.items()},
         prompts=fit_prompts(games),
         copies=fit_copies([game.recording for game in games]),
     )
@@ -87,15 +85,20 @@ def _milestones_before(norms: Norms) -> dict[str, list[list[str]]]:
 
 
 def fit_prompts(games: Sequence[Game]) -> dict[str, list[str]]:
-    gists: dict[str, Counter[str]] = defaultdict(Counter)
+    seen: dict[str, Counter[str]] = defaultdict(Counter)
     for game in games:
-        for line, act in zip(game.readings, game.moves[1:], strict=False):
-            if line and act.verb and act.role != line.move.role:
-                gists[act.general][line.manner[0]] += 1
+        for last, line, move in zip(game.moves, game.readings, game.moves[1:], strict=False):
+            seen[move.general][prompt_of(move, last, line.manner if line else [])] += 1
+    # A prompt is usual for a move if it led to many of its uses, or often led to it.
+    prompts = sum(seen.values(), Counter[str]())
     return {
-        act: sorted(gist for gist, n in seen.items() if n > _SELDOM * seen.total())
-        for act, seen in sorted(gists.items())
-        if seen.total() >= _SUPPORT
+        name: sorted(
+            prompt
+            for prompt, n in own.items()
+            if n > _SELDOM * own.total() or n > max(_OFTEN * prompts[prompt], _SUPPORT)
+        )
+        for name, own in sorted(seen.items())
+        if own.total() >= _FEWEST
     }
 
 
@@ -104,10 +107,9 @@ def _nearly_all(counts: list[int]) -> int:
     return sorted(counts)[int(_NEARLY_ALL * len(counts))]
 
 
-def _is_exhausted(seen: Counter[str]) -> bool:
-    """Whether more logs would seldom show anything new: by Good-Turing, few came only once."""
-    once = sum(times == 1 for times in seen.values())
-    return seen.total() >= _COMMON and once <= (1 - _NEARLY_ALL) * seen.total()
+def _novelty(seen: Counter[str]) -> float:
+    """Return the chance that more logs would show something new, by Good-Turing."""
+    return (sum(times == 1 for times in seen.values()) + 0.5) / (seen.total() + 1)
 
 
 def _addressees(games: Sequence[Game]) -> dict[str, str]:

@@ -84,8 +84,8 @@ def _steps(thing: str, runs: Sequence[_Run], taker: str | None) -> list[Move]:
     return sorted(usual, key=lambda step: fmean(places[step]))
 
 
-def fit_terms(games: Sequence[Game], routines: Routines) -> list[str]:
-    """Return the lines after which whoever asked mostly moved again, before the work began."""
+def fit_terms(games: Sequence[Game], routines: Routines) -> dict[str, bool]:
+    """After terms, whoever asked mostly moved again. If players set none, the result is empty."""
     seen: dict[str, list[bool]] = defaultdict(list)
     for game in games if routines else ():
         moves = game.moves
@@ -95,7 +95,9 @@ def fit_terms(games: Sequence[Game], routines: Routines) -> list[str]:
                 for line, then in pairwise(moves[request.at : walk.thread.moves + 1]):
                     if line.kind and line.role != request.role:
                         seen[line.general].append(then.role == request.role)
-    return sorted(name for name, waits in seen.items() if sum(waits) > len(waits) / 2)
+    terms = {name: sum(waits) > len(waits) / 2 for name, waits in sorted(seen.items())}
+    is_custom = sum(len(seen[name]) for name in terms if terms[name]) >= _OWN
+    return terms if is_custom else {}
 
 
 def fit_implies(games: Sequence[Game], routines: Routines) -> dict[str, str]:

@@ -15,6 +15,7 @@ from offbook.moves.learn.lines import Line
 from offbook.moves.move import Move
 from offbook.words.abuse import is_abusive
 
+_LISTED = 3  # other things in a line make it a list, which holds whatever has been asked for
 _FIXED = 0.9  # of a wording's uses have the same number, if that is no scene's own
 
 
@@ -40,6 +41,7 @@ def fit_templates(
         }
         step, line = said[0]
         also = sorted({each.thing for each in line.bound.things} - {line.bound.thing})
+        also = also if len(also) < _LISTED else []
         numbers[[step for step, _ in said]] = len(templates)
         id_ = line_id(role, recorded)
         after = None

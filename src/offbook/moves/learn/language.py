@@ -1,6 +1,6 @@
 """Learning to read lines: their things and values, their kinds, and which of them ask."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -9,9 +9,9 @@ from offbook.events import Session
 from offbook.moves.binding import Binder
 from offbook.moves.learn.games import Game, game_of
 from offbook.moves.learn.kinds import fit_kinds
-from offbook.moves.learn.lines import LineMaker, Lines
+from offbook.moves.learn.lines import Line, LineMaker, Lines
 from offbook.moves.learn.names import fit_names
-from offbook.moves.learn.recordings import Recording, starters_of
+from offbook.moves.learn.recordings import SOON, Recording, starters_of
 from offbook.moves.learn.values import fit_binding, fit_value_cues
 from offbook.moves.learn.wording import allows_term
 from offbook.moves.model import Language
@@ -51,6 +51,25 @@ def fit_language(
     return Language([*vocabulary], binding, kinds, asking, cues), lines
 
 
+def _started(
+    recording: Recording, lines: Sequence[Line | None], index: int, starters: Mapping[str, str]
+) -> Iterator[str]:
+    """Yield the things on which work starts because of a line, and not because of a later one.
+
+    To ask a price is no order, and nor is to give it, however often an order follows.
+    """
+    role = recording.rows[index].event.role
+    named: set[tuple[str | None, str]] = set()
+    soon = slice(index + 1, index + 1 + SOON)
+    for row, line in zip(recording.rows[soon], lines[soon], strict=True):
+        if line:
+            named.update((line.role, each.thing) for each in line.bound.things)
+        elif (act := Move.of_act(row.event)).general == starters[act.thing]:
+            later = {who for who, thing in named if thing == act.thing}
+            if role not in later and not (later and role == act.role):
+                yield act.thing
+
+
 def _fit_asking(
     recordings: Sequence[Recording], lines: Lines, fixtures: Sequence[str], privacy: Privacy
 ) -> dict[str, float]:
@@ -61,8 +80,7 @@ def _fit_asking(
         for index, line in enumerate(found):
             if not line or not line.bound.things:
                 continue
-            soon = map(Move.of_act, recording.acts_after(index))
-            started = {each.thing for each in soon if starters[each.thing] == each.general}
+            started = {*_started(recording, found, index, starters)}
             things = {each.thing: each for each in line.bound.things if not each.is_refused}
             for thing, named in sorted(things.items()):
                 asker, *cues = asking_cues(line.role, line.wording, named, fixtures)

@@ -10,6 +10,7 @@ from offbook.moves.move import Move
 from offbook.moves.names import Names, own_name
 from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.markers import END, START
+from offbook.words.numbers import is_number
 from offbook.words.privacy import Privacy
 
 _SUPPORT = 3  # sessions
@@ -91,6 +92,8 @@ def _telling_words(recordings: Sequence[Recording]) -> dict[str, str]:
             base.update(things)
             # Only a word's first use counts: later ones are "here is" and "thanks for".
             for word in set(row.words) - seen - FUNCTION_WORDS:
+                if is_number(word):  # a high offer foretells a sale, but is no name
+                    continue
                 seen.add(word)
                 uses[word] += 1
                 if things:

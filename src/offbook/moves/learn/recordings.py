@@ -11,7 +11,7 @@ from offbook.moves.slots import current_values
 from offbook.moves.thread import Thread
 from offbook.words.tokens import tokenize
 
-_SOON = 6  # moves
+SOON = 6  # moves
 
 
 class Row(NamedTuple):
@@ -35,7 +35,7 @@ class Recording(NamedTuple):
 
     def acts_after(self, index: int) -> list[Event]:
         """Return the acts that soon follow a row."""
-        return [row.event for row in self.rows[index + 1 : index + 1 + _SOON] if row.event.verb]
+        return [row.event for row in self.rows[index + 1 : index + 1 + SOON] if row.event.verb]
 
 
 class Walk:

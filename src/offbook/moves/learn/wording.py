@@ -1,16 +1,18 @@
 """Cutting the slots out of a recorded line, and judging the words around them."""
 
+import re
+
 from offbook.moves.binding import Bound, Values
 from offbook.moves.slots import THING, escape
 from offbook.words.markers import END, START, UNKNOWN
 from offbook.words.privacy import Privacy
 
+_SLOT = re.compile(r"\{[^{}]*\}")
+
 
 def allows_term(term: str, privacy: Privacy) -> bool:
     """Judge a word or a pair from a line's wording. Slots and markers are nobody's words."""
-    words = [
-        word for word in term.split(" ") if word[:1] != "{" and word not in (START, END, UNKNOWN)
-    ]
+    words = [word for word in _SLOT.sub(" ", term).split() if word not in (START, END, UNKNOWN)]
     return privacy.allows_tokens(words)
 
 

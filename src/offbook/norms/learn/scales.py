@@ -23,8 +23,8 @@ class Tolerance(NamedTuple):
 # How well steps fit their places ranks ordinary sessions. The other checks are allowed more,
 # so that they speak only of what stands out, and do not add up to a charge by chance.
 TOLERANCES: dict[Check, Tolerance] = {
-    # Steps that fit their places 16 times as well as chance are not odd, however rigid the logs.
-    "step": Tolerance(0.4, 0, least_allowed=-log(16)),
+    # Steps that fit their places 25 times as well as chance are not odd, however rigid the logs.
+    "step": Tolerance(0.4, 0, least_allowed=-log(25)),
     # Already in nats, and its spread in logs is swollen by the sessions that were abandoned.
     "ending": Tolerance(0.7, 4, most_spread=0.7),
     "loop": Tolerance(1.5, 4),

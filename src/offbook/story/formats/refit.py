@@ -202,6 +202,7 @@ def _customs(old: Document, games: Sequence[Game]) -> Customs:
         "routines": routines,
         "terms": fit_terms(games, routines),
         "implies": fit_implies(games, routines),
+        "novelty": {},
         "timings": fit_timings(games, routines),
         "prompts": fit_prompts(games),
     }

@@ -51,6 +51,7 @@ def of_repertory(model: Repertory, moves: list[Move], steps: int) -> Claims:
     for seen in model.about.values():
         yield "topics", counts(seen.values()) and (not seen or any(seen.values()))
     yield "forecasts", _is_network(model.reranker, MEASURES, 1)
+    yield "customs", between(TINY, model.customs.novelty.values(), 1)
     yield "customs", between(0, model.customs.most.values(), MAX_COUNT)
 
 
