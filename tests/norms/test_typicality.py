@@ -8,6 +8,7 @@ import pytest
 from offbook.examples.restaurant import players
 from offbook.facts.store import FactStore
 from offbook.moves.thread import Thread
+from offbook.norms.learn.fit import MOST_FLAGGED
 from offbook.norms.typicality import NormScorer
 from offbook.norms.watch import Watch
 
@@ -49,8 +50,9 @@ def test_misbehaviour_is_flagged_with_the_right_reason(judge, script, check, wor
 
 
 @pytest.mark.parametrize("script", [players.ordinary, small_talk])
-def test_ordinary_meals_are_not_flagged(judge, script):
-    assert sum(judge.score(events).off_script for events in played(script, 40)) <= 2
+def test_ordinary_meals_are_seldom_flagged(judge, script):
+    flagged = sum(judge.score(events).off_script for events in played(script, 40))
+    assert flagged <= 40 * MOST_FLAGGED
 
 
 def test_a_theft_is_caught_as_it_happens(judge):

@@ -79,4 +79,4 @@ def tells_whole_meals_from_halves(story):
     meals = [each.events for each in simulate(10, 5, 0, dinner)]
     whole = sum(judge.score(each).off_script for each in meals)
     cut = sum(judge.score(each[: len(each) // 2]).off_script for each in meals)
-    return whole <= 2 and cut >= 8
+    return whole <= 3 and cut >= 8

@@ -316,7 +316,9 @@ class Stage:
         forecast = forecast_of(self.state, follower, self._shared) if is_reply else None
         if not forecast or not (move := follower.likeliest_line(forecast, role)):
             return reading._replace(is_aside=True)
-        return reading._replace(move=move, wording=[], topic=[])
+        # It may be a mere deflection, so it cannot stand for agreeing to an errand's terms.
+        agrees = self.recall.policy and self.recall.policy.customs.terms.get(move.general) is False
+        return reading._replace(move=move, wording=[], topic=[], is_aside=bool(agrees))
 
     def _watch(self, event: Event | None, reading: Reading | None = None) -> None:
         """Keep the scene's score. None is the end. Going off script is a fact and a signal."""
