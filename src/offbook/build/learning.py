@@ -11,10 +11,11 @@ from offbook.build.counts import Counts, count
 from offbook.censor.censor import Censor, Decision
 from offbook.collective.learn import fit_memory, fit_vocabulary
 from offbook.collective.memory import CollectiveMemory
-from offbook.collective.traces import NONE, Traces
+from offbook.collective.traces import Traces
 from offbook.errors import OffbookError
 from offbook.events import Session
 from offbook.learned.model import Repertory
+from offbook.learned.recall import withheld_steps
 from offbook.logs.folders import Paths
 from offbook.logs.mapping import Columns
 from offbook.logs.read import log_files, read_sessions
@@ -135,9 +136,7 @@ def fit(
 
 def _tally(memory: CollectiveMemory, repertory: Repertory | None) -> dict[str, Lines]:
     traces = Traces(memory.traces, memory.lexicon)
-    withheld = traces.is_withheld
-    if repertory:
-        withheld &= repertory.step_template == NONE
+    withheld = withheld_steps(traces, repertory)
     tally = {}
     for role, number in traces.roles.items():
         own = traces.is_say & (traces.recorded.role == number)

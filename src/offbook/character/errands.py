@@ -1,6 +1,6 @@
 """The goals that see an errand through: decline it, take it up, or do its next step."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -51,8 +51,8 @@ def clear_the_way(board: Blackboard) -> Pools:
     for errand in () if board.heard else (under_way or board.ledger.open)[:1]:
         step = errand.steps[0]
         if step.role == board.role and not errand.is_held and _refusal(step, board, board.facts):
-            remedies = _remedies(step, board, board.facts)
-            yield str(errand), [_doing(each, board) for each, _ in remedies]
+            remedy = _remedy(step, board, board.facts)
+            yield str(errand), [_doing(remedy[0], board)] if remedy else []
 
 
 def take_up_errand(board: Blackboard) -> Pools:
@@ -96,7 +96,7 @@ def _obstacle(steps: Sequence[Move], board: Blackboard) -> str | None:
         if step.role == WORLD and step.verb not in board.world.verbs(WORLD):
             continue  # a declared world has done it already, as an effect
         if reason := _refusal(step, board, facts):
-            if not (remedy := next(_remedies(step, board, facts), None)):
+            if not (remedy := _remedy(step, board, facts)):
                 return f"{step} is impossible: {reason}"
             facts = remedy[1]
         if number < len(steps):
@@ -112,8 +112,8 @@ def _refusal(step: Move, board: Blackboard, facts: FactStore) -> str | None:
     return resolved.reason if isinstance(resolved, Refusal) else None
 
 
-def _remedies(step: Move, board: Blackboard, facts: FactStore) -> Iterator[tuple[Move, FactStore]]:
-    """Yield each act on something lately handled that makes a step possible, and what it leaves."""
+def _remedy(step: Move, board: Blackboard, facts: FactStore) -> tuple[Move, FactStore] | None:
+    """Return an act on something lately handled that makes a step possible, and what it leaves."""
     touched = board.scene.thread.touched
     handled = sorted(touched, key=lambda thing: -touched[thing][1])
     own = [thing for thing in handled if touched[thing][0].startswith(f"{step.role} ")]
@@ -121,8 +121,8 @@ def _remedies(step: Move, board: Blackboard, facts: FactStore) -> Iterator[tuple
         for remedy in board.policy.outcomes.acts_upon(step.role, thing):
             draft = Draft.of(facts)
             if _try(remedy, board, draft) and not _refusal(step, board, draft):
-                yield remedy, draft
-                return
+                return remedy, draft
+    return None
 
 
 def _try(act: Move, board: Blackboard, facts: FactStore) -> bool:

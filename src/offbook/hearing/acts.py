@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from offbook.arrays import Floats, Ints
-from offbook.hearing.evidence import Evidence, of_part, scale
+from offbook.hearing.evidence import Evidence, of_part, overlap, scale
 from offbook.hearing.hearer import FORMAL_ACTS, says_no_more
 from offbook.hearing.parts import parts_of
 from offbook.hearing.taught.listener import Listener, Verdict
@@ -79,8 +79,8 @@ class Examples:
             "examples": math.log(self._count) / 2,
             "stems in examples": len(stems & self._stems) / max(len(stems), 1),
             "stems not in examples": min(len(stems - self._stems), 5) / 2,
-            "nearest stems": max((_overlap(stems, own) for own, _ in self._wordings), default=0),
-            "nearest words": max((_overlap(words, own) for _, own in self._wordings), default=0),
+            "nearest stems": max((overlap(stems, own) for own, _ in self._wordings), default=0),
+            "nearest words": max((overlap(words, own) for _, own in self._wordings), default=0),
             "never so sought": not same["same sought"],
             "examples ask": self._forms["mood", "asks"] / self._count,
         }
@@ -215,8 +215,3 @@ def _form(part: Part) -> dict[str, object]:
         "negation": part.is_negated,
         "aside": part.asides,
     }
-
-
-def _overlap(one: set[str], other: set[str]) -> float:
-    shared = len(one & other)
-    return shared and shared / (len(one) + len(other) - shared)

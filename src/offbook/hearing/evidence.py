@@ -87,3 +87,8 @@ def of_part(part: Part) -> Evidence:
         "negated": part.is_negated,
         "one of several": len(part.positions) < len(part.parse) - 3,
     }
+
+
+def overlap(one: set[str], other: set[str]) -> float:
+    shared = len(one & other)
+    return shared and shared / (len(one) + len(other) - shared)

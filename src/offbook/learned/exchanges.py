@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from offbook.arrays import Floats, Ints
-from offbook.hearing.evidence import Evidence, scale
+from offbook.hearing.evidence import Evidence, overlap, scale
 from offbook.hearing.parts import parts_of
 from offbook.hearing.utterance import Part
 from offbook.learned.model import Exchange
@@ -56,10 +56,11 @@ class Exchanges:
         """Return the evidence for each of the nearest few cues, by its number."""
         own = [number for number, each in enumerate(self._exchanges) if each.role == role]
         stems, likeness = {*part.stems}, None
-        nearness = [_overlap(stems, {*self._cues[number].stems}) for number in own]
         if own and self._vectors is not None and part.meaning:
             likeness = (self._vectors @ part.meaning.vector).reshape(-1, 2)
             nearness = likeness[own, 0].tolist()
+        else:
+            nearness = [overlap(stems, {*self._cues[number].stems}) for number in own]
         ranked = [number for _, number in sorted(zip(nearness, own, strict=True), reverse=True)]
         ranked = [each for each in ranked if not _denies(part, self._cues[each])]
         return {each: self._against(part, each, likeness) for each in ranked[:_SHORTLIST]}
@@ -70,8 +71,8 @@ class Exchanges:
         both_seek = part.sought and cue.sought
         found: Evidence = {
             "same words": part.words == cue.words,
-            "stems shared": _overlap(stems, cued),
-            "grammar shared": _overlap(*({*x.words} & FUNCTION_WORDS for x in (part, cue))),
+            "stems shared": overlap(stems, cued),
+            "grammar shared": overlap(*({*x.words} & FUNCTION_WORDS for x in (part, cue))),
             "stems left out": len(cued - stems) / max(len(cued), 1),
             "stems added": len(stems - cued) / max(len(stems), 1),
             "one stem swapped": len(stems - cued) == len(cued - stems) == 1,
@@ -100,7 +101,3 @@ def _is_word_for_word(line: Parse, cue: Parse) -> bool:
         return line.forms == cue.forms
     typed, extra = iter(line.forms), len(line) - len(cue)
     return extra <= _DETAIL * cue.text.count(GAP) and all(form in typed for form in cue.forms)
-
-
-def _overlap(one: set[str], other: set[str]) -> float:
-    return len(one & other) / max(len(one | other), 1)

@@ -2,15 +2,23 @@
 
 import numpy as np
 
-from offbook.arrays import Ints
+from offbook.arrays import Flags, Ints
 from offbook.collective.memory import CollectiveMemory
 from offbook.collective.retrieval import Retriever
-from offbook.collective.traces import NONE
+from offbook.collective.traces import NONE, Traces
 from offbook.collective.turns import Turns
 from offbook.learned.exchanges import Exchanges
 from offbook.learned.model import FEW_GAMES, Repertory
 from offbook.learned.policy import Policy
 from offbook.moves.follower import Follower
+
+
+def withheld_steps(traces: Traces, repertory: Repertory | None) -> Flags:
+    """Return the lines that may be said neither as they were typed nor with slots."""
+    if not repertory:
+        return traces.is_withheld
+    withheld: Flags = traces.is_withheld & (repertory.step_template == NONE)
+    return withheld
 
 
 class Recall:
@@ -31,9 +39,6 @@ class Recall:
         self.follower = follower
         self.exchanges = Exchanges(repertory.exchanges if repertory else [], cue_vectors)
         self.is_seasoned = len(memory.traces.sessions) >= FEW_GAMES
-        withheld = self.traces.is_withheld & (
-            repertory.step_template == NONE if repertory else True
-        )
-        roles = memory.traces.roles
+        withheld, roles = withheld_steps(self.traces, repertory), memory.traces.roles
         self.withholding = {roles[each] for each in np.unique(memory.traces.role[withheld])}
         self.policy = Policy(follower, repertory, self.traces) if follower and repertory else None

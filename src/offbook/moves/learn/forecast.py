@@ -23,7 +23,7 @@ HIDDEN = 192  # units, shared among the members
 DECAY = 0.02
 EPOCHS = 6
 MOST_MEMBERS = 4
-SEEING = 4
+SEEING = 4  # one pass in so many, at the end, sees every game
 ENSEMBLE = 200_000  # examples, over all members, beyond which there are only two
 
 HeldOut = Callable[[int], Floats]  # for a game, by number: the odds before each move and its end
