@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 import offbook
-from offbook.examples.restaurant.players import simulate
+from offbook.examples.restaurant.players import simulate, stolen_register
 from offbook.norms.typicality import NormScorer
 from offbook.words.hub import fetch_encoder
 from scripts.write_schemas import FOLDER, FORMATS, schema_of
@@ -55,6 +55,11 @@ def test_an_older_storys_characters_take_orders_and_its_norms_judge(version, tmp
     for line, thing in [("a beer, please", "Beer"), ("I fancy the salmon", "Salmon")]:
         assert [row.object for row in scene.say(line).events if row.verb == "putdown"] == [thing]
     assert tells_whole_meals_from_halves(story)
+
+
+def test_an_older_storys_norms_notice_a_theft():
+    judge = NormScorer(offbook.load(FIXTURES / "story-v1.offbook").built.norms)
+    assert all(judge.score(each.events).off_script for each in simulate(6, 5, 0, stolen_register))
 
 
 def test_an_older_story_of_the_papers_method_keeps_its_norms(tmp_path):

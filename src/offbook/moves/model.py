@@ -1,8 +1,9 @@
 """The model of moves, as a built story holds it."""
 
+import numpy as np
 from msgspec import Struct
 
-from offbook.arrays import Floats
+from offbook.arrays import Floats, Ints, floats
 from offbook.moves.amounts import Cut
 from offbook.moves.move import Move
 from offbook.moves.network import Network
@@ -49,3 +50,9 @@ class MoveModel(Struct, frozen=True):
     outcomes: list[Move]  # that the forecast tells apart
     forecaster: Network
     base_rates: Floats  # of each outcome
+
+
+def base_rates(made: Ints, outcomes: int) -> Floats:
+    """Return how often each outcome was made, smoothed. A negative number is no outcome."""
+    uses = np.bincount(made[made >= 0], minlength=outcomes) + 1
+    return floats(uses / uses.sum())

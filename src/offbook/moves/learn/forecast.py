@@ -13,7 +13,7 @@ from offbook.moves.learn.cuts import fit_cuts
 from offbook.moves.learn.games import Game
 from offbook.moves.learn.networks import Examples, Learner, epochs_for, merged, noise_of
 from offbook.moves.learn.wording import allows_cue
-from offbook.moves.model import Language, MoveModel
+from offbook.moves.model import Language, MoveModel, base_rates
 from offbook.moves.move import END, Move
 from offbook.moves.network import Net
 from offbook.words.privacy import Privacy
@@ -78,6 +78,5 @@ def fit_forecast(
     def held_out(game: int) -> Floats:
         return blind[game % members].given(rows[starts[game] : starts[game + 1]])
 
-    uses = np.bincount(truths[known], minlength=len(outcomes)) + 1
-    model = MoveModel(language, cuts, outcomes, merged(names, learners), floats(uses / uses.sum()))
-    return model, held_out
+    rates = base_rates(truths, len(outcomes))
+    return MoveModel(language, cuts, outcomes, merged(names, learners), rates), held_out

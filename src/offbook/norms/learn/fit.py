@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,9 +14,9 @@ from offbook.moves.learn.games import Game
 from offbook.moves.learn.wording import allows_term
 from offbook.moves.model import Language, MoveModel
 from offbook.norms.baseline import Likelihood, streams
-from offbook.norms.checks import Checks
 from offbook.norms.learn.affordances import cluster_objects
 from offbook.norms.learn.baseline import fit_baseline
+from offbook.norms.learn.folds import Folds
 from offbook.norms.learn.growth import clustered_lexicon, growth_of
 from offbook.norms.learn.repertoire import fit_repertoire
 from offbook.norms.learn.scales import fit_scales, oddness_quantiles
@@ -32,13 +31,9 @@ from offbook.words.markers import UNKNOWN
 from offbook.words.privacy import Privacy
 from offbook.words.tokens import tokenize
 
-T = TypeVar("T")
-
 FLAGGED = 0.07  # the share of recorded sessions that the default threshold puts off script
 MOST_FLAGGED = 0.1
 LEAST_WEIGHT = 0.01
-LARGE = 1000  # sessions, which need only two folds
-FOLDS = 10  # rules appear as their support grows, so a trial needs nearly all of a small log
 GLARING = 4.0  # so odd a session is off script, up to MOST_FLAGGED of them
 ENOUGH = 30  # sessions, to trust the scale that far
 
@@ -69,21 +64,17 @@ class NormLearner:
             for events, game in zip(self._sessions, games, strict=True)
         ]
         self._allowed = cache(lambda term: UNKNOWN not in term and allows_term(term, privacy))
-        self._folds = min(2 if len(games) >= LARGE else FOLDS, len(games))
-        self._structures = [
-            fit_structure(_without(self._taken, fold, self._folds), self._repertoire, self._allowed)
-            for fold in range(self._folds)
-        ]
+        self._folds = Folds(self._steps, self._taken, self._allowed)
 
     def weights(self) -> list[float]:
         """Return a weight for each session: under 1 only if the others' structure finds it odd."""
-        _, _, typical, threshold = self._judged(self._watches(None, None))
+        _, _, typical, threshold = self._judged(self._folds.watches(self._taken))
         return [max((t / threshold) ** 2, LEAST_WEIGHT) if t < threshold else 1.0 for t in typical]
 
     def norms(self, moves: MoveModel, held_out: HeldOut) -> Norms:
         sessions, privacy, settings = self._sessions, self._privacy, self._settings
         cluster_of, words_of = self._steps.cluster_of, cache(tokenize)
-        watches = self._watches(moves, held_out)
+        watches = self._folds.watches(self._taken, moves.base_rates, held_out)
         scales, quantiles, typical, threshold = self._judged(watches)
         baseline, likelihoods = self._baseline(words_of)
         below = int(FLAGGED * (len(sessions) + 1))
@@ -124,18 +115,6 @@ class NormLearner:
             trials=trials,
         )
 
-    def _watches(self, moves: MoveModel | None, held_out: HeldOut | None) -> list[Watch]:
-        """Check each session by models that were not fitted to it."""
-        base_rates = moves.base_rates if moves else None
-        checks = [Checks(self._steps, structure, base_rates) for structure in self._structures]
-        watches = [Watch() for _ in self._taken]
-        for number, (watch, takings) in enumerate(zip(watches, self._taken, strict=True)):
-            forecasts = [*held_out(number)] if held_out else [None] * (len(takings) + 1)
-            for taken, odds in zip(takings, forecasts, strict=False):
-                checks[number % self._folds].observe(watch, taken, odds)
-            checks[number % self._folds].end(watch, forecasts[-1])
-        return watches
-
     def _judged(
         self, watches: Sequence[Watch]
     ) -> tuple[dict[Check, Scale], list[float], list[float], float]:
@@ -155,17 +134,13 @@ class NormLearner:
         orders = settings.act_order, settings.word_order
         trials = [
             Likelihood(fit_baseline(rest, privacy, settings, *orders), cluster_of)
-            for rest in (_without(games, fold, self._folds) for fold in range(self._folds))
+            for rest in self._folds.rests(games)
         ]
         likelihoods = [
-            trials[number % self._folds].of(events, settings)
+            trials[number % self._folds.count].of(events, settings)
             for number, events in enumerate(self._sessions)
         ]
         return fit_baseline(games, privacy, settings, MAX_ORDER, MAX_ORDER), likelihoods
-
-
-def _without(items: Sequence[T], fold: int, folds: int) -> list[T]:
-    return [each for number, each in enumerate(items) if number % folds != fold]
 
 
 def _threshold(quantiles: list[float], sessions: int) -> float:

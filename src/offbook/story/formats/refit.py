@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct, convert
 from msgspec.structs import replace
 
-from offbook.arrays import Floats, Ints, floats, ints
+from offbook.arrays import Floats, Ints, ints
 from offbook.collective.memory import CollectiveMemory
 from offbook.collective.traces import NONE, Traces
 from offbook.events import Session
@@ -24,18 +24,17 @@ from offbook.moves.follower import Follower
 from offbook.moves.learn.games import Game, game_of
 from offbook.moves.learn.lines import LineMaker
 from offbook.moves.learn.recordings import Recording
-from offbook.moves.model import Binding, Language, MoveModel, RoleKinds
+from offbook.moves.model import Binding, Language, MoveModel, RoleKinds, base_rates
 from offbook.moves.move import END, Move
 from offbook.moves.network import Network
 from offbook.moves.reading import Reader
 from offbook.norms import model
-from offbook.norms.checks import Checks
+from offbook.norms.learn.folds import Folds
 from offbook.norms.learn.repertoire import fit_repertoire
 from offbook.norms.learn.scales import fit_scales
 from offbook.norms.learn.structure import fit_structure
 from offbook.norms.model import Check, Cluster, Norms, Scale, Step
 from offbook.norms.steps import Steps, Taken
-from offbook.norms.watch import Watch
 from offbook.story.formats.migrations import Document
 from offbook.story.formats.validation.claims import indexes, verify
 from offbook.story.formats.validation.memory import of_memory
@@ -45,7 +44,8 @@ from offbook.words.privacy import Privacy
 _REPLAYED = 100  # sessions, which bounds the time that opening takes
 _MOST_STEPS = 4000  # format 2 had fewer
 _UNSEEN = 0.5  # sessions' worth of moves that never followed another
-_CHANGED: tuple[Check, ...] = ("step", "ending", "early", "count", "scenario", "missing")
+_FORECAST: tuple[Check, ...] = ("step", "ending")
+_WORDS: tuple[Check, ...] = ("talk", "loop")  # which read lines that were not kept
 
 
 class _Kinds(Struct):
@@ -84,8 +84,7 @@ def refit(story: Document, hook: Any) -> None:
     is_sound = len(outcomes) < _MOST_STEPS and indexes(made, len(outcomes), len(traces), NONE)
     verify(iter([("moves", is_sound)]))
     forecaster = read(thread["forecaster"], Network) if thread else _bigrams(outcomes, made)
-    uses = np.bincount(made[made >= 0], minlength=len(outcomes)) + 1
-    moves = MoveModel(language, [], outcomes, forecaster, floats(uses / uses.sum()))
+    moves = MoveModel(language, [], outcomes, forecaster, base_rates(made, len(outcomes)))
     verify(of_moves(moves))
 
     sessions = [range(*each) for each in pairwise([*memory.traces.starts, len(traces) + 1])]
@@ -105,7 +104,11 @@ def refit(story: Document, hook: Any) -> None:
         "traces": model.Traces(path, ints(map(len, taken)), recorded.typicality),
     }
     norms = read(old, Norms)
-    story["norms"] = replace(norms, scales=_scales(norms, steps, games))
+    folds, blind = Folds(steps, taken, lambda _: False), [forecaster]
+    if not thread:
+        fold_of = (np.cumsum(traces.is_end) - traces.is_end) % folds.count
+        blind = [_bigrams(outcomes, np.where(fold_of == n, NONE, made)) for n in range(folds.count)]
+    story["norms"] = replace(norms, scales=_scales(norms, steps, folds, games, blind))
     if thread:
         customs = _customs(thread["customs"], games)
         usual = fit_usual(games, customs.routines, Privacy(None))  # these lines passed it once
@@ -177,23 +180,28 @@ def _games(
         yield game
 
 
-def _scales(norms: Norms, steps: Steps, games: Sequence[Game]) -> dict[Check, Scale]:
-    """The old scales were for other kinds and another forecast, so a check takes the laxer."""
-    checks, follower = Checks(steps, norms.structure, norms.moves.base_rates), Follower(norms.moves)
-    watches = [Watch() for _ in games]
-    for watch, game in zip(watches, games, strict=True):
-        for at, (walk, move) in enumerate(game.replay()):
-            odds = follower.forecast(walk.thread, walk.facts).odds
-            if move == END:
-                checks.end(watch, odds)
-            else:
-                event = game.recording.rows[at].event
-                checks.observe(watch, steps.take(event, game.readings[at]), odds)
+def _scales(
+    norms: Norms, steps: Steps, folds: Folds, games: Sequence[Game], forecasters: Sequence[Network]
+) -> dict[Check, Scale]:
+    """Fit the scales again, since the old ones were for other kinds of line."""
+    followers = [Follower(replace(norms.moves, forecaster=each)) for each in forecasters]
+
+    def forecasts(number: int) -> Iterator[Floats]:
+        follower = followers[number % len(followers)]
+        return (follower.forecast(x.thread, x.facts).odds for x, _ in games[number].replay())
+
+    sessions = (
+        [*map(steps.take, (row.event for row in game.recording.rows), game.readings)]
+        for game in games
+    )
+    watches = folds.watches(sessions, norms.moves.base_rates, forecasts)
     old, new = norms.scales, fit_scales(watches)
-    return old | {
+    # A kept network has seen these games and finds them too ordinary, so the laxer scale is taken.
+    laxer = {
         x: Scale(max(old[x].allowed, new[x].allowed), max(old[x].spread, new[x].spread))
-        for x in _CHANGED
+        for x in _FORECAST
     }
+    return new | laxer | {x: old[x] for x in _WORDS}
 
 
 def _customs(old: Document, games: Sequence[Game]) -> Customs:
