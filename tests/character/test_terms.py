@@ -102,6 +102,7 @@ def test_a_list_of_wares_is_said_and_silence_draws_no_answer(outfitter):
         ("90 then", "90? Done."),
         ("no more than 60", "That is an insult."),
         ("I won't pay 90", "…"),
+        ("I offer -90", "…"),
         ("is she 90 years old?", "…"),
     ],
 )

@@ -171,12 +171,6 @@ MENU = ["waitress pickup Menu", "waitress give Menu"]
         (critics.out_of_step, ORDER, "chef cook Salad", None),
         (critics.out_of_step, ["customer: no pie for me"], "chef cook Pie", "Pie is cancelled"),
         (critics.out_of_step, [*ORDER, "chef cook Salad"], "chef cook Salad", "Salad is under way"),
-        (
-            critics.already_done,
-            MENU,
-            "waitress give Menu",
-            "it has been done once, and players do it once at most",
-        ),
         (critics.too_early, [], "waitress pickup Bill", "which has not happened"),
         (critics.too_early, MENU[:1], "waitress give Menu", None),
         (

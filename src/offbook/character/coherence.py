@@ -75,19 +75,6 @@ def _custom(judge: Callable[[Move, Proposal, Blackboard], str | None]) -> Critic
 
 
 @_custom
-def already_done(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
-    """Players do this once, and it has been done."""
-    thread = board.scene.thread
-    most, count = (
-        board.policy.customs.most.get(move.name, _FEW + 1),
-        thread.counts.get(move.name, 0),
-    )
-    if most <= min(count, _FEW) and not _is_answer(proposal, board):
-        return f"it has been done {_times(count)}, and players do it {_times(most)} at most"
-    return None
-
-
-@_custom
 def too_early(move: Move, proposal: Proposal, board: Blackboard) -> str | None:
     """Most of what comes before this in nearly every session is still to come."""
     thread = board.scene.thread
@@ -153,7 +140,6 @@ CRITICS = (
     required_role,
     out_of_step,
     passes_by,
-    already_done,
     too_early,
     looping,
     unprompted,
@@ -167,11 +153,6 @@ def _is_under_way(move: Move, board: Blackboard) -> bool:
     thread = board.scene.thread
     begun = (x for x in thread.recent[-1:] if x.verb and move.verb and x.thing == move.thing)
     return any(thread.counts[x.name] > thread.counts.get(move.name, 0) > 0 for x in begun)
-
-
-def _is_answer(proposal: Proposal, board: Blackboard) -> bool:
-    """A player who asks twice gets an answer twice."""
-    return bool(board.heard) and proposal.confidence >= _SURE
 
 
 def _is_alone(board: Blackboard) -> bool:

@@ -77,6 +77,8 @@ def _is_no_offer(utterance: Utterance, typed: Typed, stage: Stage) -> bool:
     follower = stage.recall.follower
     if typed.reading.amount is None or not follower or not follower.model.cuts:
         return False
+    if typed.reading.amount < 0:
+        return True
     parse, at = utterance.parse, amounts_in(utterance.parse.words)[-1:]
     if typed.familiarity >= FAMILIAR or not at:
         return False

@@ -30,10 +30,8 @@ def publish(stimuli: Iterable[Stimulus], facts: FactStore) -> list[str]:
     """Make stimuli hold, in place of the last of the same names, and return those names."""
     fresh: dict[str, dict[Arguments, None]] = {}
     for name, args in stimuli:
-        # A trigger may leave arguments off the end, and gives fixed ones in lower case.
-        for spelled in (args, tuple(a.casefold() if isinstance(a, str) else a for a in args)):
-            for length in range(len(args) + 1):
-                fresh.setdefault(name, {})[spelled[:length]] = None
+        for length in range(len(args) + 1):  # a trigger may leave arguments off the end
+            fresh.setdefault(name, {})[args[:length]] = None
     facts.relations.update({stimulus(name): list(known) for name, known in fresh.items()})
     return list(fresh)
 

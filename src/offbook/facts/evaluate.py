@@ -54,7 +54,8 @@ def is_true(value: Atom) -> bool:
 
 def equal(left: Atom, right: Atom) -> bool:
     # An unset counter equals 0, and the texts "3" and "3.0" equal 3; but "007" is not "7".
-    if left == right or str(left) == str(right) or {left, right} == {"", 0}:
+    # Case is ignored, since what a player says is kept as they typed it.
+    if left == right or str(left).casefold() == str(right).casefold() or {left, right} == {"", 0}:
         return True
     text, other = (left, right) if isinstance(left, str) else (right, left)
     return (

@@ -58,7 +58,6 @@ class Customs(Struct, frozen=True):
     implies: dict[str, str]  # a kind of line: the thing that it asks for, without naming it
     timings: dict[str, Timing]
     prompts: dict[str, list[str]]  # a move with any thing: each `prompt_of` it that was usual
-    most: dict[str, int]  # times in a session
     densest: dict[str, int]  # times in a dozen moves
     needs: dict[str, list[list[str]]]  # an act or a thing: the milestones before it
     follows: dict[str, list[str]]  # a move: those that have come next

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from offbook.words.numbers import find_numbers, is_number
+from offbook.words.numbers import find_numbers
 from offbook.words.phrases import Hit
 
 THEIRS, OWN = "their amount", "own amount"  # slots
 LARGEST = 10**6  # a longer number is more often somebody's phone or account
+
+_IDLE = ("one", "couple", "a couple")
 
 Amounts = Mapping[
     str, Sequence[float]
@@ -23,11 +25,9 @@ class Cut(NamedTuple):
 
 
 def amounts_in(words: Sequence[str]) -> list[Hit[float]]:
-    """Return a line's numbers, but for "one", which is mostly no number: "one moment"."""
-    if not any(map(is_number, words)):
-        return []
+    """Return a line's numbers, but for the idle ones of "one moment" and "a couple of things"."""
     found = (Hit(start, end, float(value)) for start, end, value in find_numbers(words))
-    return [each for each in found if each.found < LARGEST and words[slice(*each[:2])] != ["one"]]
+    return [x for x in found if x.found < LARGEST and " ".join(words[x.start : x.end]) not in _IDLE]
 
 
 def last_named(amounts: Amounts, role: str) -> dict[str, float]:

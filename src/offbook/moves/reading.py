@@ -38,7 +38,7 @@ class Reading(NamedTuple):
 def known_wording(bound: Bound, vocabulary: Container[str]) -> list[str]:
     known = [word if word in vocabulary or word[0] == "{" else UNKNOWN for word in bound.wording]
     numbers = (
-        f"{{{NUMBER}}}" if typed[0].isdigit() else word
+        f"{{{NUMBER}}}" if typed.lstrip("-.")[:1].isdigit() else word
         for typed, word in zip(bound.wording, known, strict=True)
     )
     return list(numbers) or [UNKNOWN]

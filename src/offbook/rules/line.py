@@ -49,6 +49,7 @@ class Line(Struct, gc=False):
     joined: int
     spans: dict[str, Sequence[Span]]  # those of facts, and a cache for lists
     matched: dict[tuple[int, int, int], int]  # a cache for shared sub-expressions
+    text: str = ""
     facts_added: int = 0
 
     @property
@@ -80,7 +81,7 @@ class Line(Struct, gc=False):
         likeliest = where
         if self.likeliest is not self.where:
             likeliest = {word: at & ~retracted for word, at in self.likeliest.items()}
-        return Line(self.chunks, self.lists, where, likeliest, self.last, self.joined, {}, {})
+        return replace(self, where=where, likeliest=likeliest, spans={}, matched={}, facts_added=0)
 
     def as_typed(self) -> "Line":
         """Return the line in its likeliest reading alone."""
@@ -106,7 +107,7 @@ class Line(Struct, gc=False):
             yield Span(start, end, (value,), between(start, end))
 
 
-def lay_out(chunks: Sequence[Chunk], lists: Mapping[str, WordList]) -> Line:
+def lay_out(chunks: Sequence[Chunk], lists: Mapping[str, WordList], text: str = "") -> Line:
     likeliest: dict[str, int] = {}
     others: list[tuple[str, int]] = []
     joined, bit = 0, 1
@@ -122,7 +123,7 @@ def lay_out(chunks: Sequence[Chunk], lists: Mapping[str, WordList]) -> Line:
         where = dict(likeliest)
         for word, at in others:
             where[word] = where.get(word, 0) | at
-    return Line(chunks, lists, where, likeliest, bit, joined, {}, {})
+    return Line(chunks, lists, where, likeliest, bit, joined, {}, {}, text)
 
 
 def listed_words(lists: Mapping[str, WordList]) -> Iterator[str]:

@@ -103,7 +103,7 @@ class Understander:
         firings: Sequence[Firing] = ()
         acts: list[Act] = []
         memory = None
-        if candidates and (line := lay_out(chunks, self.book.lists)).last > 1:
+        if candidates and (line := lay_out(chunks, self.book.lists, text)).last > 1:
             if candidates & self._chained:
                 memory = self._working_memory(text, line, state, facts)
                 if parse is not None and self._parses:

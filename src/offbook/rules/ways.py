@@ -27,6 +27,7 @@ from offbook.rules.template import (
     Word,
 )
 from offbook.words.readings import spell_out
+from offbook.words.tokens import as_typed
 
 MAX_WAYS = 32  # that end at one gap; captures could otherwise multiply them without bound
 MAX_STEPS = 100_000
@@ -65,7 +66,13 @@ def find_ways(templates: Sequence[Template], line: Line) -> list[Way]:
         if all(captured & ~other for other in longest):
             longest.add(captured)
     ways = [way for way in ways if way.captured in longest]
+    if search.wild:
+        ways = [way._replace(bound=_as_typed(way.bound, search.wild, line)) for way in ways]
     return sorted(ways, key=lambda way: (lowest(way.found), way.found))
+
+
+def _as_typed(bound: Bound, wild: set[str], line: Line) -> Bound:
+    return tuple((k, as_typed(str(v), line.text) if k in wild else v) for k, v in bound)
 
 
 class _Search:
@@ -73,6 +80,7 @@ class _Search:
         self._line = line
         self._size = lowest(line.last)
         self._steps = 0
+        self.wild: set[str] = set()  # the variables that capture wildcards
 
     def spend(self, steps: int) -> None:
         self._steps += steps
@@ -135,7 +143,9 @@ class _Search:
             case Capture(part):
                 ways = self._extend(part, ways, within._replace(capture=True))
                 # A wildcard may hold a stranger's name, which is not ours to respell.
-                slots = line.typed if isinstance(part, AnyWord | AnyWords) else line.slots
+                if is_wild := isinstance(part, AnyWord | AnyWords):
+                    self.wild.add(node.variable)
+                slots = line.typed if is_wild else line.slots
                 return self._merge(_close(way, node.variable, slots) for way in ways)
             case Shared(part):
                 return self._extend(part, ways, within)

@@ -18,7 +18,7 @@ _UNITS = word_set("""
     inch inches ounce ounces oz liter liters litre litres ml percent piece pc foot pound lb dollar
     dollars gold coin coins minute minutes hour hours people
 """)
-_TIMES = re.compile(r"x(\d{1,6})|(\d{1,6})x")
+_MEASURE = re.compile(r"[-\d.,]+(?![xk]$)[a-z]+")  # "50g", but not "5x" or "2k"
 _RECOUNT = re.compile(r"(make (that|it)|no|actually|sorry|i mean|wait( just)?)$")
 
 
@@ -26,8 +26,11 @@ def counts(parse: Parse, hits: Sequence[Hit[T]]) -> list[int | float]:
     """Return the count of each thing that a line names, which is 1 if it gives none."""
     found: list[int | float] = [1] * len(hits)
     inside = {at for hit in hits for at in range(hit.start, hit.end)}
-    for start, end, value in _numbers(parse):
-        if start in inside or (parse.form(end) in _UNITS and parse.form(end + 1) != "of"):
+    for start, end, value in find_numbers(parse.words):
+        is_measure = parse.form(end) in _UNITS or _MEASURE.fullmatch(parse.words[end - 1])
+        if start in inside or (
+            is_measure and parse.form(end + (parse.form(end) in _UNITS)) != "of"
+        ):
             continue
         before = [n for n, hit in enumerate(hits) if hit.end <= start]
         is_after = parse.words[start][0] == "x" or parse.form(start - 1) in ("x", "times")
@@ -38,19 +41,6 @@ def counts(parse: Parse, hits: Sequence[Hit[T]]) -> list[int | float]:
         elif before and (is_after or is_recount):
             found[before[-1]] = value
     return found
-
-
-def _numbers(parse: Parse) -> list[tuple[int, int, int | float]]:
-    numbers = [
-        (start, end, value // 2 if parse.form(start - 1) == "half" else value)
-        for start, end, value in find_numbers(parse.words)
-    ]
-    for at, word in enumerate(parse.words):
-        if times := _TIMES.fullmatch(word):
-            numbers.append((at, at + 1, int(times[1] or times[2])))
-        elif word == "couple":
-            numbers.append((at, at + 1, 2))
-    return sorted(numbers)
 
 
 def _head(parse: Parse, hits: Sequence[Hit[T]], at: int, is_several: bool) -> int | None:
@@ -69,7 +59,7 @@ def _head(parse: Parse, hits: Sequence[Hit[T]], at: int, is_several: bool) -> in
         word = parse.form(at)
         is_joined |= word == "and"  # "two ham and onion pizzas"
         is_size = parse.form(at + 1) in _UNITS
-        if (is_number(word) or _TIMES.fullmatch(word)) and not is_size:
+        if is_number(word) and not is_size and not _MEASURE.fullmatch(word):
             break
         if word in FUNCTION_WORDS and word not in _WITHIN and not (word == "and" and is_several):
             break

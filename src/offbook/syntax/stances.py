@@ -78,7 +78,8 @@ def mentions_of(parse: Parse, hits: Sequence[Hit[Any]]) -> list[Mention]:
             lead = parse.between(parse.clause_at(hit.start).start, hit.start)
             stances[number] = "declined" if _DISLIKES.search(lead) else "named"
     return [
-        Mention(hit.found, stance, count, hit.start, hit.end)
+        # Nobody can be served "-5 beers", and a shop that tried would pay the player.
+        Mention(hit.found, "named" if count < 0 else stance, abs(count), hit.start, hit.end)
         for hit, stance, count in zip(hits, stances, counts(parse, hits), strict=True)
     ]
 

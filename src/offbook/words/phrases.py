@@ -1,14 +1,19 @@
 """Finding known phrases in a line: the cast, things, values and secrets."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
+from offbook.words.spelling import is_slip
 from offbook.words.stems import singulars
 from offbook.words.tokens import folded, tokenize
 
 T = TypeVar("T")
+
+_AND = re.compile(r"(?<=\w)(?:\s*&\s*|\s+(?:and|['’]?n['’]?)\s+)(?=\w)", re.IGNORECASE)
+_TELLING = 5  # letters: one slip in a shorter word makes too many others
 
 
 class Hit(NamedTuple, Generic[T]):
@@ -24,13 +29,23 @@ def key_of(text: str) -> str:
 
 
 class Phrases(Generic[T]):
-    """Finds phrases in any case and spacing, and unless `exact`, with any accents or plural."""
+    """Finds phrases in any case and spacing.
+
+    Unless `exact`, it also finds them with any accents or plural, and with "and" for "&".
+    """
 
     def __init__(self, entries: Iterable[tuple[str, T]], exact: bool = False) -> None:
+        entries = (
+            entries if exact else [(x, found) for text, found in entries for x in with_and(text)]
+        )
         self._forms = _itself if exact else _forms
         self._entries: dict[str, list[T]] = {}
         self._prefixes: set[str] = set()
         forms = [([*map(self._forms, _words(text))], found) for text, found in entries]
+        self._pairs: dict[str, list[tuple[str, T]]] = {}  # by their first word
+        for words, found in () if exact else forms:
+            if len(words) == 2 and len(words[1][0]) >= _TELLING:
+                self._pairs.setdefault(words[0][0], []).append((words[1][0], found))
         # A phrase as it was written comes before another's singular, and a later before an earlier.
         for which in (0,) if exact else (-1, 0):
             for words, found in filter(lambda entry: entry[0], forms):
@@ -67,7 +82,16 @@ class Phrases(Generic[T]):
                 break
             for run in reversed(runs):
                 hits += [Hit(start, at + 1, found) for found in self._entries.get(run, ())]
+        # The speller leaves real words alone, but after "chai", "late" is "latte".
+        if words[start] in self._pairs and start + 1 < len(words) and not hits:
+            pairs, typed = self._pairs[words[start]], words[start + 1]
+            return [Hit(start, start + 2, found) for word, found in pairs if is_slip(word, typed)]
         return hits
+
+
+def with_and(text: str) -> list[str]:
+    """Return a name with each way to write its "and": `fish & chips`, `fish n chips`."""
+    return [_AND.sub(each, text) for each in (" and ", " n ", " ")] if _AND.search(text) else [text]
 
 
 @lru_cache(4096)

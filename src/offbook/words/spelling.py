@@ -15,6 +15,7 @@ from offbook.words.tokens import EXPANSIONS, folded
 MIN_LETTERS = 3  # anything shorter is one slip away from too many words
 MAX_LETTERS = 60
 _MAX_RUNS = 6
+_LONG = 7  # letters
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 
 _RUN = re.compile(r"((.)\2+)")
@@ -28,6 +29,7 @@ class _Slip(IntEnum):
     DROPPED = 3
     ADDED = 4
     WRONG = 5
+    DOUBLED = 6  # the wrong letters were, as in "machiatto"
 
 
 class Speller:
@@ -48,8 +50,8 @@ class Speller:
         if word in EXPANSIONS or word in CHAT or self._is_word(word):
             return word
         for known in self._lexicons:
-            if word in known:
-                return known[word][1]
+            if found := known.get(word) or (not word.isascii() and known.get(folded(word))):
+                return found[1]
         # In another alphabet there is no telling a real word from a slip.
         if not (MIN_LETTERS <= len(word) <= MAX_LETTERS and word.isascii() and word.isalpha()):
             return word
@@ -88,8 +90,11 @@ class _Lexicon(dict[str, tuple[int, str]]):
             if all(word in self for word in full):
                 self.setdefault(short, (len(self), short))
         self._by_half: dict[tuple[int, str], list[str]] = {}
+        self._undoubled: dict[str, str] = {}
         for word in self:
             if word.isascii() and word.isalpha():
+                if len(word) >= _LONG:
+                    self._undoubled.setdefault(_RUN.sub(r"\2", word), word)
                 for half in _halves(word, len(word)):
                     self._by_half.setdefault(half, []).append(word)
 
@@ -97,6 +102,8 @@ class _Lexicon(dict[str, tuple[int, str]]):
         """Yield each known word that one slip turns into this one."""
         for known in self.keys() & _unstretched(word):
             yield _Slip.STRETCHED, known
+        if known := self._undoubled.get(_RUN.sub(r"\2", word), ""):
+            yield _Slip.DOUBLED, known
         for length in range(len(word) - 1, len(word) + 2):
             for half in _halves(word, length):
                 for known in self._by_half.get(half, ()):
@@ -108,6 +115,11 @@ def _halves(word: str, length: int) -> tuple[tuple[int, str], tuple[int, str]]:
     """Return a word's start and its end, of which any one slip leaves one whole."""
     half = (length - 1) // 2
     return (length, word[:half]), (-length, word[len(word) - half :])
+
+
+def is_slip(meant: str, typed: str) -> bool:
+    """Whether one slip turns a word into another."""
+    return meant != typed and bool(_slip(meant, typed))
 
 
 def _slip(meant: str, typed: str) -> _Slip | None:

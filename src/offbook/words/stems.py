@@ -7,6 +7,7 @@ from functools import lru_cache
 from offbook.words.function_words import FUNCTION_WORDS
 from offbook.words.morphology import morphology
 
+_WORDY = re.compile(r"[-.]*[^\W_]")
 # For words that WordNet lacks, such as a story's own.
 _PLURALS = (
     (re.compile(r"(?<=..[^s])s$"), ""),
@@ -39,4 +40,4 @@ def singulars(word: str) -> tuple[str, ...]:
 
 def content(words: Iterable[str]) -> list[str]:
     """Return the stems of the words that are not mere grammar."""
-    return [stem(word) for word in words if word not in FUNCTION_WORDS and word[0].isalnum()]
+    return [stem(word) for word in words if word not in FUNCTION_WORDS and _WORDY.match(word)]

@@ -9,7 +9,10 @@ _APOSTROPHES = regex.compile(r"[’‘‛ʼ´`′]")
 _SYMBOLS = regex.compile(r"[\p{So}\p{Me}\u200b\u2139]")
 _INVISIBLE = regex.compile(r"[\p{Cf}\p{Variation_Selector}]")
 _ACCENTS = regex.compile(r"(?<=\p{Latin})\p{Mn}+")
-_WORD = regex.compile(r"[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|'(?=\p{L})|(?<=\d)[.,:](?=\d))*")
+_WORD = regex.compile(
+    r"(?:(?<![^\s(])(?:-\.?|\.)(?=\d))?"  # a number keeps its sign, and a leading point
+    r"[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}]|'(?=\p{L})|(?<=\d)[.,:](?=\d))*"
+)
 
 _NEGATED = "do does did is are was were has have had could should would must need might"
 _CONTRACTIONS = {
@@ -55,6 +58,19 @@ def tokenize(text: str) -> list[str]:
     return [part for word in plain_words(text) for part in EXPANSIONS.get(word, (word,))]
 
 
+def as_typed(words: str, text: str) -> str:
+    """Return some words as a text spells them, with its capitals and hyphens, if it has them."""
+    wanted = tokenize(words)
+    spans = [each.span() for each in _WORD.finditer(_APOSTROPHES.sub("'", text))]
+    tokens = [(token, span) for span in spans for token in tokenize(text[slice(*span)])]
+    said = [token for token, _ in tokens]
+    for at in reversed(range(len(said) if wanted else 0)):
+        if said[at] == wanted[0] and said[at : at + len(wanted)] == wanted:
+            typed = text[tokens[at][1][0] : tokens[at + len(wanted) - 1][1][1]]
+            return " ".join(typed.split()) if tokenize(typed) == wanted else words
+    return words
+
+
 def folded(word: str) -> str:
     """Return a word as people type it in a hurry, with no accents or apostrophes."""
     if not word.isascii():
@@ -66,4 +82,5 @@ def _normalised(text: str) -> str:
     text = _APOSTROPHES.sub("'", text)
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", _SYMBOLS.sub(" ", text)))
+        text = text.replace("−", "-")
     return text.casefold()

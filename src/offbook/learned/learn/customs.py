@@ -20,9 +20,7 @@ def fit_customs(games: Sequence[Game], norms: Norms) -> Customs:
     tally = _Tally()
     for game in games:
         tally.count(game)
-    common = {
-        name: len(seen) for name, seen in sorted(tally.totals.items()) if len(seen) >= _SUPPORT
-    }
+    common = {name: x for name, x in sorted(tally.densities.items()) if len(x) >= _SUPPORT}
     follows = {name: x for name, x in sorted(tally.follows.items()) if x.total() >= _FEWEST}
     routines = fit_routines(games)
     needs = _milestones_before(norms)
@@ -34,8 +32,7 @@ def fit_customs(games: Sequence[Game], norms: Norms) -> Customs:
         implies=fit_implies(games, routines),
         timings=fit_timings(games, routines),
         addressees=_addressees(games),
-        most={name: _nearly_all(tally.totals[name]) for name in common},
-        densest={name: _nearly_all(tally.densities[name]) for name in common},
+        densest={name: _nearly_all(seen) for name, seen in common.items()},
         needs=needs,
         follows={name: sorted(seen) for name, seen in follows.items()},
         novelty={name: _novelty(seen) for name, seen in follows.items()},
@@ -46,7 +43,6 @@ def fit_customs(games: Sequence[Game], norms: Norms) -> Customs:
 
 class _Tally:
     def __init__(self) -> None:
-        self.totals: dict[str, list[int]] = defaultdict(list)
         self.densities: dict[str, list[int]] = defaultdict(list)
         self.follows: dict[str, Counter[str]] = defaultdict(Counter)
 
@@ -56,7 +52,6 @@ class _Tally:
             thread = walk.thread
             if move == END:
                 for name, density in densest.items():
-                    self.totals[name].append(thread.counts[name])
                     self.densities[name].append(density)
                 return
             recently = sum(each.name == move.name for each in thread.recent) + 1

@@ -12,6 +12,7 @@ from offbook.rules.book import Character
 from offbook.rules.compiler.expansion import expand
 from offbook.rules.compiler.reader import Form
 from offbook.rules.compiler.sources import Sources
+from offbook.rules.compiler.spellings import spellings
 from offbook.rules.line import NUMBER, WordList
 from offbook.words.readings import slots
 
@@ -32,6 +33,7 @@ class Declarations:
         self.parameters: dict[str, list[str]] = {}
         self.lists: dict[str, WordList] = {"@character": {}, "@thing": {}}
         self._entered: set[tuple[str, tuple[str, ...]]] = set()
+        self._written: list[tuple[str, str, Atom]] = []
         self._expanded = 0
         self.cast = (*cast, *map(_character, sources.forms("defcharacter")))
         self.lasting = [
@@ -51,6 +53,10 @@ class Declarations:
                 self._add("@thing", name, name)
         for form in sources.forms("deflist"):
             self._list(form)
+        # Last, so that no other spelling takes the place of an entry as it was written.
+        for symbol, text, value in self._written:
+            for phrase in spellings(text):
+                self._enter(symbol, phrase, value)
 
     def atom(self, form: Form) -> Atom:
         """Return the value of a string, a number, a constant or any other name."""
@@ -126,6 +132,7 @@ class Declarations:
         if phrase := slots(text):
             self.written_words.update(phrase)
             self._enter(symbol, phrase, value)
+            self._written += [] if symbol.startswith("@std-") else [(symbol, text, value)]
 
     def _add_expansion(self, symbol: str, entry: str, form: Form, value: Atom | None) -> None:
         self.lists.setdefault(symbol, {})

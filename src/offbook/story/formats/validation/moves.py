@@ -9,7 +9,6 @@ from offbook.moves.model import MoveModel
 from offbook.moves.move import END, Move
 from offbook.moves.network import Network
 from offbook.story.formats.validation.claims import (
-    MAX_COUNT,
     MAX_WEIGHT,
     TINY,
     Claims,
@@ -52,7 +51,6 @@ def of_repertory(model: Repertory, moves: list[Move], steps: int) -> Claims:
         yield "topics", counts(seen.values()) and (not seen or any(seen.values()))
     yield "forecasts", _is_network(model.reranker, MEASURES, 1)
     yield "customs", between(TINY, model.customs.novelty.values(), 1)
-    yield "customs", between(0, model.customs.most.values(), MAX_COUNT)
 
 
 def _is_network(network: Network, measures: int, outputs: int) -> bool:
