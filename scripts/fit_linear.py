@@ -14,12 +14,9 @@ from offbook.hearing.evidence import of_part, table
 from offbook.hearing.parts import parts_of
 from offbook.hearing.utterance import Utterance
 from offbook.hearing.wishes import AGAIN, THAT, mention_evidence
-from offbook.learned.exchanges import Exchanges, main_part, texts_of
-from offbook.learned.model import Exchange
-from offbook.lore.ask.vectors import packed_by
 from offbook.syntax.parse import Parse
 from offbook.syntax.stances import mentions_of, settled
-from offbook.words.encoder import WIDTH, shared_encoder
+from offbook.words.encoder import shared_encoder
 from offbook.words.hub import fetch_encoder
 from offbook.words.phrases import Phrases
 
@@ -33,36 +30,26 @@ def write(name, names, measures, probes, bias):
     """Write linear weights as a network: each output is the difference of two hidden units."""
     outputs = np.eye(len(bias))
     mirror = np.hstack([outputs, -outputs])
-    layers = [measures @ mirror, probes, mirror, bias @ mirror, mirror.T]
-    stored = {"names": names, "layers": [(np.round(each, 3) + 0.0).tolist() for each in layers]}
+    store(name, names, [measures @ mirror, probes, mirror, bias @ mirror, mirror.T])
+
+
+def write_network(name, names, weights, biases, outputs, shift):
+    """Write one hidden layer. `weights` has a row for each name, and then any for meaning."""
+    measures, probes = np.split(weights, [len(names)])
+    width = len(biases)
+    # A last hidden unit is always 1, and carries the outputs' own bias.
+    measures, probed = np.pad(measures, ((0, 0), (0, 1))), np.eye(width, width + 1)
+    store(
+        name, names, [measures, probes, probed, np.append(biases, 1), np.vstack([outputs, shift])]
+    )
+
+
+def store(name, names, layers):
+    stored = {
+        "names": names,
+        "layers": [(np.round(each.astype(float), 3) + 0.0).tolist() for each in layers],
+    }
     (SCALES / f"{name}.json").write_text(json.dumps(stored, separators=(",", ":")) + "\n")
-
-
-def cue_examples(encoder):
-    """Yield the evidence for each near cue of each line, and whether the line rewords that cue."""
-    for path in sorted(ROOT.glob("benchmarks/exchanges/fit/*.json")):
-        game = json.loads(path.read_text("utf-8"))
-        recorded, vectors = game["exchanges"], None
-        if encoder:
-            texts = (x for each in recorded for x in texts_of(each["cue"], each["answer"]))
-            vectors = np.concatenate([packed_by(encoder)(text, False) for text in texts])
-        exchanges = Exchanges([Exchange("", each["cue"], 0) for each in recorded], vectors)
-        lines = [
-            (x, n) for n, each in enumerate(recorded) for x in (each["cue"], *each["rewordings"])
-        ]
-        for text, right in [*lines, *((x, None) for x in (*game["unrelated"], *game["near"]))]:
-            part = main_part(parts_of(Parse(text), encoder))
-            for number, evidence in exchanges.evidence("", part).items():
-                yield evidence, number == right
-
-
-def fit_cues(encoder):
-    rows, truths = zip(*cue_examples(encoder), strict=True)
-    names = sorted({name for row in rows for name in row})
-    columns = {name: number for number, name in enumerate(names)}
-    model = LogisticRegression(C=10, max_iter=1000).fit(table(rows, columns), truths)
-    name, probes = ("cues-meaning", WIDTH) if encoder else ("cues-words", 0)
-    write(name, names, model.coef_.T, np.zeros((probes, 1)), model.intercept_)
 
 
 def heard(text, names, encoder):
@@ -118,7 +105,5 @@ def fit_references(encoder):
 
 if __name__ == "__main__":
     meaning = shared_encoder(fetch_encoder())
-    fit_cues(meaning)
-    fit_cues(None)
     fit_wishes(meaning)
     fit_references(meaning)

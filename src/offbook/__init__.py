@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from offbook.character.decisions import Decision, Proposal, Veto
     from offbook.errors import OffbookError
     from offbook.events import Event, Session, Signal
-    from offbook.loading import learn, load
+    from offbook.loading import learn, load, match
     from offbook.story.scene import Scene
     from offbook.story.story import Story
     from offbook.story.turn import Turn
@@ -31,6 +31,7 @@ __all__ = [
     "Veto",
     "learn",
     "load",
+    "match",
     "misses",
     "predict",
     "score",
@@ -44,7 +45,7 @@ HOMES = {
     "character.decisions": ["Decision", "Proposal", "Veto"],
     "errors": ["OffbookError"],
     "events": ["Event", "Session", "Signal"],
-    "loading": ["learn", "load"],
+    "loading": ["learn", "load", "match"],
     "authoring.teaching": ["misses", "teach"],
     "study.predict": ["predict"],
     "story.scene": ["Scene"],

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 _SHOWN = 200  # characters of a line or a name, which in a damaged file can run to millions
+_MOST = 50  # mistakes, after which a file is probably not of the kind that it was read as
 
 
 class Place(Struct, frozen=True):
@@ -52,9 +53,48 @@ class OffbookError(Exception):
         super().__init__(code, cause, repair, place)
         self.code = code
         self.diagnostic = Diagnostic(code, cause, repair, place)
+        self.others: list[Diagnostic] = []  # further mistakes that were found in the same files
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        return [self.diagnostic, *self.others]
 
     def __str__(self) -> str:
-        return str(self.diagnostic)
+        return "\n".join(map(str, self.diagnostics))
+
+
+class Mistakes:
+    """Gathers errors, so that a file's are all reported at once."""
+
+    def __init__(self) -> None:
+        self._found: dict[Diagnostic, OffbookError] = {}
+
+    def add(self, error: OffbookError) -> None:
+        self._found.setdefault(error.diagnostic, error)
+        if len(self._found) == _MOST:
+            self.check()
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        """Go on after the block, if it raises."""
+        try:
+            yield
+        except OffbookError as error:
+            if len(self._found) >= _MOST:
+                raise
+            self.add(error)
+
+    def check(self) -> None:
+        """Raise the first, with the rest as its `others`."""
+        files = {each.place.file: None for each in self._found if each.place}
+
+        def order(each: Diagnostic) -> tuple[int, int]:
+            return ([*files].index(each.place.file), each.place.line) if each.place else (0, 0)
+
+        if found := sorted(self._found, key=order):
+            first = self._found[found[0]]
+            first.others = found[1:]
+            raise first
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

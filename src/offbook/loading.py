@@ -1,8 +1,9 @@
 """Finding and opening a story. What builds is imported only when there is building to do."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,10 +13,13 @@ from offbook.errors import OffbookError, Place, suggest
 from offbook.logs.formats import READABLE, is_log_name
 from offbook.story.built import BuiltStory
 from offbook.story.formats.archive import damaged, read_story
+from offbook.story.matching import matched
 from offbook.story.settings import Method, Settings
 from offbook.story.story import Story
+from offbook.words.encoder import Encoder, shared_encoder
 
 EXAMPLES = Path(__file__).with_name("examples")
+_OTHERS = {".ink": "an ink script", ".yarn": "a Yarn Spinner script"}
 
 
 def quietly(doing: str) -> None:
@@ -60,6 +64,12 @@ def load(
         raise OffbookError(
             "not-a-story", "this is a log, and not a built story", repair, Place(str(path))
         )
+    if language := _OTHERS.get(path.suffix.lower()):
+        cause = f"this is {language}, which Offbook can write but does not play"
+        repair = (
+            "To give it typed input, see `offbook.match`. To rewrite it, see docs/ink-and-yarn.md."
+        )
+        raise OffbookError("not-a-story", cause, repair, Place(str(path)))
     built = read_story(path)
     try:
         return opened(built, method)
@@ -91,6 +101,19 @@ def learn(
         trust_logs=trust_logs, method=method, columns=checked(columns), encoder=encoder
     )
     return opened(learn_logs(logs, settings, scheduler, progress))
+
+
+def match(text: str, options: Sequence[str]) -> int | None:
+    """Return the index of the option that a typed line means, or None. It needs no story."""
+    return matched(text, options, _encoder())
+
+
+@cache
+def _encoder() -> Encoder | None:
+    from offbook.words.hub import encoder_for
+
+    files = encoder_for(None)
+    return shared_encoder(files) if files else None
 
 
 def opened(built: BuiltStory, method: Method | None = None) -> Story:

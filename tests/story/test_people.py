@@ -14,9 +14,9 @@ from offbook.censor.censor import Decision
 from offbook.learned.model import Template
 from offbook.logs.read import read_sessions
 from offbook.logs.write import write_log
-from offbook.lore.ask.vectors import packed_by
 from offbook.story.formats.archive import write_story
 from offbook.story.meaning import encoded
+from offbook.words.encoder import packed_by
 
 # It has no name or number in it, so that only counting can keep it back.
 PRIVATE = "my divorce is on thursday"

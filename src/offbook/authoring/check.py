@@ -3,6 +3,7 @@
 from offbook.authoring.check_drama import PLAYS, check_drama
 from offbook.authoring.check_examples import check_examples
 from offbook.authoring.check_secrets import check_secrets
+from offbook.authoring.check_things import check_things
 from offbook.errors import Diagnostic
 from offbook.facts.names import names_read
 from offbook.lore.check import check_lore
@@ -18,6 +19,7 @@ def check_story(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
         *check_rules(story.built.rules, names_read(story.built.script)),
         # Random plays try thousands of lines, and the judge would take an hour over them.
         *check_drama(Story(story.built) if story.settings.judge else story, plays),
+        *check_things(story),
         *check_examples(story),
         *check_secrets(story),
         *(check_lore(lore, story.default_role) if lore else ()),

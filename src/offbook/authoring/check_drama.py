@@ -5,10 +5,16 @@ from collections.abc import Iterator
 
 from offbook.authoring.playtest import RandomPlayer
 from offbook.character.lore_menu import FACTS
+from offbook.character.round import Round
+from offbook.drama import reactions
 from offbook.drama.check import check_script, unanswered, warning
-from offbook.drama.script import Node, Order, Pause
+from offbook.drama.prompter import Prompter
+from offbook.drama.script import SILENCE, Node, Order, Pause, Reaction, Trigger, walk
 from offbook.errors import Diagnostic, suggest
+from offbook.facts.evaluate import holds
+from offbook.facts.language import And
 from offbook.facts.names import names_set
+from offbook.facts.store import STORY
 from offbook.rules.book import STANCE_ACTS, STANDARD_FILE
 from offbook.story.scene import Scene
 from offbook.story.story import Story
@@ -19,6 +25,7 @@ PLAYS = 200
 _TURNS = 300  # in a play, at most, unless the script is long
 _TRIES = 3  # turns allowed for each of its pauses
 _FEWEST = 5  # plays
+_FORESEEN = 2  # answers of the player's, within which an ending is looked for
 _STUCK = 80  # turns in which the script comes to nowhere new
 
 
@@ -37,7 +44,9 @@ def check_drama(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
     library = names_set([rule for rule in rules.rules if rule.file == STANDARD_FILE])
     # Recorded play answers the standard acts that a script leaves alone. A line with a stance has
     # other acts too.
-    excused = library if built.learned.sessions else {*STANCE_ACTS}
+    # A script of examples and things has its own way to say what matters.
+    is_worded = script.things or any(isinstance(x, Reaction) and x.examples for x in script.nodes())
+    excused = library if built.learned.sessions or is_worded else {*STANCE_ACTS}
     return [
         *check_script(script, elsewhere),
         *unanswered(script, rules, library, excused),
@@ -97,7 +106,8 @@ class _Rehearsals:
             cause = "the script goes round here without giving the player a turn"
             place = beats[name].place if name else None
             yield warning("never-pauses", cause, "Add a pause: ...", place)
-        if beats and not self._ends and not self._ends_otherwise():
+        # A game leaves a scene when it likes.
+        if beats and not (self._ends or self._story.scenes or self._ends_otherwise()):
             yield warning("cannot-end", "the story has no ending", "Add one: -> end", None)
         for name, count in self._stuck.items() if self._ends else ():
             where = f'in the beat "{name}"' if name else "with no beat left that could start"
@@ -124,8 +134,11 @@ class _Rehearsals:
                 self._restless.add(scene.beat)
                 break
             if idle >= _STUCK and not scene.ended:
-                self._stuck[scene.beat] += 1
-                self._seeds.setdefault(scene.beat, seed)
+                if not self._story.scenes and not _could_end(
+                    Round(scene.stage).director.fork(), _FORESEEN
+                ):
+                    self._stuck[scene.beat] += 1
+                    self._seeds.setdefault(scene.beat, seed)
                 break
         self._said |= said
         self._reached |= {
@@ -138,3 +151,28 @@ class _Rehearsals:
         return bool(
             by_quest or built.learned.sessions or ENDED in names_set((built.world, built.script))
         )
+
+
+def _could_end(prompter: Prompter, answers: int) -> bool:
+    """Whether a reaction that is listening ends the story, though random play did not hit on it."""
+    for scope, reaction in reactions.in_scope(prompter, prompter.book.stimuli - {SILENCE}):
+        bindings = prompter.bindings(next(reversed(prompter.progress.stack), None))
+        is_open = prompter.allows(reaction, bindings) and (
+            reaction.text or any(_is_ready(x, prompter) for x in reaction.triggers)
+        )
+        if is_open and any(isinstance(node, Order) for node in walk(reaction)):
+            reactions.take(
+                trial := prompter.fork(), reactions.Offer(reaction, scope, bindings, True)
+            )
+            while trial.next_cue():
+                pass
+            if trial.facts.get(STORY, ENDED) or (answers > 1 and _could_end(trial, answers - 1)):
+                return True
+    return False
+
+
+def _is_ready(trigger: Trigger, prompter: Prompter) -> bool:
+    """Whether all holds that a trigger asks for, besides what the player must say."""
+    terms = trigger.condition.conditions if isinstance(trigger.condition, And) else ()
+    rest = And(terms[len(terms) - trigger.tests :])
+    return holds(rest, prompter.facts, prompter.bindings())

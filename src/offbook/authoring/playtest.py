@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from offbook.drama import reactions
-from offbook.drama.script import DID, SILENCE, Reaction, stimulus
+from offbook.drama.examples import filled
+from offbook.drama.script import DID, SILENCE, Reaction, is_example, stimulus
 from offbook.facts.language import Pattern, patterns
 from offbook.facts.store import Arguments, FactStore
 from offbook.rules.samples import Sampler
@@ -16,7 +17,21 @@ from offbook.story.turn import Turn
 
 _SAMPLES = 12  # sentences made from each rule's templates
 _EXAMPLES = 500  # of taught acts
+_WANDERS = 0.1  # the share of turns in which the player goes to another scene
 _NONSENSE = "the quiet zebra of notion"
+_UNRULED = {
+    "DAWant": '"I\'d like to buy a {thing}"',
+    "DADecline": '"I don\'t want the {thing}"',
+    "DAAskAbout": '"how much is the {thing}?"',
+    "DAShow": '"look at this {thing}"',
+    "DAGive": '"here, take this {thing} as a gift"',
+    "DASell": '"I want to sell my {thing}"',
+    "DAReturn": '"I want a refund on this {thing}"',
+    "DAOfferAmount": '"I\'ll give you {number} for it"',
+    "DANumber": '"{number}"',
+    "DAIntroduce": '"my name is {words}"',
+    "DASays": '"{words}"',
+}
 
 
 class RandomPlayer:
@@ -38,9 +53,13 @@ class RandomPlayer:
         # Some players keep to the point and some do not, so that both kinds of path are found.
         focus = self._random.choice((0.3, 0.7, 0.95))
         for _ in range(turns):
-            if scene.ended:
+            scenes = self._story.scenes
+            if scenes and (scene.ended or self._random.random() < _WANDERS):
+                turn = scene.enter(self._random.choice(["", *scenes]))
+            elif scene.ended:
                 return
-            turn = self._move(scene, turn, focus)
+            else:
+                turn = self._move(scene, turn, focus)
             yield turn
 
     def _move(self, scene: Scene, turn: Turn, focus: float) -> Turn:
@@ -82,7 +101,23 @@ class RandomPlayer:
                     return moved
                 if phrases := self._phrases.get((pattern.name, _fixed(pattern))):
                     words.append(random.choice(phrases))
+                elif line := self._made_up(name, _fixed(pattern)):
+                    words.append(line)
         return scene.say(". ".join(words) or random.choice(self._lines), self._anyone(scene))
+
+    def _made_up(self, name: str, args: Arguments) -> str:
+        """Return a line for an example, or for an act that no rule gives."""
+        random, story = self._random, self._story
+        things = [x.name for x in story.built.script.things if args[:1] in ((), (x.id,))]
+        things = things or [*map(str, args[:1])] or sorted(map(str, story.hearer.things))
+        words = {
+            "thing": random.choice(things or ["thing"]),
+            "character": story.cast.name(random.choice(story.roles)),
+            "number": str(args[0] if args else random.choice((1, 3, 10, 50, 1000))),
+            "words": str(args[0] if args else "Robin"),
+        }
+        line = name if is_example(name) else _UNRULED.get(name)
+        return filled(line, words) if line else ""
 
     def _roam(self, scene: Scene, verb: str = "", thing: str = "") -> Turn | None:
         """Go somewhere or act on the world, if the story has places or one."""

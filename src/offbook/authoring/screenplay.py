@@ -64,7 +64,11 @@ def _is_for_the_player(story: Story, player: str, act: Event, effect: Event) -> 
 
 
 def _line(name: Callable[[str], str], event: Event, turn: Turn) -> Shown:
-    text, role = " ".join((event.text or "").split()), event.role or ""
+    rows = (event.text or "").split("\n") if event.generated else [event.text or ""]
+    text, role = (
+        "\n    ".join(" ".join(row.split()) for row in rows if row.strip()),
+        event.role or "",
+    )
     tags = "".join(f" #{tag}" for tag in turn.tags.get(event.line_id or "", ()))
     if role == WORLD:
         return Shown("narration", f"({text}){tags}")

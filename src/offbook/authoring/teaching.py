@@ -5,11 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from offbook.authoring.script_examples import Headings, as_example, with_examples, without_examples
 from offbook.authoring.sheets import change_rows
 from offbook.build import cache
 from offbook.build.learning import Progress
 from offbook.build.sources import rules_compiler, settings_with_cast
 from offbook.build.taught import kept, written_rules
+from offbook.drama.script import is_example
 from offbook.errors import OffbookError, Place, unknown
 from offbook.events import Event, Session
 from offbook.files import read_text, write_files
@@ -36,6 +40,7 @@ from offbook.words.tokens import plain_words
 
 ACCEPTED = "accepted.txt"  # a hash of each example that came from a player
 
+_NEARLY = -3.5  # log odds
 _SETTING = re.compile(r"""(?m)^([ \t]*["']?encoder["']?[ \t]*=[ \t]*)(?:true|false)""")
 
 
@@ -95,7 +100,7 @@ def misses(
 
 def misses_in(story: Story, sessions: Iterable[Session], role: str | None = None) -> list[Miss]:
     verdicts: dict[str, bool] = {}
-    missed, roles = [], set()
+    missed, roles, headings = [], set(), Headings(story)
     for session in sessions:
         said = [event for event in session.events if event.kind == "say"]
         present = {event.role or "" for event in said}
@@ -103,18 +108,28 @@ def misses_in(story: Story, sessions: Iterable[Session], role: str | None = None
         wanted = {role.casefold()} if role else present & {story.default_role} or present
         for text in _unanswered(story, said, wanted):
             if text not in verdicts:
-                verdicts[text] = _is_understood(story, text)
+                verdicts[text] = _is_understood(story, headings, text)
             missed += [] if verdicts[text] else [text]
     if role and role.casefold() not in roles:
         raise unknown("role", role, roles)
-    return group_misses(missed, story.hearer.listener, story.encoder)
+    return [
+        _placed(each, headings)
+        for each in group_misses(missed, story.hearer.listener, story.encoder)
+    ]
+
+
+def _placed(miss: Miss, headings: Headings) -> Miss:
+    """Suggest the reaction that a group nearly set off, in place of a new act."""
+    name, odds = max(map(headings.nearest, miss.lines), key=lambda each: each[1])
+    return replace(miss, act=name, is_new=False) if miss.is_new and odds > _NEARLY else miss
 
 
 @locking()
 def accept_misses(folder: Path, misses: Sequence[Miss], chosen: Mapping[str, str | None]) -> int:
     """Add groups' lines to a folder's examples, and return how many were new.
 
-    `chosen` gives each group's act: None for the suggested one, and "" for off topic.
+    `chosen` gives each group's act: None for the suggested one, and "" for off topic. One that is
+    in quotes is an example or a choice in the script, and the lines go under that.
     """
     if not folder.is_dir():
         cause = "examples can be added only to a story's folder"
@@ -125,21 +140,30 @@ def accept_misses(folder: Path, misses: Sequence[Miss], chosen: Mapping[str, str
         if id_ not in groups:
             raise unknown("group", id_, groups)
         samples += [Sample(x, groups[id_].act if act is None else act) for x in groups[id_].lines]
-    if not (folder / EXAMPLES).exists() and not any(sample.act for sample in samples):
+    placed = [(each.act, each.text) for each in samples if is_example(each.act)]
+    samples = [each for each in samples if not is_example(each.act)]
+    scripts = with_examples(folder, placed)
+    if samples and not (folder / EXAMPLES).exists() and not any(each.act for each in samples):
         cause = "the story has no examples yet, so nothing can be off topic"
         raise OffbookError("no-examples", cause, "Accept a group with an act first.")
     own = _examples(folder)
     taken = {_mark(sample.text) for sample in samples} - {_mark(text) for text in own.values()}
+    taken |= {_mark(as_example(text)) for _, text in placed}
     if taken:
         marks = sorted(taken.union(_text(folder / ACCEPTED).split()))
         write_files({folder / ACCEPTED: "".join(f"{mark}\n" for mark in marks).encode()})
-    return add_examples(folder / EXAMPLES, samples)
+    added = sum(text.count("\n") - read_text(path).count("\n") for path, text in scripts.items())
+    write_files({path: text.encode() for path, text in scripts.items()})
+    return added + (add_examples(folder / EXAMPLES, samples) if samples else 0)
 
 
 def withdraw_examples(folder: Path, typed: Iterable[str], by_others: Iterable[str]) -> None:
     """Remove the accepted examples that are among some lines, unless others typed them too."""
-    marks = set(map(_mark, typed)).intersection(_text(folder / ACCEPTED).split())
+    marks = {_mark(x) for text in typed for x in (text, as_example(text))}.intersection(
+        _text(folder / ACCEPTED).split()
+    )
     if marks and (marks := marks - set(map(_mark, by_others))):
+        without_examples(folder, lambda text: _mark(text) in marks)
         own, path = _examples(folder), folder / EXAMPLES
         if gone := {line for line, text in own.items() if _mark(text) in marks}:
             change_rows(read_table(path, ("text", "act")), gone)
@@ -182,12 +206,14 @@ def _unanswered(story: Story, said: Sequence[Event], roles: set[str]) -> Iterato
             yield event.text or ""
 
 
-def _is_understood(story: Story, text: str) -> bool:
+def _is_understood(story: Story, headings: Headings, text: str) -> bool:
     with suppress(OffbookError):  # a line that is refused would be no use as an example
         for beat in (None, *story.built.rules.beats):
             heard = story.hearer.understand(text, State(beat))
             if any(act.act not in FORMAL_ACTS for act in heard.acts):
                 return True
+        if headings.nearest(text)[1] > 0 or headings.is_dealing(text):
+            return True
         if (listener := story.hearer.listener) and listener.example_act(text) == "":
             return True
         return bool(story.lore and story.ask(text).answer)

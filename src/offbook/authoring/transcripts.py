@@ -64,7 +64,9 @@ def replay(story: Story, transcript: Transcript, resuming: bool = False) -> Tran
                 shown = [*map(str, screenplay(story, scene.player, turn))]
             except OffbookError as error:
                 shown = [f"error: {error.diagnostic.cause}"]
-    return replace(transcript, lines=(*lines, *shown))
+    return replace(
+        transcript, lines=tuple("\n".join([*lines, *shown]).split("\n")) if lines or shown else ()
+    )
 
 
 def differences(story: Story, transcript: Transcript) -> list[str]:

@@ -3,12 +3,19 @@
 from collections.abc import Collection
 
 from offbook.errors import OffbookError, unknown
-from offbook.facts.evaluate import atom
+from offbook.facts.arithmetic import atom
 from offbook.facts.store import STORY
 from offbook.story.scene import Scene
 from offbook.story.turn import Turn
 
-COMMANDS = ("wait", "go", "send", "set", "act")  # `act` is for a story's verb with such a name
+COMMANDS = (
+    "wait",
+    "go",
+    "enter",
+    "send",
+    "set",
+    "act",
+)  # `act` is for a story's verb with such a name
 
 _LINKING_WORDS = {"the", "a", "an", "on", "onto", "in", "into", "to", "at"}
 
@@ -32,6 +39,8 @@ def play_typed(scene: Scene, line: str, last: Turn, others: Collection[str] = ()
             return scene.wait(_seconds(rest) if words else scene.patience)
         case "go", [_, *_]:
             return scene.go(rest.strip())
+        case "enter", _ if scene.stage.book.scenes:
+            return scene.enter(rest.strip())
         case "send", [event, *args]:
             return scene.send(event, *map(atom, args))
         case "set", [name, *value]:

@@ -21,10 +21,13 @@ from offbook.build.sources import (
     rules_compiler,
     rules_of,
     settings_with_cast,
+    things_in,
     with_cast_of,
+    world_of,
 )
 from offbook.build.taught import check_beats, rules_and_examples, written_rules
 from offbook.drama.compiler.compile import Compiler
+from offbook.drama.script import Reaction, Script
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import files_in, find, read_text, version
 from offbook.hearing.teach.examples import EXAMPLES
@@ -39,7 +42,6 @@ from offbook.story.settings import Member, Recording, Settings
 from offbook.story.story import Story
 from offbook.words.encoder import EncoderFiles
 from offbook.words.hub import encoder_for
-from offbook.world.load import load_world
 
 _PARTS = ("offbook.toml", "world.toml", "logs", "rules", "lore", "beats", EXAMPLES)
 
@@ -54,7 +56,7 @@ def build_folder(
         repair = "Name a story's folder. For a folder of logs, use `offbook learn`."
         raise OffbookError("not-a-story", cause, repair, Place(str(folder)))
     settings = settings_with_cast(folder, trust_logs)
-    world = load_world(path) if (path := folder / "world.toml").exists() else None
+    world = world_of(folder, settings)
     encoder = _encoder(folder, settings)
     compile_ = rules_compiler(folder, settings)
     written, rules, taught = rules_and_examples(folder, compile_, encoder, progress)
@@ -67,12 +69,12 @@ def build_folder(
         taught=taught,
         encoder=encoder,
     )
-    story = with_meaning(_with_lore(story, _lore(folder, settings), folder), folder, progress)
+    story = _with_lore(story, _lore(folder, settings), folder)
     # A player who is in no log or world need not be in the cast either.
     if settings.player and story.parts and settings.player not in story.roles:
         path = folder / "offbook.toml"
         raise unknown("role", settings.player, story.roles, find(path, read_text(path), "player"))
-    story = _with_script(story, beats_of(folder), folder)
+    story = with_meaning(_with_script(story, beats_of(folder), folder), folder, progress)
     check_former_names(folder, story)
     check_beats(folder, taught, [*written.beats, *(beat.id for beat in story.script.beats)])
     if (folder / LOCALES).is_dir():
@@ -104,11 +106,12 @@ def build_file(path: Path, progress: Progress) -> BuiltStory:
     """Build the story that is one .rules, .beats or lore file. Nothing is written beside it."""
     settings = Settings(title=path.stem)
     if path.suffix.lower() == ".rules":
-        return fit(Counts(), settings, progress, rules_of([path], settings, ()))
+        return fit(Counts(), settings, progress, rules_of([path], settings, {}))
     if path.suffix.lower() == ".beats":
         settings = with_cast_of(beats := {path.name: read_text(path)}, settings, ())
-        rules = rules_of([STANDARD_RULES], settings, ())
-        return _with_script(fit(Counts(), settings, progress, rules), beats)
+        rules = rules_of([STANDARD_RULES], settings, things_in(beats))
+        story = _with_script(fit(Counts(), settings, progress, rules), beats)
+        return with_meaning(story, path, progress)
     from offbook.lore.build import build_lore
 
     progress("Reading lore")
@@ -140,7 +143,12 @@ def _with_script(
     story = _with_somebody(story)
     script = compile_beats(story, files).script
     moved = earlier_ids(folder, script, files) if folder else {}
-    return replace(story, script=renamed(script, moved))
+    story = replace(story, script=renamed(script, moved))
+    has_choices = any(isinstance(node, Reaction) and node.text for node in script.nodes())
+    # If the rest of the story had a use for the encoder, it has been tried already.
+    if (has_choices or story.needs_meaning) and not replace(story, script=Script()).needs_meaning:
+        return replace(story, encoder=encoder_for(story.settings.encoder))
+    return story
 
 
 def _with_somebody(story: BuiltStory) -> BuiltStory:

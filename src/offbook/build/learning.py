@@ -19,14 +19,13 @@ from offbook.learned.recall import withheld_steps
 from offbook.logs.folders import Paths
 from offbook.logs.mapping import Columns
 from offbook.logs.read import log_files, read_sessions
-from offbook.lore.ask.vectors import packed_by
 from offbook.norms.lexicon import Action
 from offbook.rules.book import RuleBook
 from offbook.story.built import BuiltStory, Learned, Lines
 from offbook.story.meaning import encoded
 from offbook.story.settings import Settings
 from offbook.words.abuse import is_abusive
-from offbook.words.encoder import shared_encoder
+from offbook.words.encoder import packed_by, shared_encoder
 from offbook.words.hub import encoder_for
 from offbook.words.privacy import Privacy
 from offbook.world.learn import fit_world

@@ -12,16 +12,15 @@ from msgspec.structs import replace
 from offbook.arrays import Ints
 from offbook.build.cache import shelf_of
 from offbook.build.learning import Progress
-from offbook.lore.ask.vectors import Packed, packed_by
 from offbook.story.built import BuiltStory
 from offbook.story.meaning import encoded
-from offbook.words.encoder import WIDTH, shared_encoder
+from offbook.words.encoder import WIDTH, Packed, packed_by, shared_encoder
 
 
 def with_meaning(story: BuiltStory, source: Path, progress: Progress) -> BuiltStory:
     """Return a story with its vectors, if it has an encoder. Only what is new is encoded."""
     if not story.encoder:
-        return replace(story, act_vectors=None)
+        return replace(story, act_vectors=None, cues=None)
     progress("Encoding the story")
     with _remembering(packed_by(shared_encoder(story.encoder)), shelf_of(source)) as packed:
         return encoded(story, packed)

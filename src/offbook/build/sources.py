@@ -7,9 +7,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from offbook.build.taught import Compile
+from offbook.drama.compiler.declarations import Declarations
 from offbook.drama.compiler.reader import read_rows
 from offbook.drama.compiler.statements import speakers
-from offbook.errors import OffbookError, Place, suggest
+from offbook.drama.script import names_of
+from offbook.errors import Mistakes, OffbookError, Place, suggest
+from offbook.facts.parse import Scope
 from offbook.files import files_in, find, read_text, read_toml
 from offbook.hearing.teach.template_file import TEMPLATES
 from offbook.logs.read import log_files
@@ -18,6 +21,7 @@ from offbook.rules.compile import compile_rules
 from offbook.story.built import BuiltStory
 from offbook.story.renames import Names
 from offbook.story.settings import Member, Settings
+from offbook.world.declared import DeclaredWorld
 from offbook.world.load import load_world
 
 STANDARD_RULES = Path(__file__).parents[1] / "rules" / "standard.rules"
@@ -66,10 +70,27 @@ def check_former_names(folder: Path, story: BuiltStory) -> None:
 def rules_compiler(folder: Path, settings: Settings) -> Compile:
     """Return what compiles a folder's rules. One with beats and no rules has the standard ones."""
     paths = files_in(folder / "rules", ".rules")
-    if beats_of(folder) and {*paths} <= {folder / TEMPLATES}:
+    if (beats := beats_of(folder)) and {*paths} <= {folder / TEMPLATES}:
         paths.append(STANDARD_RULES)
-    things = load_world(path).types if (path := folder / "world.toml").exists() else ()
+    world = world_of(folder, settings)
+    things = {name: name for name in (world.types if world else ())} | things_in(beats)
     return partial(rules_of, paths, settings, things, folder)
+
+
+def world_of(folder: Path, settings: Settings) -> DeclaredWorld | None:
+    path = folder / "world.toml"
+    return load_world(path, scope_of(folder, settings)) if path.exists() else None
+
+
+def scope_of(folder: Path, settings: Settings) -> Scope:
+    """Return the script's functions and things, for the conditions of the story's other files."""
+    declared = Declarations.of(beats_of(folder))
+    return declared.scope(settings.cast if declared.functions else ())
+
+
+def things_in(beats: Mapping[str, str]) -> dict[str, str]:
+    """Return the thing that each of a script's names stands for."""
+    return names_of(Declarations.of(beats).things.values())
 
 
 def logs_of(folder: Path) -> list[Path]:
@@ -90,7 +111,8 @@ def beats_of(folder: Path) -> dict[str, str]:
 
 def with_cast_of(files: Mapping[str, str], settings: Settings, knowers: Iterable[str]) -> Settings:
     """Fill in what the settings leave out: the cast is whoever speaks, and the player does not."""
-    names = [name for file, text in files.items() for name in speakers(read_rows(file, text))]
+    rows = (read_rows(file, text, Mistakes()) for file, text in files.items())
+    names = [name for each in rows for name in speakers(each)]
     found: dict[str, Member] = {}
     for name in (*names, *knowers):
         found.setdefault(_role(name), Member(name if name in names else ""))
@@ -111,7 +133,7 @@ def _role(name: str) -> str:
 def rules_of(
     paths: list[Path],
     settings: Settings,
-    things: Iterable[str],
+    things: Mapping[str, str],
     root: Path | None = None,
     texts: Mapping[Path, str] | None = None,
 ) -> RuleBook:
@@ -119,4 +141,4 @@ def rules_of(
         Character(role, member.pronoun, (member.name,) if member.name else ())
         for role, member in settings.cast.items()
     ]
-    return compile_rules(paths, cast, things, root, texts)
+    return compile_rules(paths, cast, things.items(), root, texts)

@@ -9,7 +9,7 @@ from offbook.character import listening
 from offbook.character.contest import SURE, Bid, Candidate, Claim, Outcome, share_out
 from offbook.character.recognition import recognise
 from offbook.character.round import Round
-from offbook.character.sources import acts, choices, lore, reactions, recorded, spoken
+from offbook.character.sources import acts, choices, examples, lore, reactions, recorded, spoken
 from offbook.character.stage import Stage
 from offbook.events import Event
 from offbook.hearing.acts import ActOdds
@@ -46,17 +46,20 @@ def answer(
     ordered = listening.orders_in(stage, utterance)
     act_bids = acts.bids(stage, utterance, ordered)
     lore_bids = inquiry.bids(ordered) if inquiry else []
-    bids: list[Bid[object]] = [*act_bids, *lore_bids]
+    example_bids = examples.bids(stage, director, utterance)
+    examples.prefer(example_bids, act_bids)
+    bids: list[Bid[object]] = [*act_bids, *lore_bids, *example_bids]
     line = Event(kind="say", role=state.player, text=text, to=called)
     known = recognise(stage, stage.part(line.role or ""), utterance)
     reading = known.reading and known.reading._replace(is_aside=not known.is_in_game)
     recorded.outbid(bids, max(known.chance, known.exchange_chance) if reading else 0)
     left = weigh(stage, utterance, bids)
 
-    choice = choices.typed(stage, director, utterance)
+    heard = acts.heard_acts(stage, director, utterance, act_bids, example_bids, left)
+    rivals = [*lore_bids, *example_bids, *(bid for bid in act_bids if bid.meaning.verdict)]
+    choice = choices.typed(stage, director, utterance, heard, max([0, *(x.chance for x in rivals)]))
     from_lore = inquiry.candidates(lore_bids) if inquiry and not choice else []
     told = {part for each in from_lore if each.claim >= Claim.EARNED for part in each.parts}
-    heard = acts.heard_acts(stage, director, utterance, act_bids, left)
     meant = [act for act, each in heard.items() if each.claim >= Claim.EARNED or each.parts - told]
     understanding = _understood(stage, utterance, meant, act_bids)
 
@@ -67,7 +70,7 @@ def answer(
     notify(understanding.acts)
     first = len(state.log)
 
-    offers = director.hear(() if choice else heard, () if choice else meant, whom, called)
+    offers = director.hear(text, () if choice else heard, () if choice else meant, whom, called)
     candidates: list[Candidate] = [choice] if choice else []
     candidates += [*reactions.candidates(round_, offers, heard, left), *from_lore]
     candidates += spoken.repeats(stage, utterance, called)
@@ -114,7 +117,8 @@ def _understood(
     """Return the rules' acts and those that were earned, which now hold as facts too."""
     hearer, ruled = stage.company.hearer, utterance.understanding
     understanding = hearer.with_acts(ruled, [*ruled.acts, *earned])
-    for act in understanding.acts:
+    earned = [act for act in earned if act.act in hearer.understander.book.acts]
+    for act in (each for each in understanding.acts if each.act in hearer.understander.book.acts):
         stage.state.facts.add(act.act, *act.args)
     taught = sorted((bid for bid in bids if bid.meaning.verdict), key=lambda bid: -bid.odds)
     verdicts = [

@@ -8,6 +8,7 @@ from offbook.character.judge import Judge
 from offbook.character.lore_menu import Questions
 from offbook.character.written import Discretion
 from offbook.hearing.acts import Acts
+from offbook.hearing.cues import Cues
 from offbook.hearing.hearer import Hearer
 from offbook.learned.recall import Recall
 from offbook.lore.ask.informants import Informants
@@ -28,4 +29,7 @@ class Company(NamedTuple):
     parts: Collection[str]  # the roles that recorded play or the world has
     vocabulary: Collection[str]  # of recorded play
     patience: float  # seconds that a character waits
+    cues: Cues
+    unruled: Collection[str]  # the acts that the script heeds, and that are found without rules
+    deals: bool  # whether some of those are about things or sums
     judge: Judge | None = None

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
-import numpy as np
-
 from offbook.character.decisions import Decision, Proposal, Veto
 from offbook.hearing.evidence import Evidence
+from offbook.hearing.likeness import chances
 
 T = TypeVar("T", covariant=True)
 
@@ -36,12 +35,9 @@ def share_out(bids: Sequence[Bid[object]], parts: int) -> list[float]:
     left = []
     for part in range(parts):
         own = [bid for bid in bids if bid.part == part]
-        odds = np.array([0, *(bid.odds for bid in own)], dtype=np.float64)
-        shares = np.exp(odds - odds.max())
-        none, *chances = (shares / shares.sum()).tolist()
-        for bid, chance in zip(own, chances, strict=True):
+        for bid, chance in zip(own, chances([bid.odds for bid in own]), strict=True):
             bid.chance = chance
-        left.append(none)
+        left.append(max(1 - sum(bid.chance for bid in own), 0))
     return left
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from offbook.facts.store import Atom
+from offbook.hearing.dealings import OFFERED, Counter
 from offbook.hearing.utterance import Utterance
 from offbook.lore.ask.evidence import Focus
 from offbook.lore.talk import MenuItem
@@ -25,6 +26,8 @@ class Conversation(Struct):
     things: list[Atom] = []  # those last named, by anyone
     things_age: int = 0
     served: list[Atom] = []  # what the player has asked for, the latest last
+    counts: dict[str, int | float] = {}  # of the things that the player last named
+    dealing: str = ""  # what the player last did with a thing, or that they offered a sum
     options: list[MenuItem] = []  # the questions that a character has asked the player to pick from
 
     @property
@@ -36,6 +39,10 @@ class Conversation(Struct):
         """The things that "that" may mean."""
         return self.things if self.things_age < _LASTS else ()
 
+    @property
+    def counter(self) -> Counter:
+        return Counter(self.things, self.things_age, self.served, self.counts, self.dealing)
+
     def hear(self, utterance: Utterance) -> None:
         """Move on by one line of the player's. An open question outlasts only "say that again"."""
         mentions = utterance.mentions
@@ -44,6 +51,11 @@ class Conversation(Struct):
         self.fact_age += 1
         self.things_age += 1
         self.name([each.thing for each in mentions if each.stance != "declined"])
+        if dealt := utterance.dealt:
+            self.counts = {str(each.thing): each.count for each in dealt.mentions} or self.counts
+            done = [each.stance for each in dealt.mentions if each.stance != "named"]
+            self.dealing = OFFERED if dealt.offer else next(reversed(done), self.dealing)
+            self.things_age *= not dealt.offer  # haggling keeps a thing in mind
         decided = [each.thing for each in mentions if each.stance in ("wanted", "declined")]
         wanted = [each.thing for each in mentions if each.stance == "wanted"]
         self.served = [*(each for each in self.served if each not in decided), *wanted][-_SERVED:]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from offbook.character.stage import Stage
+from offbook.drama.script import DEALINGS, WANT
 from offbook.hearing.hearer import Earshot
 from offbook.hearing.utterance import Utterance
 from offbook.hearing.wishes import reconsidered
@@ -23,6 +24,9 @@ def hear(stage: Stage, text: str, shelves: Iterable[Shelf | None]) -> Utterance:
     state, hearer, talk = stage.state, stage.company.hearer, stage.state.conversation
     speller = _speller(hearer.speller, *filter(None, shelves))
     earshot = Earshot(stage.present(), speller, talk.served, talk.topics, state.rules, state.facts)
+    if stage.company.deals:
+        heeded = [stance for stance, act in DEALINGS.items() if act in stage.company.unruled]
+        earshot = earshot._replace(counter=talk.counter._replace(heeded=heeded))
     utterance, policy = hearer.hear(text, earshot), stage.recall.policy
     if policy and hearer.encoder:
         is_ware = policy.typed.is_ware
@@ -53,7 +57,7 @@ def due(stage: Stage, called: str | None, whom: str | None) -> list[str]:
 
 def orders_in(stage: Stage, utterance: Utterance) -> frozenset[int]:
     """Return the parts that want a thing which the script or recorded play can serve."""
-    policy, is_scripted = stage.recall.policy, "DAWant" in stage.book.stimuli
+    policy, is_scripted = stage.recall.policy, WANT in stage.book.stimuli
     return frozenset(
         utterance.part_at(each.start)
         for each in utterance.mentions

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from offbook.character.stage import Stage
 from offbook.hearing.acts import Precedent
+from offbook.hearing.likeness import main_part
 from offbook.hearing.utterance import Utterance
-from offbook.learned.exchanges import main_part
 from offbook.learned.model import Exchange
 from offbook.learned.policy import Policy
 from offbook.learned.typed import FAMILIAR, Typed

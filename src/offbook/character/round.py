@@ -8,9 +8,10 @@ from offbook.character.sources import reactions
 from offbook.character.sources.asking_back import AskingBack
 from offbook.character.sources.spoken import Spoken
 from offbook.character.stage import Stage
-from offbook.drama.reactions import Offer, Stimulus
+from offbook.drama.progress import Stimulus
+from offbook.drama.reactions import Offer
 from offbook.drama.script import DID, OFF_SCRIPT
-from offbook.facts.evaluate import is_true
+from offbook.facts.arithmetic import is_true
 from offbook.facts.store import STORY
 from offbook.world.base import ENDED
 
@@ -80,6 +81,10 @@ class Round(Performer):
         while not self.is_stopped:
             if cue := self.director.next_cue():
                 self.play(cue)
+            elif self.director.owes_answer:
+                is_answered = self._react(self.director.next_thing())
+                if not is_answered and not self._state.progress.unanswered:
+                    self.director.pass_turn()
             elif happening := next(self._happenings(), None):
                 self.bark(happening)
             else:

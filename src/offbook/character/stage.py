@@ -18,7 +18,7 @@ from offbook.drama.memory import StoryMemory
 from offbook.drama.promptbook import PromptBook
 from offbook.drama.script import DID, OFF_SCRIPT
 from offbook.events import WORLD, Event, Signal, with_effects
-from offbook.facts.evaluate import is_true
+from offbook.facts.arithmetic import is_true
 from offbook.facts.store import STORY, FactStore
 from offbook.learned.typed import FAMILIAR
 from offbook.lore.talk import Answer

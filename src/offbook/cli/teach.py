@@ -53,7 +53,7 @@ def misses(
         list[str] | None,
         typer.Option(
             metavar="ID[=ACT]",
-            help="Add a group to the examples: with its suggested act, another, or `ID=` for none.",
+            help='Add a group where suggested, to another act or "example", or `ID=` for none.',
         ),
     ] = None,
     top: Annotated[int, typer.Option(min=0, help="How many groups to show; 0 for all.")] = 20,

@@ -1,20 +1,22 @@
 """Mistakes that show in a script without playing it."""
 
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 from itertools import pairwise
 
 from offbook.drama import memory
 from offbook.drama.script import OFF_SCRIPT, Block, Node, Order, Script, stimulus
 from offbook.errors import Diagnostic, Place, suggest
-from offbook.facts.language import ALWAYS
+from offbook.facts.language import ALWAYS, LUCK, VISITS, Assign, Call, Lookup
 from offbook.facts.names import names_read, names_set, parts_of
-from offbook.facts.store import TYPE
+from offbook.facts.store import STORY, TYPE
 from offbook.rules.book import RuleBook
 from offbook.world.base import ENDED, PLACE
 
 _GIVEN = {
     *memory.STATES,
     *(memory.KNOWS, memory.FEELING, memory.AWAY, memory.TURN, memory.ENDING, memory.CAME_UP),
+    *(LUCK, VISITS, memory.THINGS_LEFT, memory.THING, "plural"),
     *(ENDED, OFF_SCRIPT, PLACE, TYPE),
 }
 
@@ -45,17 +47,24 @@ def unanswered(
 
 
 def _unset(script: Script, elsewhere: Collection[str]) -> Iterator[Diagnostic]:
-    known = {*names_set(script), *_GIVEN, *elsewhere}
+    known = {*names_set(script), *_GIVEN, *elsewhere, *["name"] * bool(script.things)}
+    parts = [*parts_of(script)]
+    operands = [part.value for part in parts if isinstance(part, Assign)]
+    operands += [x.operands[1] for x in parts if isinstance(x, Call) and x.operator in ("==", "!=")]
     # The innermost node that mentions a name comes last, and has the line to show.
     places = {
         name: node.place
-        for node in parts_of(script)
+        for node in parts
         if isinstance(node, Node)
         for name in sorted(names_read(node) - known)
         if not name.startswith(stimulus(""))
     }
     for name, place in places.items():
-        repair = f"{suggest(name, known)} If the game sets it, give it a first value: ~ {name} = 0"
+        if Lookup(STORY, name) in operands and not get_close_matches(name, known, cutoff=0.8):
+            hint = f'For the word itself, put it in quotes: "{name}".'
+        else:
+            hint = suggest(name, filter(str.isidentifier, known))
+        repair = f"{hint} If the game sets it, give it a first value: ~ {name} = 0"
         yield warning("never-set", f'nothing sets "{name}"', repair, place)
 
 

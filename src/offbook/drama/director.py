@@ -2,11 +2,26 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from offbook.drama import reactions
+from offbook.drama.memory import THINGS_LEFT
+from offbook.drama.progress import Stimulus
 from offbook.drama.prompter import Prompter
-from offbook.drama.reactions import PAUSE, Offer, Stimulus
-from offbook.drama.script import ANYTHING, SILENCE, Reaction, stimulus
-from offbook.facts.evaluate import apply
+from offbook.drama.reactions import PAUSE, Offer
+from offbook.drama.script import (
+    ANYTHING,
+    INTRODUCE,
+    OFFER_AMOUNT,
+    SILENCE,
+    Reaction,
+    is_example,
+    stimulus,
+)
+from offbook.facts.arithmetic import equal
+from offbook.facts.evaluate import apply, stir, value_of
+from offbook.facts.language import patterns
+from offbook.facts.store import STORY, Arguments
 from offbook.rules.book import REFER_TO
 from offbook.rules.understanding import Act
 
@@ -36,7 +51,12 @@ class Director(Prompter):
             self.memory.next_turn()
 
     def hear(
-        self, acts: Iterable[Act], felt: Iterable[Act], addressee: str | None, called: str | None
+        self,
+        text: str,
+        acts: Iterable[Act],
+        felt: Iterable[Act],
+        addressee: str | None,
+        called: str | None,
     ) -> list[Offer]:
         """Take in the player's line, and return the reactions to its `acts`.
 
@@ -55,12 +75,33 @@ class Director(Prompter):
         for name in {act.act.removeprefix("DA"): act.act for act in felt}.values():
             if name in feelings and speaker:
                 self.memory.move_feeling(speaker, feelings[name])
-        return self._turn([*heard, (ANYTHING, ())], addressee)
+        offers = self._turn([*heard, (ANYTHING, (" ".join(text.split()),))], addressee)
+        if len(dealt := [*filter(self._is_separate, heard)]) < 2:
+            return offers
+        dealt = [each for each in dealt if self.would_answer(each)]
+        # They are answered in the order of the line, since "no rope, two ropes" depends on it.
+        rests = [(each, self._passed_over(each, dealt)) for each in offers]
+        return [replace(each, rest=rest) for each, rest in rests if not rest or rest[0] != dealt[0]]
+
+    def would_answer(self, heard: Stimulus) -> list[Offer]:
+        """Return the reactions that one stimulus would set off, by itself. Changes nothing."""
+        trial = self.fork()
+        return reactions.offers(trial, reactions.publish([heard], trial.facts), is_turn=True)
+
+    def next_thing(self) -> list[Offer]:
+        """Return the reactions to the next of the things that a line named."""
+        heard, *rest = self.progress.unanswered
+        self.progress.unanswered = tuple(rest)
+        self.facts.set(STORY, THINGS_LEFT, len(rest) or "")
+        offers = reactions.offers(self, reactions.publish([heard], self.facts), is_turn=True)
+        return [replace(each, rest=tuple(rest)) for each in offers]
 
     def hear_question(self, addressee: str) -> list[Offer]:
         """Take in a question from the menu. Only a deflection stands by, in case of a veto."""
         return [
-            offer for offer in self.hear((), (), addressee, addressee) if offer.reaction.fallback
+            offer
+            for offer in self.hear("", (), (), addressee, addressee)
+            if offer.reaction.fallback
         ]
 
     def patience(self, usual: float) -> float:
@@ -77,6 +118,7 @@ class Director(Prompter):
     def notice(self, happening: Stimulus, to: str | None = None) -> list[Offer]:
         """Take in something that happened in the game, and return the barks on it."""
         self.progress.floor = to or self.progress.floor
+        stir(self.facts)
         names = reactions.publish([happening], self.facts)
         return reactions.offers(self, names, is_turn=False, addressee=to)
 
@@ -114,3 +156,24 @@ class Director(Prompter):
     def _start_turn(self) -> None:
         self.memory.next_turn()
         self.progress.quiet_since = self.setting.time
+        stir(self.facts)
+
+    def _is_separate(self, heard: Stimulus) -> bool:
+        """Whether an act gets a reaction of its own, beside the others in its line."""
+        name, args = heard
+        is_on_thing = bool(args) and args[0] in self.book.things and name not in REFER_TO
+        return is_on_thing or name in (INTRODUCE, OFFER_AMOUNT) or is_example(name)
+
+    def _passed_over(self, offer: Offer, dealt: Sequence[Stimulus]) -> tuple[Stimulus, ...]:
+        """Return those of a line's separate acts that a reaction does not answer."""
+        asked = [*patterns(offer.trigger.condition, negated=False)] if offer.trigger else []
+
+        def is_answered(name: str, args: Arguments) -> bool:
+            for pattern in asked:
+                own = [value_of(arg, self.facts, offer.bindings) for arg in pattern.args]
+                if pattern.name == stimulus(name) and all(map(equal, own, args)):
+                    return True
+            return False
+
+        rest = tuple(each for each in dealt if not is_answered(*each))
+        return rest if len(rest) < len(dealt) else ()

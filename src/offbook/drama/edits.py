@@ -7,6 +7,7 @@ from offbook.drama.memory import StoryMemory
 from offbook.drama.progress import Frame, Mark, Progress
 from offbook.drama.promptbook import PromptBook
 from offbook.drama.script import Block, Fork, Pause, Reaction
+from offbook.drama.stack import Stack
 from offbook.facts.store import FactStore
 
 _BRANCHES = (Reaction.__name__, Block.__name__)  # what a pause or a fork leads into
@@ -14,24 +15,39 @@ _BRANCHES = (Reaction.__name__, Block.__name__)  # what a pause or a fork leads 
 
 def carry_over(progress: Progress, facts: FactStore, book: PromptBook) -> list[str]:
     """Move a scene to this edition of its script, and return a sentence for each thing lost."""
-    if progress.edition == book.script.edition and all(_fits(f, book) for f in progress.stack):
+    stacks = [progress.stack, *progress.left.values()]
+    is_whole = all(_fits(frame, book) for stack in stacks for frame in stack)
+    if (
+        progress.edition == book.script.edition
+        and is_whole
+        and progress.scene in ("", *book.scenes)
+    ):
         return []
-    gone: list[str] = []
-    memory, kept = StoryMemory(facts), []
-    for frame in progress.stack:
-        if frame.routine in book.outlines:
-            gone += _move(frame, book, is_waiting=frame is progress.stack[-1])
-            kept.append(frame)
-        else:
-            kind = frame.outline[0].kind.lower() if frame.outline else "beat"
-            gone.append(f'the {kind} "{frame.routine}", which was playing, is gone')
-            memory.put(frame.routine, None)
-    progress.stack = kept
+    memory = StoryMemory(facts)
+    gone = [loss for stack in stacks for loss in _carry(stack, memory, book)]
+    progress.left = {name: x for name, x in progress.left.items() if name in ("", *book.scenes)}
+    if progress.scene not in ("", *book.scenes):
+        gone.append(f'the scene "{progress.scene}" is gone')
+        progress.scene = ""
+    Stack(book, progress, memory).seat_cast()
     lost = [key for key in progress.uses if key.split(" ")[0] not in book.nodes]
     if lost:
         gone.append(f"lines or reactions that had been played are gone or reworded: {len(lost)}")
     progress.uses = {key: use for key, use in progress.uses.items() if key not in lost}
     progress.edition = book.script.edition
+    return gone
+
+
+def _carry(stack: list[Frame], memory: StoryMemory, book: PromptBook) -> list[str]:
+    gone = []
+    for frame in stack:
+        if frame.routine in book.outlines:
+            gone += _move(frame, book, is_waiting=frame is stack[-1])
+        else:
+            kind = frame.outline[0].kind.lower() if frame.outline else "beat"
+            gone.append(f'the {kind} "{frame.routine}", which was playing, is gone')
+            memory.put(frame.routine, None)
+    stack[:] = [frame for frame in stack if frame.routine in book.outlines]
     return gone
 
 

@@ -6,15 +6,16 @@ It is kept as facts, so that any condition can read it.
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from offbook.facts.evaluate import is_true, number
-from offbook.facts.language import Call, Lookup, Term
+from offbook.facts.arithmetic import is_true, number
+from offbook.facts.language import VISITS, Call, Lookup, Term
 from offbook.facts.store import STORY, FactStore
 
 State = Literal["raised", "playing", "paused", "done"]
 STATES: tuple[State, ...] = ("playing", "paused", "done", "raised")  # the most telling first
 
 KNOWS, FEELING, AWAY, TURN, ENDING = "knows", "feeling", "away", "turn", "ending"
-CAME_UP = "came_up"
+CAME_UP, THING, THINGS_LEFT = "came_up", "thing", "things_left"
+ELSEWHERE = "in another scene"  # apart from `away`, which is the author's to set
 NEVER = 1_000_000  # turns since something that has not come up
 MAX_TOPICS = 200  # a rule may refer to any words that a player types
 
@@ -64,10 +65,13 @@ class StoryMemory:
         return number(self.facts.get(who, FEELING))
 
     def is_away(self, who: str) -> bool:
-        return is_true(self.facts.get(who, AWAY))
+        return is_true(self.facts.get(who, AWAY)) or bool(self.facts.get(who, ELSEWHERE))
 
     def next_turn(self) -> None:
         self.facts.set(STORY, TURN, self.turn + 1)
+
+    def visit(self, name: str) -> None:
+        self.facts.set(name, VISITS, number(self.facts.get(name, VISITS)) + 1)
 
     def bring_up(self, name: str) -> None:
         self.facts.set(name, CAME_UP, self.turn)

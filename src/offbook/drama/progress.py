@@ -5,7 +5,9 @@ from copy import copy
 from msgspec import Struct
 from msgspec.structs import replace
 
-from offbook.facts.store import Atom
+from offbook.facts.store import Arguments, Atom
+
+Stimulus = tuple[str, Arguments]
 
 
 class Mark(Struct, frozen=True, array_like=True, gc=False):
@@ -43,7 +45,13 @@ class Progress(Struct, omit_defaults=True):
     arc: int = 0  # how many beats with a tension have begun
     floor: str = ""  # the character who was last addressed, or who last spoke
     quiet_since: float = 0.0
+    scene: str = ""
+    left: dict[str, list[Frame]] = {}  # the stack of each scene that was left before its end
+    # The rest of a line that named several things, to answer once the stack is no deeper than this.
+    unanswered: tuple[Stimulus, ...] = ()
+    depth: int = 0
 
     def fork(self) -> "Progress":
         """Return a copy that can be played on without changing this one."""
-        return replace(self, stack=[*map(copy, self.stack)], uses=dict(self.uses))
+        stack = [*map(copy, self.stack)]
+        return replace(self, stack=stack, uses=dict(self.uses), left=dict(self.left))

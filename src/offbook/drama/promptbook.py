@@ -5,7 +5,26 @@ from itertools import pairwise
 
 from offbook.drama.cast import Cast
 from offbook.drama.progress import Frame, Mark
-from offbook.drama.script import Beat, Block, Fork, Node, Pause, Reaction, Script, Step
+from offbook.drama.script import (
+    EXAMPLE_PRIORITY,
+    SAYS,
+    UNRULED_ACTS,
+    Beat,
+    Block,
+    Fork,
+    Line,
+    Node,
+    Pause,
+    Reaction,
+    Script,
+    Step,
+    is_example,
+    stimulus,
+    walk,
+)
+from offbook.facts.language import Pattern, patterns
+from offbook.facts.store import Atom
+from offbook.words.phrases import Phrases
 
 
 class PromptBook:
@@ -16,6 +35,9 @@ class PromptBook:
         if len(self.nodes) != sum(1 for _ in script.nodes()):  # only in a damaged file
             raise ValueError("two parts of the script have one id")
         self.beats = {beat.id: beat for beat in script.beats}
+        self.things = {thing.id: thing for thing in script.things}
+        self.scenes = [beat.id for beat in script.beats if beat.scene == beat.id]
+        self.has_parameters = any(beat.parameters for beat in script.beats)
         self.interrupters = [beat for beat in script.beats if beat.interrupts]
         self.parents: dict[str, Node] = {}
         self._next: dict[str, str] = {}
@@ -44,7 +66,25 @@ class PromptBook:
             for trigger in node.triggers
             for name in trigger.stimuli
         }
+        self.examples = {*filter(is_example, self.stimuli)}
+        said = (part for part in self._asked() if part.name == stimulus(SAYS))
+        phrases = (arg for part in said for arg in part.args[:1] if isinstance(arg, Atom))
+        self.passwords = Phrases((str(each), each) for each in phrases)
         self.order = {name: number for number, name in enumerate(self.nodes)}
+
+    def _asked(self) -> Iterator[Pattern]:
+        for node in self.nodes.values() if SAYS in self.stimuli else ():
+            for trigger in node.triggers if isinstance(node, Reaction) else ():
+                yield from patterns(trigger.condition)
+
+    def first_words(self, reaction: Reaction) -> str:
+        """Return the plain words of a reaction's first line, which hint at what it answers."""
+        line = next((node for node in walk(reaction) if isinstance(node, Line)), None)
+        return " ".join(x for x in line.variants[0].parts if isinstance(x, str)) if line else ""
+
+    def priority(self, name: str) -> int:
+        usual = EXAMPLE_PRIORITY if is_example(name) else UNRULED_ACTS.get(name, -1000)
+        return self.script.priorities.get(name, usual)
 
     def frame(self, routine: Block) -> Frame:
         """Return a frame at the start of a beat, a step or a reaction."""

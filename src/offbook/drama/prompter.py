@@ -23,12 +23,15 @@ from offbook.drama.script import (
     Reaction,
     Send,
     Step,
+    Value,
     Variant,
     stimulus,
 )
 from offbook.drama.stack import Stack
+from offbook.drama.wording import worded
 from offbook.events import WORLD, Event, Signal
-from offbook.facts.evaluate import Bindings, apply, holds, is_true, value_of
+from offbook.facts.arithmetic import is_true
+from offbook.facts.evaluate import Bindings, apply, holds, stir, value_of
 from offbook.facts.language import ALWAYS
 from offbook.facts.store import STORY, Atom, Draft, FactStore
 from offbook.world.base import ENDED
@@ -97,6 +100,11 @@ class Prompter:
             return floor
         return next(iter(self.present), floor)
 
+    @property
+    def owes_answer(self) -> bool:
+        """Whether the next of the things that a line named is due its reaction."""
+        return bool(self.progress.unanswered) and len(self.progress.stack) <= self.progress.depth
+
     def bindings(self, frame: Frame | None = None) -> dict[str, Atom]:
         """Return what `player`, `speaker`, each shared role and each `?variable` stand for."""
         speaker = str(frame.bindings.get(SPEAKER, "") if frame else "") or self.speaker
@@ -104,6 +112,9 @@ class Prompter:
         for role, members in self.book.cast.shared.items():
             here = [who for who in (speaker, *self.present) if who in members]
             bound[role] = (here or members)[0]
+        if self.book.has_parameters and (beat := self.stack.beat):
+            given = next(x.bindings for x in self.progress.stack if x.routine == beat.id)
+            bound |= {name: given.get(name, "") for name in beat.parameters}
         return bound | frame.bindings if frame else bound
 
     def key(self, node: Node, bindings: Bindings) -> str:
@@ -126,11 +137,7 @@ class Prompter:
         return node.when == ALWAYS or holds(node.when, self.facts, bindings)
 
     def wording(self, variant: Variant, bindings: Bindings) -> str:
-        name = self.book.cast.name
-        return "".join(
-            part if isinstance(part, str) else name(str(value_of(part.term, self.facts, bindings)))
-            for part in variant.parts
-        )
+        return worded(variant.parts, self.book, self.facts, bindings)
 
     def reminder(self, reactions: Sequence[Reaction], frame: Frame) -> Reaction | None:
         """Return the `on resume` among these that can play."""
@@ -152,6 +159,8 @@ class Prompter:
         stack = self.progress.stack
         while self.steps_left and not is_true(self.facts.get(STORY, ENDED)):
             self.steps_left -= 1
+            if self.owes_answer:
+                return None
             if not stack:
                 if not self._pick(self.book.script.beats):
                     return None
@@ -165,10 +174,15 @@ class Prompter:
                 if is_due and isinstance(node, Pause):
                     return None
                 frame.at = self.book.after(node.id, frame.routine)
-                if is_due and isinstance(node, Line | Deed):
-                    return self._cue(node, bindings)
-                if is_due:
+                stir(self.facts)
+                if not is_due:
+                    continue
+                if not isinstance(node, Line | Deed):
                     self._run(node, frame, bindings)
+                elif (cue := self._cue(node, bindings)).event.text != "" or not _is_conditional(
+                    node
+                ):
+                    return cue
         return None
 
     def spoken(self, cue: Cue) -> None:
@@ -192,7 +206,13 @@ class Prompter:
             return Cue(act, node, key, self.facts)
         use = self.use(key)
         fresh = [variant for variant in node.variants if variant.id not in use.variants]
-        fresh = fresh or [v for v in node.variants if v.id != use.variants[-1]] or [*node.variants]
+        if node.order == "shuffle":
+            fresh = fresh or [v for v in node.variants if v.id != use.variants[-1]]
+        else:
+            count = len(node.variants)
+            at = use.times % count if node.order == "cycle" else min(use.times, count - 1)
+            fresh = [node.variants[at]]
+        fresh = fresh or [*node.variants]
         variant = fresh[manager.turn_seed(self.setting.seed, key, use.times) % len(fresh)]
         line = Event(kind="say", role=who, text=self.wording(variant, bindings), line_id=variant.id)
         return Cue(line, node, key, self.facts, variant.tags)
@@ -207,6 +227,7 @@ class Prompter:
                 args = tuple(value_of(arg, self.facts, bindings) for arg in node.args)
                 self.signals.append(Signal(node.name, args))
             case Step() if self.facts.add("done", node.id):
+                self.memory.visit(node.id)
                 frame.at = self.book.inside(node, frame.routine)
             case Fork():
                 if branch := next((b for b in node.branches if self.allows(b, bindings)), None):
@@ -217,18 +238,20 @@ class Prompter:
 
     def _obey(self, order: Order, frame: Frame, bindings: Bindings) -> None:
         named = self.book.nodes.get(order.name)
+        args = tuple(value_of(arg, self.facts, bindings) for arg in order.args)
         match order.verb, named:
             case "reveal", _:
                 self.memory.tell(order.name, [self.setting.player, *self.present])
             case "skip", _:
                 self.facts.add("done", order.name)
             case "do", Beat() as called if self.stack.free([called]):
-                self.stack.begin(called)
+                self.stack.begin(called, args)
             case "do", Step() as step if self.allows(step, bindings):
                 if self.facts.add("done", step.id):
+                    self.memory.visit(step.id)
                     self.stack.call(step, frame.bindings)
             case "go", Beat() | Step() as target if isinstance(self.book.root(target), Beat):
-                self.stack.go(target)
+                self.stack.go(target, args)
             case "next", _:
                 self.stack.finish_beat()
             case "end", _:
@@ -244,6 +267,7 @@ class Prompter:
             beat
             for beat in self.stack.free(beats)
             if not beat.on_call
+            and beat.scene == self.progress.scene
             and beat.id not in self.stack.begun  # or one that never pauses would go round
             and self.allows(beat, bindings)
         ]
@@ -279,3 +303,11 @@ class Prompter:
             self.record(self.key(reaction, self.bindings(frame)))
             self.stack.call(reaction, frame.bindings)
         return bool(reaction)
+
+
+def _is_conditional(node: Line | Deed) -> bool:
+    """A line that is all under a condition may come to nothing, and is then not said."""
+    parts = (
+        (part for each in node.variants for part in each.parts) if isinstance(node, Line) else ()
+    )
+    return any(isinstance(part, Value) and part.options for part in parts)

@@ -4,16 +4,16 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
+from offbook.drama.memory import THINGS_LEFT
+from offbook.drama.progress import Stimulus
 from offbook.drama.prompter import Cue, Prompter
 from offbook.drama.script import ANYTHING, SILENCE, SPEAKER, Reaction, Trigger, stimulus
 from offbook.facts.evaluate import Bindings, solve
-from offbook.facts.store import Arguments, FactStore
-
-Stimulus = tuple[str, Arguments]
+from offbook.facts.store import STORY, Arguments, FactStore
 
 GLOBAL, BEAT, PAUSE = range(3)  # a narrower scope wins
-_YES_OR_NO = frozenset(["DAAgree", "DADisagree", "DAMaybe"])
-_WITH_AN_ANSWER = _YES_OR_NO | {"DAThank", "DAAsk", "DARequest", ANYTHING}
+YES_OR_NO = frozenset(["DAAgree", "DADisagree", "DAMaybe"])
+_WITH_AN_ANSWER = YES_OR_NO | {"DAThank", "DAAsk", "DARequest", ANYTHING}
 
 
 class Offer(Struct, frozen=True):
@@ -24,6 +24,7 @@ class Offer(Struct, frozen=True):
     bindings: Bindings
     is_turn: bool  # it answers the player's turn, and is no bark
     trigger: Trigger | None = None  # the way in which it was set off
+    rest: tuple[Stimulus, ...] = ()  # the line's other things, to be answered after it
 
 
 def publish(stimuli: Iterable[Stimulus], facts: FactStore) -> list[str]:
@@ -44,7 +45,7 @@ def offers(
     stack = prompter.progress.stack
     under_way = {frame.routine for frame in stack if book.after(frame.at, frame.routine)}
     outer = prompter.bindings()
-    for scope, reaction in _in_scope(prompter, names):
+    for scope, reaction in in_scope(prompter, names):
         bindings = prompter.bindings(stack[-1]) | outer if scope == PAUSE else outer
         if reaction.id in under_way or not (match := _match(reaction, names, prompter, bindings)):
             continue
@@ -56,7 +57,7 @@ def offers(
             scope,
             bool(cue and cue.event.role == addressee),
             trigger.detail,
-            max(book.script.priorities.get(name, -1000) for name in trigger.stimuli),
+            max(map(book.priority, trigger.stimuli)),
             trigger.tests + reaction.once,
             -prompter.use(prompter.key(reaction, bound)).times,
             -book.order[reaction.id],
@@ -91,11 +92,18 @@ def take(prompter: Prompter, offer: Offer) -> None:
     prompter.record(prompter.key(reaction, offer.bindings))
     # Only a call binds `speaker`, so that it does not stay fixed for the rest of a beat.
     captured = {name: value for name, value in offer.bindings.items() if name.startswith("?")}
-    if offer.scope == PAUSE:
+    if captured and offer.is_turn and offer.scope != PAUSE:
+        # "Make it three" takes the place of the order that is waiting to be confirmed.
+        stack[:] = [frame for frame in stack if frame.routine != reaction.id]
+    if offer.rest:
+        # Only the last thing's reaction uses up the turn, so the others' pause still listens.
+        prompter.progress.unanswered, prompter.progress.depth = offer.rest, len(stack)
+        prompter.facts.set(STORY, THINGS_LEFT, len(offer.rest))
+    elif offer.scope == PAUSE:
         stack[-1].at = prompter.book.inside(reaction, stack[-1].routine)
         stack[-1].bindings, stack[-1].aside = stack[-1].bindings | captured, False
         return
-    if offer.is_turn:
+    elif offer.is_turn:
         pass_turn(prompter)
     prompter.stack.call(reaction, captured | {SPEAKER: offer.bindings[SPEAKER]})
 
@@ -115,7 +123,7 @@ def pass_turn(prompter: Prompter) -> None:
 
 
 def _is_yes_or_no(offer: Offer) -> bool:
-    return bool(offer.trigger and _YES_OR_NO.issuperset(offer.trigger.stimuli))
+    return bool(offer.trigger and YES_OR_NO.issuperset(offer.trigger.stimuli))
 
 
 def _has_own_subject(offer: Offer) -> bool:
@@ -123,10 +131,12 @@ def _has_own_subject(offer: Offer) -> bool:
     return bool(trigger and not _WITH_AN_ANSWER.issuperset(trigger.stimuli))
 
 
-def _in_scope(prompter: Prompter, names: Collection[str]) -> Iterator[tuple[int, Reaction]]:
+def in_scope(prompter: Prompter, names: Collection[str]) -> Iterator[tuple[int, Reaction]]:
     pause, beat = prompter.stack.pause, prompter.stack.beat
     yield from ((PAUSE, reaction) for reaction in (pause.reactions if pause else ()))
-    yield from ((BEAT, reaction) for reaction in (beat.reactions if beat else ()))
+    opening = prompter.book.beats.get(prompter.progress.scene)
+    for each in filter(None, [beat, None if opening is beat else opening]):
+        yield from ((BEAT, reaction) for reaction in each.reactions)
     # A beat that has more to say breaks a silence itself.
     if SILENCE not in names or not pause or choices(prompter):
         index = prompter.book.global_reactions

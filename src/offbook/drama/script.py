@@ -1,12 +1,14 @@
 """A built script: plain data, which a built story holds as JSON."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from offbook.errors import Place
 from offbook.facts.language import ALWAYS, Condition, Effect, Term
+from offbook.words.function_words import FUNCTION_WORDS
 
 SPEAKER, PLAYER = "speaker", "player"  # bound in every condition, effect and line
 
@@ -15,23 +17,46 @@ ANYTHING, SILENCE, RESUME, DID, OFF_SCRIPT = "anything", "silence", "resume", "d
 BUILT_IN = (ANYTHING, SILENCE, RESUME, DID, OFF_SCRIPT)
 
 
+# Acts that need no rule. A story's own act of the same name comes first.
+WANT, SHOW, GIVE = "DAWant", "DAShow", "DAGive"
+OFFER_AMOUNT, NUMBER, INTRODUCE, SAYS = "DAOfferAmount", "DANumber", "DAIntroduce", "DASays"
+DEALINGS = {  # by the stance that each takes to a thing
+    **{"wanted": WANT, "declined": "DADecline", "asked": "DAAskAbout"},
+    **{"shown": SHOW, "given": GIVE, "sold": "DASell", "returned": "DAReturn"},
+}
+UNRULED_ACTS = {  # with their priorities
+    **dict.fromkeys(DEALINGS.values(), 45),
+    **{OFFER_AMOUNT: 47, NUMBER: 32, INTRODUCE: 42, SAYS: 100},
+}
+EXAMPLE_PRIORITY = 95  # an author's example says more than any standard act
+
+
 def stimulus(name: str) -> str:
     """Return the fact that holds while something has just happened. No writer can spell it."""
     return f"on {name}"
 
 
-class Value(Struct, frozen=True):
-    """A `{slot}` in a line."""
+def is_example(name: str) -> bool:
+    """Whether a stimulus is a line that a player might type. Its name is that line, in quotes."""
+    return name.startswith('"')
+
+
+class Value(Struct, frozen=True, omit_defaults=True):
+    """A `{slot}` in a line. One with `options` says the first if it is true, or else the second."""
 
     term: Term
     written: str
+    options: "tuple[Wording, ...]" = ()
+
+
+Wording = tuple[str | Value, ...]
 
 
 class Variant(Struct, frozen=True, omit_defaults=True):
     """One wording of a line. Its id is the `line_id` that voices and translations go by."""
 
     id: str
-    parts: tuple[str | Value, ...]
+    parts: Wording
     tags: tuple[str, ...] = ()
 
     def __str__(self) -> str:
@@ -59,6 +84,7 @@ class Node(Struct, frozen=True, kw_only=True, tag=True, omit_defaults=True):
 class Line(Node, frozen=True, kw_only=True):
     speaker: str  # one of the cast, a role that several share, SPEAKER, or "" in a stage direction
     variants: Annotated[tuple[Variant, ...], Meta(min_length=1)]
+    order: Literal["shuffle", "sequence", "cycle"] = "shuffle"
 
 
 class Deed(Node, frozen=True, kw_only=True):
@@ -86,6 +112,7 @@ class Order(Node, frozen=True, kw_only=True):
 
     verb: Literal["go", "do", "skip", "reveal", "next", "end"]
     name: str = ""
+    args: tuple[Term, ...] = ()
 
 
 class Block(Node, frozen=True, kw_only=True):
@@ -131,6 +158,11 @@ class Reaction(Block, frozen=True, kw_only=True):
     cooldown: float = 0  # seconds
     fallback: bool = False  # it gives way to lore and to recorded play
 
+    @property
+    def examples(self) -> list[str]:
+        """Its stimuli that are lines which a player might type."""
+        return [name for each in self.triggers for name in each.stimuli if is_example(name)]
+
 
 class Pause(Node, frozen=True, kw_only=True):
     """The player's turn. Its reactions answer only here."""
@@ -155,6 +187,23 @@ class Beat(Block, frozen=True, kw_only=True):
     repeats: bool = False
     interrupts: bool = False
     on_call: bool = False  # only `->` and `do` start it
+    parameters: tuple[str, ...] = ()
+    scene: str = ""  # the beat that opens the scene which it belongs to
+    cast: tuple[str, ...] = ()  # of the scene that it opens; none, if all are there
+
+
+class Thing(Node, frozen=True, kw_only=True):
+    """Something that players can name. Its variables are among the script's `setup`."""
+
+    name: str
+    plural: str
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys([self.name, self.plural, self.id.replace("_", " "), *self.aliases])
+        )
 
 
 class Secret(Node, frozen=True, kw_only=True):
@@ -176,6 +225,7 @@ class Script(Struct, frozen=True, omit_defaults=True):
     feelings: dict[str, float] = {}  # how far each act moves the one that it is said to
     events: tuple[str, ...] = ()  # that the game can send
     priorities: dict[str, int] = {}  # of the discourse acts
+    things: tuple[Thing, ...] = ()
 
     @property
     def routines(self) -> tuple[Block, ...]:
@@ -186,6 +236,18 @@ class Script(Struct, frozen=True, omit_defaults=True):
     def nodes(self) -> Iterator[Node]:
         for routine in self.routines:
             yield from walk(routine)
+
+
+def names_of(things: Collection[Thing]) -> dict[str, str]:
+    """Return the thing that each name stands for. A last word will do, if no other thing has it."""
+    whole = {name: thing.id for thing in things for name in thing.names}
+    owners = defaultdict(set)
+    for name, thing in whole.items():
+        for word in name.lower().split():
+            owners[word].add(thing)
+    heads = {name.lower().split()[-1] for name in whole if " of " not in name}
+    unique = (x for x in sorted(heads - FUNCTION_WORDS) if len(owners[x]) == 1 and x.isalpha())
+    return whole | {head: min(owners[head]) for head in unique if len(head) > 3}
 
 
 def walk(node: Node) -> Iterator[Node]:

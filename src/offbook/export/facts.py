@@ -2,34 +2,30 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import product
 
 from offbook.character.lore_menu import FACTS
 from offbook.errors import Place
+from offbook.export.numbers import Arithmetic, Number, Untranslatable, either, plain
 from offbook.export.program import (
     Constant,
     Expression,
-    Op,
     Set,
     Statement,
     Var,
     all_of,
     any_of,
+    first_of,
     identifier,
     not_,
     op,
 )
 from offbook.facts import language as said
-from offbook.facts.evaluate import is_true, number
+from offbook.facts.arithmetic import is_true, number
 from offbook.facts.names import parts_of
 from offbook.lore.model import Lore
 from offbook.story.locales.entry import digest
 from offbook.world.base import PLACE
-
-_ARITHMETIC = ("+", "-", "*", "/")
-
-
-class _Untranslatable(Exception):
-    """The argument says what the other languages lack."""
 
 
 class Facts:
@@ -47,6 +43,11 @@ class Facts:
         self._changed = [p.fact for p in parts if isinstance(p, said.Assert | said.Retract)]
         compared = [p.operands for p in parts if isinstance(p, said.Call) and "=" in p.operator]
         pairs = [*((each.place, each.value) for each in self._assigned), *compared]
+        values = [x for p in parts if isinstance(p, said.Call) for x in (p.operator, *p.operands)]
+        values += [each.value for each in self._assigned]
+        values += [x for p in parts if isinstance(p, said.Either) for x in (p.then, p.otherwise)]
+        self._arithmetic = Arithmetic(any(isinstance(x, float) or x == "/" for x in values))
+        self._draws: list[Statement] | None = None  # while an effect is being put into words
         self._textual = {PLACE}
         while new := {
             one.variable
@@ -86,9 +87,10 @@ class Facts:
         return any(each.thing == thing or not isinstance(each.thing, str) for each in places)
 
     def test(self, condition: said.Condition, speaker: str, place: Place | None) -> Expression:
+        self._draws = None
         try:
             return self._test(condition, {"player": self._player, "speaker": speaker})
-        except _Untranslatable as error:
+        except Untranslatable as error:
             self._note(f"A condition with {error}", place, "it never holds")
             return False
 
@@ -98,10 +100,8 @@ class Facts:
         statements: list[Statement] = []
         for effect in effects:
             try:
-                statements.append(
-                    self._effect(effect, {"player": self._player, "speaker": speaker})
-                )
-            except _Untranslatable as error:
+                statements += self._effect(effect, {"player": self._player, "speaker": speaker})
+            except Untranslatable as error:
                 self._note(f"An effect with {error}", place, "it does nothing")
         return statements
 
@@ -128,23 +128,32 @@ class Facts:
                 # A variable also matches as a fact: `mood(mara, cross)`.
                 same = said.Call("==", (said.Lookup(args[0], name), args[1]))
                 return any_of([fact, self._test(said.Test(same), bound)])
-            case said.Test(said.Call(sign, (left, right))) if sign not in _ARITHMETIC:
-                as_text = sign in ("==", "!=") and (self._is_text(left) or self._is_text(right))
-                read = self._text if as_text else self._number
-                return op(sign, read(left, bound), read(right, bound))
+            case said.Test(said.Call(sign, (left, right))) if sign in said.COMPARISONS:
+                if sign in ("==", "!=") and (self._is_text(left) or self._is_text(right)):
+                    pairs = product(self._text(left, bound), self._text(right, bound))
+                    return any_of(
+                        all_of([a.when, b.when, op(sign, a.value, b.value)]) for a, b in pairs
+                    )
+                sides = (self._number(each, bound) for each in (left, right))
+                return self._arithmetic.compared(sign, *sides)
             case said.Test(term) if self._is_text(term):
                 assigned = (each.value for each in self._assigned)
                 falsy = ["", *(v for v in assigned if isinstance(v, str) and not is_true(v))]
-                return all_of(op("!=", self._text(term, bound), text(each)) for each in falsy)
+                differences = (said.Test(said.Call("!=", (term, each))) for each in falsy)
+                return all_of(self._test(each, bound) for each in differences)
             case _:
                 assert isinstance(condition, said.Test)
-                return op("!=", self._number(condition.term, bound), 0)
+                return self._arithmetic.compared(
+                    "!=", self._number(condition.term, bound), plain(0)
+                )
 
-    def _effect(self, effect: said.Effect, bound: Mapping[str, str]) -> Set:
+    def _effect(self, effect: said.Effect, bound: Mapping[str, str]) -> list[Statement]:
         if not isinstance(effect, said.Assign):
-            return Set(self._fact(effect.fact, bound), isinstance(effect, said.Assert))
+            return [Set(self._fact(effect.fact, bound), isinstance(effect, said.Assert))]
+        self._draws = []
         read = self._text if self._is_text(effect.place) else self._number
-        return Set(self._lookup(effect.place, bound), read(effect.value, bound))
+        var, cases = self._lookup(effect.place, bound), read(effect.value, bound)
+        return [*self._draws, *first_of((each.when, [Set(var, each.value)]) for each in cases)]
 
     def _fact(self, fact: said.Pattern, bound: Mapping[str, str]) -> Var:
         return self.flag(fact.name, *(_fixed(arg, bound) for arg in fact.args))
@@ -155,42 +164,61 @@ class Facts:
     def _is_text(self, term: said.Term) -> bool:
         if isinstance(term, said.Lookup):
             return term.variable in self._textual
+        if isinstance(term, said.Either):
+            return self._is_text(term.then) or self._is_text(term.otherwise)
         return isinstance(term, said.Variable) or (isinstance(term, str) and term != "")
 
-    def _text(self, term: said.Term, bound: Mapping[str, str]) -> Expression:
+    def _text(self, term: said.Term, bound: Mapping[str, str]) -> Number:
         if isinstance(term, said.Lookup):
-            return self._lookup(term, bound)
-        if isinstance(term, said.Call):
-            raise _Untranslatable("arithmetic on a variable that also holds words")
-        return text(_fixed(term, bound) if term else "")
+            return plain(self._lookup(term, bound))
+        if isinstance(term, said.Either):
+            sides = (self._text(each, bound) for each in (term.then, term.otherwise))
+            return either(self._test(term.condition, bound), *sides)
+        if isinstance(term, said.Call | said.Gather):
+            raise Untranslatable("arithmetic on a variable that also holds words")
+        return plain(text(_fixed(term, bound) if term else ""))
 
-    def _number(self, term: said.Term, bound: Mapping[str, str]) -> Expression:
-        if isinstance(term, str | int | float):
-            return number(term)
-        if isinstance(term, said.Variable) or self._is_text(term):
-            raise _Untranslatable("arithmetic on a variable that also holds words")
-        if isinstance(term, said.Lookup):
-            return self._lookup(term, bound)
-        left, right = (self._number(each, bound) for each in term.operands)
-        if term.operator not in _ARITHMETIC:
-            raise _Untranslatable("a comparison used as a number")
-        if term.operator != "/":
-            return op(term.operator, left, right)
-        if isinstance(right, Var | Op) or not right:
-            raise _Untranslatable("a division by what may be 0")
-        return op("/", left, float(right))  # ink would round a quotient of whole numbers
+    def _number(self, term: said.Term, bound: Mapping[str, str]) -> Number:
+        match term:
+            case str() | int() | float():
+                return plain(number(term))
+            case said.Gather():
+                raise Untranslatable("`count` or `list`")
+            case said.Lookup() if not self._is_text(term):
+                return plain(self._lookup(term, bound))
+            case said.Either(condition, then, otherwise):
+                sides = (self._number(each, bound) for each in (then, otherwise))
+                return either(self._test(condition, bound), *sides)
+            case said.Call("random", (low, high, site, _)):
+                return plain(self._drawn(self._number(low, bound), self._number(high, bound), site))
+            case said.Call(name, operands):
+                return self._arithmetic.call(name, [self._number(x, bound) for x in operands])
+        raise Untranslatable("arithmetic on a variable that also holds words")
+
+    def _drawn(self, low: Number, high: Number, site: object) -> Var:
+        """A draw is made beforehand, since each case that uses it would otherwise make its own."""
+        if self._draws is None:
+            raise Untranslatable("`random`, which only an effect can use there")
+        var = self.var(0, "draw", str(site))
+        draws = [
+            (all_of([a.when, b.when]), op("random", a.value, b.value))
+            for a, b in product(low, high)
+        ]
+        self._draws += first_of((test, [Set(var, draw)]) for test, draw in draws)
+        return var
 
 
 def text(value: str) -> str:
     """Return a value that needs no escaping. It is only compared, and never shown."""
+    value = value.casefold()  # as Offbook compares it
     return value if re.fullmatch(r"[\w .'-]*", value) else digest(value, 6)
 
 
 def _fixed(term: said.Term, bound: Mapping[str, str]) -> str:
     if isinstance(term, said.Variable):
         if term.name not in bound:
-            raise _Untranslatable(f"the open variable ?{term.name.lstrip('?')}")
+            raise Untranslatable(f"the open variable ?{term.name.lstrip('?')}")
         return bound[term.name]
-    if isinstance(term, said.Lookup | said.Call):
-        raise _Untranslatable("a computed name")
+    if isinstance(term, said.Node):
+        raise Untranslatable("a computed name")
     return str(term)

@@ -17,6 +17,7 @@ from offbook.locks import locking
 from offbook.story.locales.build import phrase_key, read_translations
 from offbook.story.locales.catalogue import catalogue
 from offbook.story.locales.model import nearest_locale
+from offbook.story.locales.plurals import plurals_of
 from offbook.story.locales.po import encode_po
 from offbook.story.locales.rows import File, Pair, Row, match
 from offbook.story.locales.sheet import encode_sheet
@@ -69,9 +70,10 @@ def _menus(story: Story, to: Format, path: Path) -> Exported:
 
 def _lines(story: Story, to: Format, path: Path, folder: Path | None, locale: str) -> Exported:
     old = read_translations(path, to) if path.is_file() else File()
-    pairs, obsolete = match(catalogue(story), old.rows)
+    pairs, obsolete = match(catalogue(story, plurals_of(locale or path.stem)), old.rows)
     if locale := nearest_locale(locale, story.locales):
-        known = {(p.line_id, p.source): p.text for p in story.built.locales[locale].phrases}
+        phrases = story.built.locales[locale].phrases
+        known = {(p.line_id, p.source, p.form): p.text for p in phrases}
         pairs = [_filled(pair, known) for pair in pairs]
     files = {path: (encode_po if to == "po" else encode_sheet)(path, pairs, obsolete, old)}
     if folder and story.built.script.player:
@@ -83,9 +85,9 @@ def _lines(story: Story, to: Format, path: Path, folder: Path | None, locale: st
     return Exported(path, ", ".join(f"{name}: {count}" for name, count in counts.items()))
 
 
-def _filled(pair: Pair, known: dict[tuple[str, str], str]) -> Pair:
+def _filled(pair: Pair, known: dict[tuple[str, str, str], str]) -> Pair:
     entry, row = pair
-    text = known.get((phrase_key(entry), entry.text))
+    text = known.get((phrase_key(entry), entry.text, entry.form))
     if not text or (row and row.is_translated):
         return pair
     filled = Row(entry.id, entry.text, text)

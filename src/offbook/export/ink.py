@@ -84,7 +84,7 @@ def _text(text: str) -> str:
 
 
 def _value(value: Expression) -> str:
-    return spelled(value, "", _numeral)
+    return spelled(value, "", _numeral, {"floor": "FLOOR", "random": "RANDOM"})
 
 
 def _numeral(value: float) -> str:

@@ -18,7 +18,7 @@ class Var:
 
 @dataclass(frozen=True)
 class Op:
-    sign: str  # as both languages spell it
+    sign: str  # as both languages spell it, or else "floor" or "random"
     operands: "tuple[Expression, ...]"
 
 
@@ -136,13 +136,17 @@ def by_number(var: Var, bodies: Mapping[int, Sequence[Statement]]) -> list[State
     return first_of([(op("<", var, numbers[middle]), low), (True, high)])
 
 
-def spelled(value: Expression, sigil: str, numeral: Callable[[float], str]) -> str:
-    """Return an expression's text, given how a language marks variables and writes numbers."""
+def spelled(
+    value: Expression, sigil: str, numeral: Callable[[float], str], functions: Mapping[str, str]
+) -> str:
+    """Return an expression's text, given how a language writes variables, numbers and calls."""
     match value:
         case Var(name):
             return sigil + name
         case Op(sign, operands):
-            texts = [(spelled(each, sigil, numeral), isinstance(each, Op)) for each in operands]
+            texts = [(spelled(x, sigil, numeral, functions), isinstance(x, Op)) for x in operands]
+            if sign in functions:
+                return f"{functions[sign]}({', '.join(text for text, _ in texts)})"
             inner = [f"({text})" if is_compound else text for text, is_compound in texts]
             return f"not {inner[0]}" if sign == "not" else f" {sign} ".join(inner)
         case bool():

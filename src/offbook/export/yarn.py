@@ -85,7 +85,7 @@ def _text(text: str, speaker: str = "") -> str:
 
 
 def _value(value: Expression) -> str:
-    return spelled(value, "$", _numeral)
+    return spelled(value, "$", _numeral, {"floor": "floor", "random": "random_range"})
 
 
 def _numeral(value: float) -> str:

@@ -1,18 +1,20 @@
 """What conditions and effects mean."""
 
-import math
 import operator
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from offbook.errors import OffbookError
+from offbook.facts.arithmetic import OPERATORS, equal, is_true, number, shown
 from offbook.facts.language import (
+    LUCK,
     And,
     Assert,
     Assign,
     Call,
     Condition,
     Effect,
+    Either,
+    Gather,
     Lookup,
     Not,
     Or,
@@ -23,62 +25,13 @@ from offbook.facts.language import (
     Variable,
     patterns,
 )
-from offbook.facts.store import Arguments, Atom, FactStore
+from offbook.facts.store import STORY, Arguments, Atom, FactStore
 
 Bindings = Mapping[str, Atom]
 Change = tuple[str, str, Atom]  # thing, variable, new value
 
 MAX_STEPS = 300_000  # for one condition: about as many facts looked at
-_DECIMAL = re.compile(r"-?(0|[1-9][0-9]*)\.[0-9]+")
-
-
-def number(value: Atom) -> int | float:
-    """Read a value as a number, since logs hold numbers as text. Anything else counts as 0."""
-    try:
-        read = float(value)
-    except (ValueError, OverflowError):
-        return 0
-    if not math.isfinite(read):
-        return 0
-    return int(read) if read.is_integer() else read
-
-
-def atom(word: str) -> Atom:
-    """Return the number that a word is the plain spelling of, or else the word: 007 is text."""
-    return number(word) if str(number(word)) == word else word
-
-
-def is_true(value: Atom) -> bool:
-    return str(value).casefold() not in ("", "0", "0.0", "false")
-
-
-def equal(left: Atom, right: Atom) -> bool:
-    # An unset counter equals 0, and the texts "3" and "3.0" equal 3; but "007" is not "7".
-    # Case is ignored, since what a player says is kept as they typed it.
-    if left == right or str(left).casefold() == str(right).casefold() or {left, right} == {"", 0}:
-        return True
-    text, other = (left, right) if isinstance(left, str) else (right, left)
-    return (
-        not isinstance(other, str) and bool(_DECIMAL.fullmatch(str(text))) and float(text) == other
-    )
-
-
-def _numeric(function: Callable[[float, float], float]) -> Callable[[Atom, Atom], Atom]:
-    return lambda left, right: number(function(number(left), number(right)))
-
-
-OPERATORS: Mapping[str, Callable[[Atom, Atom], Atom]] = {
-    "==": lambda left, right: int(equal(left, right)),
-    "!=": lambda left, right: int(not equal(left, right)),
-    "<": _numeric(operator.lt),
-    "<=": _numeric(operator.le),
-    ">": _numeric(operator.gt),
-    ">=": _numeric(operator.ge),
-    "+": _numeric(operator.add),
-    "-": _numeric(operator.sub),
-    "*": _numeric(operator.mul),
-    "/": _numeric(lambda left, right: left / right if right else 0),
-}
+LUCKS, _MULTIPLIER = 2**48, 25214903917  # the generator of drand48
 
 
 def value_of(term: Term, facts: FactStore, bindings: Bindings) -> Atom:
@@ -86,11 +39,41 @@ def value_of(term: Term, facts: FactStore, bindings: Bindings) -> Atom:
     if isinstance(term, Variable):
         return bindings.get(term.name, "")
     if isinstance(term, Lookup):
-        return facts.get(str(value_of(term.thing, facts, bindings)), term.variable)
+        return facts.get(_owner(term, facts, bindings), term.variable)
     if isinstance(term, Call):
-        left, right = (value_of(operand, facts, bindings) for operand in term.operands)
-        return OPERATORS[term.operator](left, right)
+        return OPERATORS[term.operator](*[value_of(x, facts, bindings) for x in term.operands])
+    if isinstance(term, Either):
+        bound = next(solve(term.condition, facts, bindings), None)
+        return value_of(term.otherwise if bound is None else term.then, facts, bound or bindings)
+    if isinstance(term, Gather):
+        found = gathered(term, facts, bindings)
+        return listed([*map(shown, found)]) if term.is_listed else len(found)
     return term
+
+
+def gathered(term: Gather, facts: FactStore, bindings: Bindings) -> list[Atom]:
+    name = next((each for each in term.variables if each not in bindings), "")
+    return [*dict.fromkeys(each.get(name, "") for each in solve(term.condition, facts, bindings))]
+
+
+def listed(names: Sequence[str], last: str = " and ") -> str:
+    return last.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def stir(facts: FactStore) -> None:
+    """Move `random` on. Until then a condition gives one answer, however often it is tried."""
+    if (luck := facts.get(STORY, LUCK)) != "":
+        facts.set(STORY, LUCK, (int(number(luck)) * _MULTIPLIER + 11) % LUCKS)
+
+
+def _owner(place: Lookup, facts: FactStore, bindings: Bindings) -> str:
+    if isinstance(name := place.thing, str):
+        # In `item.stock`, `item` may be a variable that only the game sets.
+        is_held = name not in facts.things and facts.get(STORY, name) in facts.things
+        return str(facts.get(STORY, name)) if is_held else name
+    name = str(value_of(place.thing, facts, bindings))
+    # A player may have typed it with a capital.
+    return name if name in facts.things or name.lower() not in facts.things else name.lower()
 
 
 def solve(condition: Condition, facts: FactStore, bindings: Bindings) -> Iterator[Bindings]:
@@ -117,11 +100,12 @@ def apply(effects: Iterable[Effect], facts: FactStore, bindings: Bindings) -> li
                 for args, _ in list(matching(fact, facts, bindings)):
                     facts.remove(fact.name, *args)
             case Assign(place, term):
-                thing = str(value_of(place.thing, facts, bindings))
+                thing = _owner(place, facts, bindings)
                 value = value_of(term, facts, bindings)
                 if thing and str(value) != str(facts.get(thing, place.variable)):
                     facts.set(thing, place.variable, value)
                     changes.append((thing, place.variable, value))
+        stir(facts)
     return changes
 
 

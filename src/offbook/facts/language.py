@@ -6,7 +6,15 @@ from msgspec import Struct
 
 from offbook.facts.store import Atom
 
-OPERATOR_SIGNS = frozenset(["==", "!=", "<", "<=", ">", ">=", "+", "-", "*", "/"])
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+# How many operands each sign and function takes. The last two of `random` make it repeatable.
+OPERANDS = {
+    **dict.fromkeys([*COMPARISONS, *"+-*/%", "min", "max", "pow", "round", "fixed"], 2),
+    **{"abs": 1, "floor": 1, "ceil": 1, "random": 4},
+}
+
+# Variables that no writer can spell: what `random` draws from, and what `visits` reads.
+LUCK, VISITS = "the luck", "times played"
 
 
 class Node(Struct, frozen=True, tag=True, array_like=True):
@@ -27,18 +35,37 @@ class Lookup(Node, frozen=True):
 
 
 class Call(Node, frozen=True):
-    """Arithmetic or a comparison: `bites - 1`, `trust > 2`."""
+    """Arithmetic, a comparison or a built-in function: `bites - 1`, `trust > 2`, `abs(x)`."""
 
     operator: str
     operands: "tuple[Term, ...]"
 
     def __post_init__(self) -> None:
         # So that a damaged story is refused as it loads, and not in the middle of a scene.
-        if self.operator not in OPERATOR_SIGNS or len(self.operands) != 2:
+        if OPERANDS.get(self.operator) != len(self.operands):
             raise ValueError(f"not a call that can be evaluated: {self.operator}")
 
 
-Term = Atom | Variable | Lookup | Call
+class Either(Node, frozen=True):
+    """`5 if friend else 8`."""
+
+    condition: "Condition"
+    then: "Term"
+    otherwise: "Term"
+
+
+class Gather(Node, frozen=True):
+    """The things for which a condition holds, counted or listed.
+
+    They are the values of the first of `variables` that is not bound already.
+    """
+
+    condition: "Condition"
+    variables: tuple[str, ...]
+    is_listed: bool
+
+
+Term = Atom | Variable | Lookup | Call | Either | Gather
 
 
 class Pattern(Node, frozen=True):

@@ -1,21 +1,27 @@
-"""The written form of conditions and effects: `object.bites > 0 and not paid(actor)`."""
+"""From written conditions, values and effects to the plain data that a built story holds."""
 
-from collections.abc import Collection
-from functools import cache
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from difflib import get_close_matches
+from functools import reduce
+from typing import Any, NamedTuple
+from zlib import crc32
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
-from msgspec.structs import replace
+from lark import Token, Tree
 
-from offbook.errors import OffbookError, Place
-from offbook.facts.evaluate import number
+from offbook.errors import OffbookError, Place, unknown
+from offbook.facts.arithmetic import number
+from offbook.facts.grammar import EXAMPLES, MAX_NESTING, tree_of, within
 from offbook.facts.language import (
+    LUCK,
+    VISITS,
     And,
     Assert,
     Assign,
     Call,
     Condition,
     Effect,
+    Either,
+    Gather,
     Lookup,
     Not,
     Or,
@@ -25,153 +31,218 @@ from offbook.facts.language import (
     Test,
     Variable,
 )
+from offbook.facts.names import parts_of
 from offbook.facts.store import STORY
 
-MAX_LENGTH = 1000
-_MAX_NESTING = 40
+_MAX_PARTS = 3000  # once the author's functions are written out
+_ANY = 10
 
-_GRAMMAR = r"""
-?condition: conjunction | conjunction (_OR conjunction)+ -> any_of
-?conjunction: negation | negation (_AND negation)+ -> all_of
-?negation: "not" negation -> negate | pattern | sum -> test | sum COMPARE sum -> compare
-         | "(" condition ")"
-
-effect: "assert" pattern -> assert_fact | "retract" pattern -> retract_fact
-      | place "=" sum -> assign | place UPDATE sum -> update
-
-pattern: NAME "(" (argument ("," argument)*)? ")"
-?argument: thing | literal
-?sum: product | sum ADD product -> call
-?product: value | product MULTIPLY value -> call
-?value: literal | place | FREE -> variable
-?place: NAME -> name | owner "." NAME -> lookup
-?owner: thing | owner "." NAME -> lookup
-?thing: NAME -> symbol | FREE -> variable
-?literal: NUMBER -> number | ADD NUMBER -> signed | TEXT -> text
-        | "true" -> true | "false" -> false
-
-_OR.2: /or\b/
-_AND.2: /and\b/
-COMPARE: "==" | "!=" | "<=" | ">=" | "<" | ">"
-UPDATE.2: "+=" | "-="
-ADD: "+" | "-"
-MULTIPLY: "*" | "/"
-NAME: /[^\W\d]\w*/
-FREE: /\?\w+/
-NUMBER: /\d{1,18}(\.\d+)?/
-TEXT: /'[^']*'|"[^"]*"|‘[^’]*’|“[^”]*”/
-%ignore /\s+/
-"""
+# The fewest and the most arguments, and an example.
+BUILT_IN = {
+    "abs": (1, 1, "abs(change)"),
+    "ceil": (1, 1, "ceil(price / 2)"),
+    "floor": (1, 1, "floor(price / 2)"),
+    "round": (1, 2, "round(price * 1.1) or round(price, 2)"),
+    "fixed": (2, 2, "fixed(price, 2)"),
+    "min": (2, _ANY, "min(gold, 10)"),
+    "max": (2, _ANY, "max(gold, 0)"),
+    "pow": (2, 2, "pow(2, level)"),
+    "random": (2, 2, "random(1, 6)"),
+    "count": (1, 1, "count(has(player, ?item))"),
+    "list": (1, 1, "list(has(player, ?item))"),
+    "visits": (1, 1, "visits(market)"),
+}
 
 
-def parse_condition(text: str, place: Place, bound: Collection[str] = ()) -> Condition:
+class Function(NamedTuple):
+    """An author's function. Each call is written out in full, so nothing is left to run."""
+
+    parameters: Sequence[str]
+    body: Tree[Token]
+
+
+class Scope(NamedTuple):
+    """What a story's script declares, for all of its files to use."""
+
+    functions: Mapping[str, Function] = {}
+    things: Mapping[str, str] = {}  # the ids of things and characters, by name
+    holders: Collection[str] = ()  # the variables that hold one of those
+
+
+NO_SCOPE = Scope()
+
+
+def parse_condition(
+    text: str, place: Place, bound: Collection[str] = (), scope: Scope = NO_SCOPE
+) -> Condition:
     """Parse a condition. `bound` are names, such as `actor`, that the caller will bind."""
-    example = "object.bites > 0 and not paid(actor)"
-    condition: Condition = _parse(text, "condition", place, bound, example)
-    return condition
+    return _Builder(text, place, bound, scope).condition(tree_of(text, "condition", place))
 
 
-def parse_effect(text: str, place: Place, bound: Collection[str] = ()) -> Effect:
+def parse_value(
+    text: str, place: Place, bound: Collection[str] = (), scope: Scope = NO_SCOPE
+) -> Term:
+    return _Builder(text, place, bound, scope).term(tree_of(text, "condition", place))
+
+
+def parse_arguments(
+    text: str, place: Place, bound: Collection[str] = (), scope: Scope = NO_SCOPE
+) -> tuple[Term, ...]:
+    """Parse what stands between the brackets of `pay(fare, "pence")`."""
+    tree = tree_of(text.rstrip(", "), "arguments", place)
+    return tuple(map(_Builder(text, place, bound, scope).term, tree.children))
+
+
+def parse_effect(
+    text: str, place: Place, bound: Collection[str] = (), scope: Scope = NO_SCOPE
+) -> Effect:
     """Parse one effect: an assignment, `assert fact(…)` or `retract fact(…)`."""
-    example = "object.on = 'Table', trust += 1 or assert paid(actor)"
-    effect: Effect = _parse(text, "effect", place, bound, example)
-    if isinstance(effect, Assign) and not isinstance(effect.place, Lookup):
-        cause = f"only a variable can be set, not {text.split()[0]} itself"
-        raise OffbookError("bad-effect", cause, f"Write it like: {example}", place)
-    return effect
+    return _Builder(text, place, bound, scope).effect(tree_of(text, "effect", place))
 
 
-def _parse(text: str, start: str, place: Place, bound: Collection[str], example: str) -> Any:
-    if len(text) > MAX_LENGTH:
-        cause = f"the {start} is over {MAX_LENGTH} characters long"
-        raise OffbookError("too-long", cause, "Split it in two.", place)
-    try:
-        tree = _parser().parse(text, start=start)
-    except UnexpectedInput as error:
-        if place.column:
-            place = replace(place, column=place.column + max(error.column, 1) - 1, width=1)
-        cause = f"cannot read the {start} {text!r}"
-        raise OffbookError(f"bad-{start}", cause, f"Write it like: {example}", place) from None
-    if _depth(tree) > _MAX_NESTING:
-        cause = f"the {start} nests over {_MAX_NESTING} deep"
-        raise OffbookError("too-deep", cause, "Split it in two.", place)
-    return _Builder(bound).transform(tree)
+class _Builder:
+    def __init__(self, text: str, place: Place, bound: Collection[str], scope: Scope) -> None:
+        self._text, self._place, self._scope = text, place, scope
+        self._given: Mapping[str, Term] = {name: Variable(name) for name in bound}
+        self._outermost = self._given
+        self._calling: list[str] = []
+        self._parts = self._depth = 0
+
+    def effect(self, tree: Any) -> Effect:
+        first, *rest = tree.children
+        if tree.data in ("assert_fact", "retract_fact"):
+            return (Assert if tree.data == "assert_fact" else Retract)(self._pattern(first))
+        if not isinstance(place := self.term(first), Lookup):
+            cause = f"only a variable can be set, not {first.children[0]} itself"
+            repair = f"Write it like: {EXAMPLES['effect']}"
+            raise OffbookError("bad-effect", cause, repair, self._place)
+        value = self.term(rest[-1])
+        return Assign(place, Call(rest[0][0], (place, value)) if rest[1:] else value)
+
+    def condition(self, tree: Any) -> Condition:
+        match tree.data, tree.children:
+            case "any_of" | "all_of", parts:
+                return (Or if tree.data == "any_of" else And)(tuple(map(self.condition, parts)))
+            case "negate", [inner]:
+                return Not(self.condition(inner))
+            case "brackets", [inner]:
+                return self.condition(inner)
+            case "call", [name, *_] if name in self._scope.functions:
+                return _as_condition(self.term(tree))
+            case "call", _:  # by itself, `round(3)` is a fact like any other
+                return self._pattern(tree)
+        return Test(self.term(tree))
+
+    def term(self, tree: Any) -> Term:
+        self._parts, self._depth = self._parts + 1, self._depth + 1
+        self._check_size()
+        term = self._term(tree)
+        self._depth -= 1
+        return term
+
+    def _term(self, tree: Any) -> Term:
+        match tree.data, tree.children:
+            case "number", [digits]:
+                return number(digits)
+            case "text", [quoted]:
+                return str(quoted[1:-1])
+            case "true" | "false", _:
+                return "true" if tree.data == "true" else ""
+            case "variable", [name]:
+                return Variable(" in ".join([name, *self._calling]))
+            case "name", [name] if name in self._given:
+                return self._given[name]
+            case "name", [name]:
+                return self._scope.things.get(name) or Lookup(STORY, str(name))
+            case "lookup", [owner, name]:
+                return Lookup(self._thing(owner), str(name))
+            case "brackets", [inner]:
+                return self.term(inner)
+            case "signed", [sign, inner]:
+                if inner.data == "number":
+                    return number(sign + inner.children[0])
+                return Call(str(sign), (0, self.term(inner)))
+            case "operation", [left, sign, right]:
+                return Call(str(sign), (self.term(left), self.term(right)))
+            case "either", [then, test, otherwise]:
+                return Either(self.condition(test), self.term(then), self.term(otherwise))
+            case "call", [name, *args] if name in self._scope.functions:
+                return self._written_out(name, args)
+            case "call", [name, *args] if name in BUILT_IN:
+                return self._built_in(name, args)
+            case "call", [name, *_]:
+                known = [*BUILT_IN, *self._scope.functions]
+                if get_close_matches(name.casefold(), known, cutoff=0.75):
+                    raise unknown("function", name, known, self._at(name))
+        return Either(self.condition(tree), "true", "")
+
+    def _thing(self, tree: Any) -> Term:
+        """Before a dot and in a fact, a bare name is a thing, unless a variable holds one."""
+        name = str(tree.children[0]) if tree.data == "name" else ""
+        if not name or name in self._given or name in self._scope.holders:
+            return self.term(tree)
+        return self._scope.things.get(name, name)
+
+    def _pattern(self, tree: Any) -> Pattern:
+        name, *args = tree.children
+        return Pattern(str(name), tuple(map(self._thing, args)))
+
+    def _built_in(self, name: Token, args: Sequence[Any]) -> Term:
+        fewest, most, example = BUILT_IN[name]
+        if not fewest <= len(args) <= most:
+            raise self._miscalled(name, len(args), example)
+        if name == "visits":
+            return Call("+", (Lookup(self._thing(args[0]), VISITS), 0))
+        if name in ("count", "list"):
+            condition = self.condition(args[0])
+            free = [x for x in parts_of(condition) if isinstance(x, Variable) and "?" in x.name]
+            if not free:
+                cause = f"{name} needs a ?variable to stand for each thing"
+                raise OffbookError("bad-value", cause, f"Write it like: {example}", self._at(name))
+            return Gather(condition, tuple(dict.fromkeys(x.name for x in free)), name == "list")
+        operands = [*map(self.term, args)]
+        if name in ("min", "max"):
+            return reduce(lambda left, right: Call(str(name), (left, right)), operands)
+        if name == "random":
+            # Two draws in one turn differ by where they are written.
+            operands += crc32(f"{self._text} {self._parts}".encode()), Lookup(STORY, LUCK)
+        return Call(str(name), (*operands, 0) if name == "round" and not args[1:] else (*operands,))
+
+    def _written_out(self, name: Token, args: Sequence[Any]) -> Term:
+        parameters, body = self._scope.functions[name]
+        if len(args) != len(parameters):
+            raise self._miscalled(name, len(args), f"{name}({', '.join(parameters)})")
+        if name in self._calling:
+            cause = f'the function "{name}" calls itself'
+            raise OffbookError("too-deep", cause, "To repeat something, use a step.", self._place)
+        values = dict(zip(parameters, map(self.term, args), strict=True))
+        outer, self._given = self._given, {**self._outermost, **values}
+        self._calling.append(str(name))
+        term = self.term(body)
+        self._calling.pop()
+        self._given = outer
+        self._parts += sum(1 for _ in parts_of(term))  # an argument is copied for each use
+        self._check_size()
+        return term
+
+    def _check_size(self) -> None:
+        if self._parts > _MAX_PARTS or self._depth > 2 * MAX_NESTING:
+            cause = "with its functions written out, this is too large"
+            raise OffbookError("too-deep", cause, "Keep a part of it in a variable.", self._place)
+
+    def _miscalled(self, name: Token, count: int, example: str) -> OffbookError:
+        cause = f"{name} cannot take {count} argument{'s' * (count != 1)}"
+        return OffbookError("wrong-arguments", cause, f"Write it like: {example}", self._at(name))
+
+    def _at(self, token: Token) -> Place:
+        return (
+            self._place if self._calling else within(self._place, token.start_pos or 0, len(token))
+        )
 
 
-def _depth(tree: Any) -> int:
-    depth, level = 0, [tree]
-    while level := [child for node in level for child in getattr(node, "children", ())]:
-        depth += 1
-    return depth
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, start=["condition", "effect"], parser="lalr")
-
-
-@v_args(inline=True)
-class _Builder(Transformer[Token, Any]):
-    def __init__(self, bound: Collection[str]) -> None:
-        super().__init__()
-        self._bound = bound
-
-    def any_of(self, *conditions: Condition) -> Condition:
-        return Or(conditions)
-
-    def all_of(self, *conditions: Condition) -> Condition:
-        return And(conditions)
-
-    def negate(self, condition: Condition) -> Condition:
-        return Not(condition)
-
-    def test(self, term: Term) -> Condition:
-        return Test(term)
-
-    def compare(self, left: Term, sign: Token, right: Term) -> Condition:
-        return Test(self.call(left, sign, right))
-
-    def pattern(self, name: Token, *args: Term) -> Pattern:
-        return Pattern(str(name), args)
-
-    def assert_fact(self, fact: Pattern) -> Effect:
-        return Assert(fact)
-
-    def retract_fact(self, fact: Pattern) -> Effect:
-        return Retract(fact)
-
-    def assign(self, place: Lookup, value: Term) -> Effect:
-        return Assign(place, value)
-
-    def update(self, place: Lookup, sign: Token, value: Term) -> Effect:
-        return Assign(place, Call(sign[0], (place, value)))
-
-    def call(self, left: Term, sign: Token, right: Term) -> Term:
-        return Call(str(sign), (left, right))
-
-    def name(self, name: Token) -> Term:
-        return Variable(str(name)) if name in self._bound else Lookup(STORY, str(name))
-
-    def symbol(self, name: Token) -> Term:
-        return Variable(str(name)) if name in self._bound else str(name)
-
-    def variable(self, name: Token) -> Term:
-        return Variable(str(name))
-
-    def lookup(self, thing: Term, variable: Token) -> Term:
-        return Lookup(thing, str(variable))
-
-    def number(self, digits: Token) -> Term:
-        return number(digits)
-
-    def signed(self, sign: Token, digits: Token) -> Term:
-        return number(sign + digits)
-
-    def text(self, quoted: Token) -> Term:
-        return quoted[1:-1]
-
-    def true(self) -> Term:
-        return "true"
-
-    def false(self) -> Term:
-        return ""
+def _as_condition(term: Term) -> Condition:
+    """A function that is a condition binds variables, as one written in its place would."""
+    match term:
+        case Either(condition, "true", ""):
+            return condition
+    return Test(term)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from offbook.facts.store import Atom, FactStore
+from offbook.hearing.dealings import Counter, dealt
 from offbook.hearing.parts import parts_of
 from offbook.hearing.taught.listener import Listener
 from offbook.hearing.utterance import Part, Utterance
@@ -37,6 +38,7 @@ class Earshot(NamedTuple):
     topics: Sequence[Atom] = ()
     state: State | None = None
     facts: FactStore | None = None
+    counter: Counter | None = None  # if the script deals in things
 
 
 class Hearer:
@@ -58,12 +60,14 @@ class Hearer:
         self.understander = understander
         self.listener = listener
         self.encoder = encoder
-        self._learned_names = learned_names
+        self._learned_things = {*learned_names.values()}
         names = {who: [name] for who, name in cast.items()}
         for member in understander.book.cast:
             names.setdefault(member.name.casefold(), []).extend(member.aliases)
         self._cast = cast_phrases(names)
-        self._things: Phrases[Atom] = Phrases([*learned_names.items(), *understander.things()])
+        things = [*learned_names.items(), *understander.things()]
+        self.things = {thing for _, thing in things}
+        self._things: Phrases[Atom] = Phrases(things)
         phrases: Iterable[str] = (*cast.values(), *learned_names, *cues)
         known = [word for phrase in phrases for word in plain_words(phrase)]
         known += listener.taught.templates.vocabulary if listener else ()
@@ -78,16 +82,24 @@ class Hearer:
         parse = self.parse(text, earshot.speller)
         # In "thanks, Ann. Tom, where were you?", the player has turned to Tom.
         called = next((who for *_, who in parse.calls[::-1] if who in earshot.present), None)
-        mentions = settled(mentions_of(parse, list(self._things.find(parse.words))))
-        if all(each.stance != "wanted" for each in mentions):
+        parts = parts_of(parse, self.encoder)
+        mentions = mentions_of(parse, list(self._things.find(parse.words)))
+        done, learned = None, self._learned_things
+        if counter := earshot.counter:
+            counter = counter._replace(topics=[x for x in counter.topics if x not in learned])
+            done = dealt(parts, [x for x in mentions if x.thing not in learned], counter)
+            mentions = [x for x in mentions if x.thing in learned]
+        mentions = settled(mentions)
+        if (not done or learned) and all(each.stance != "wanted" for each in mentions):
             topics = [*earshot.topics, *(each.thing for each in mentions)]
             named = {each.thing for each in mentions if each.stance == "declined"}
             meant = references(parse, [*earshot.served, *topics[len(earshot.topics) :]], topics)
-            mentions = settled([*mentions, *(each for each in meant if each.thing not in named)])
+            meant = [x for x in meant if x.thing not in named and (not done or x.thing in learned)]
+            mentions = settled([*mentions, *meant])
+        mentions += done.mentions if done else ()
         heard = self.understander.understand(text, earshot.state, earshot.facts, parse, mentions)
-        parts = parts_of(parse, self.encoder)
         _place_acts(heard, parts, mentions)
-        return Utterance(parse, called, parts, _as_ruled(mentions, heard), heard)
+        return Utterance(parse, called, parts, _as_ruled(mentions, heard), heard, done)
 
     def things_in(self, text: str) -> list[Atom]:
         """Return the things that one of the story's own lines names."""

@@ -33,6 +33,13 @@ def parts_of(parse: Parse, encoder: Encoder | None) -> list[Part]:
     return [_part(parse, group, aside, encoder) for group in groups]
 
 
+def whole_of(parse: Parse, encoder: Encoder | None) -> Part:
+    """Return a whole line as one part."""
+    if not (clauses := [each for each in parse.clauses if each.mood != "call"] or parse.clauses):
+        return Part(parse, [], [], "states", "", frozenset(), encoder)
+    return _part(parse, clauses, list(asides(parse)), encoder)
+
+
 def _stands_apart(parse: Parse, group: Sequence[Clause], clause: Clause) -> bool:
     words = parse.forms[clause.start : clause.end]
     if len(group) == 1 and parse.between(group[0].start, group[0].end) in _APOLOGIES:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from offbook.rules.understanding import Act, Understanding
 from offbook.syntax.asides import Aside
@@ -75,6 +76,13 @@ class Part:
         return self.encoder.encode(turned + ("?" if self.mood == "asks" else "."))
 
 
+class Dealt(NamedTuple):
+    """What a line does with a script's things."""
+
+    mentions: list[Mention]  # in the order of the line. A thing that is recounted is in it twice
+    offer: Mention | None  # its `count` is the sum, and its `thing` is empty if none is in mind
+
+
 @dataclass
 class Utterance:
     parse: Parse
@@ -82,6 +90,7 @@ class Utterance:
     parts: list[Part]
     mentions: list[Mention]  # one for each thing
     understanding: Understanding  # what the rules make of it
+    dealt: Dealt | None = None
 
     @property
     def text(self) -> str:

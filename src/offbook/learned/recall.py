@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from offbook.arrays import Flags, Ints
+from offbook.arrays import Flags
 from offbook.collective.memory import CollectiveMemory
 from offbook.collective.retrieval import Retriever
 from offbook.collective.traces import NONE, Traces
 from offbook.collective.turns import Turns
-from offbook.learned.exchanges import Exchanges
+from offbook.hearing.cues import Cues
+from offbook.learned.exchanges import Exchanges, with_answers
 from offbook.learned.model import FEW_GAMES, Repertory
 from offbook.learned.policy import Policy
 from offbook.moves.follower import Follower
@@ -29,7 +30,7 @@ class Recall:
         memory: CollectiveMemory,
         follower: Follower | None,
         repertory: Repertory | None,
-        cue_vectors: Ints | None,
+        cues: Cues,
     ) -> None:
         """With no `repertory`, characters choose as the paper's do."""
         self.retrieve = Retriever(memory)
@@ -37,7 +38,7 @@ class Recall:
         self.trigrams = memory.trigrams
         self.turns = Turns(self.traces)
         self.follower = follower
-        self.exchanges = Exchanges(repertory.exchanges if repertory else [], cue_vectors)
+        self.exchanges = Exchanges(with_answers(repertory), cues)
         self.is_seasoned = len(memory.traces.sessions) >= FEW_GAMES
         withheld, roles = withheld_steps(self.traces, repertory), memory.traces.roles
         self.withholding = {roles[each] for each in np.unique(memory.traces.role[withheld])}

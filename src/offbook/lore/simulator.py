@@ -22,6 +22,7 @@ from offbook.facts.language import (
     Pattern,
     Test,
 )
+from offbook.facts.names import names_read
 from offbook.facts.store import FactStore
 from offbook.lore.model import Lore, Rule
 from offbook.lore.runtime import LoreRuntime
@@ -189,12 +190,4 @@ def _shut_by(condition: Condition, wanted: bool) -> Iterator[str]:
         case Test(Call(">" | ">=", (Lookup(), int() | float()))) if wanted:
             return
         case Test(term):
-            yield from _variables(term)
-
-
-def _variables(term: object) -> Iterator[str]:
-    if isinstance(term, Lookup):
-        yield term.variable
-    elif isinstance(term, Call):
-        for operand in term.operands:
-            yield from _variables(operand)
+            yield from names_read(term)

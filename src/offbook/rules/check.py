@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from offbook.errors import Diagnostic, OffbookError, suggest
-from offbook.facts.evaluate import equal
+from offbook.facts.arithmetic import equal
 from offbook.facts.language import ALWAYS, And, Condition, Not, Or, Pattern, patterns
 from offbook.facts.store import Atom, FactStore
 from offbook.rules.book import (

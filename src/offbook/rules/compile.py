@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from offbook.errors import unknown
+from offbook.errors import Mistakes, unknown
 from offbook.facts.language import Variable
 from offbook.rules.book import (
     END,
@@ -32,19 +32,20 @@ from offbook.words.numbers import NUMBER_WORDS
 def compile_rules(
     paths: Iterable[Path],
     cast: Iterable[Character] = (),
-    names: Iterable[str] = (),
+    things: Iterable[tuple[str, str]] = (),
     root: Path | None = None,
     texts: Mapping[Path, str] | None = None,
 ) -> RuleBook:
-    """Compile a story's rules, or raise `OffbookError` for the first mistake in them.
+    """Compile a story's rules, or raise `OffbookError` for the mistakes in them.
 
-    The cast fills the list `@character`, and the story's other `names` fill `@thing`; neither is
-    ever respelled. Files are named relative to `root`: by default the folder that holds them all,
-    or the one above if that is called `rules`. A file that is in `texts` is not read from disk.
+    The cast fills the list `@character`, and `things`, each a name and an id, fill `@thing`.
+    Neither is ever respelled. Files are named relative to `root`: by default the folder that
+    holds them all, or the one above if that is called `rules`. A file that is in `texts` is not
+    read from disk.
     """
     paths = list(paths)
     sources = Sources(paths, root or _story_folder(paths), texts or {})
-    declared = Declarations(sources, cast, names)
+    declared = Declarations(sources, cast, things)
     rules = in_firing_order(_parse_rules(sources, declared))
     facts = dict.fromkeys(fact.name for rule in rules for fact in asserted(rule))
     acts = {name: 0 for name in facts if name.startswith("DA")} | declared.priorities
@@ -89,10 +90,15 @@ def _parse_rules(sources: Sources, declared: Declarations) -> list[Rule]:
     templates = TemplateParser(declared)
     rules: dict[str, Rule] = {}
     undefines: list[Form] = []
+    parsed, mistakes = [], Mistakes()
     for found in sources.definitions("defrule"):
-        parser = RuleParser(found.form, declared, templates)
-        rule = parser.parse(() if None in found.beats else tuple(sorted(filter(None, found.beats))))
-        undefines += parser.undefines
+        with mistakes.noting():
+            parser = RuleParser(found.form, declared, templates)
+            beats = () if None in found.beats else tuple(sorted(filter(None, found.beats)))
+            parsed.append((found, parser.parse(beats)))
+            undefines += parser.undefines
+    mistakes.check()
+    for found, rule in parsed:
         earlier = rules.get(rule.name)
         if earlier and rule.file == STANDARD_FILE:
             continue

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from offbook.facts.evaluate import equal
+from offbook.facts.arithmetic import equal
 from offbook.facts.language import Variable
 from offbook.facts.store import Atom
 from offbook.rules.line import Line, Span

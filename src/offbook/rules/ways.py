@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from offbook.errors import OffbookError
-from offbook.facts.evaluate import equal
+from offbook.facts.arithmetic import equal
 from offbook.facts.language import Variable
 from offbook.facts.store import Atom
 from offbook.rules.line import Line, Span, between, bits, is_fact, lowest

@@ -5,7 +5,7 @@ from textwrap import shorten
 
 from msgspec import Struct
 
-from offbook.facts.evaluate import equal
+from offbook.facts.arithmetic import equal
 from offbook.facts.language import Variable
 from offbook.rules.book import TESTED, Fact, show, spanned
 from offbook.rules.line import Line, bits, fact_symbol, is_fact

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 from offbook.arrays import Ints
 from offbook.collective.memory import CollectiveMemory
 from offbook.drama.cast import Cast, Part
-from offbook.drama.script import Script
+from offbook.drama.script import DEALINGS, OFFER_AMOUNT, Reaction, Script, is_example
 from offbook.events import WORLD
+from offbook.hearing.cues import CueVectors
 from offbook.hearing.taught.model import Taught
 from offbook.learned.model import Repertory
 from offbook.lore.ask.model import LoreIndex
@@ -62,7 +63,7 @@ class BuiltStory(Struct, frozen=True):
     # each with its act, and their vectors.
     act_examples: tuple[tuple[str, str], ...] = ()
     act_vectors: Ints | None = None
-    cue_vectors: Ints | None = None  # of its exchanges
+    cues: CueVectors | None = None
     repertory: Repertory | None = None  # of learned characters, unless they follow the paper
     taught_by_words: Taught | None = None  # to fall back on, if it does not hold its encoder
 
@@ -97,16 +98,28 @@ class BuiltStory(Struct, frozen=True):
         return self.world if isinstance(self.world, DeclaredWorld) else None
 
     @property
+    def needs_meaning(self) -> bool:
+        """Whether more than its choices would be matched by meaning."""
+        script = self.script
+        reactions = [node for node in script.nodes() if isinstance(node, Reaction)]
+        heeded = {name for each in reactions for x in each.triggers for name in x.stimuli}
+        deals = heeded & {*DEALINGS.values(), OFFER_AMOUNT} - self.rules.acts.keys()
+        is_written = deals or script.things or any(map(is_example, heeded))
+        return bool(
+            is_written or self.lore or self.taught or self.repertory or self.settings.encoder
+        )
+
+    @property
     def has_meaning(self) -> bool:
         """Whether it was built to match by meaning, and so needs the encoder."""
-        return self.act_vectors is not None
+        return self.act_vectors is not None or self.cues is not None
 
     def by_words(self) -> "BuiltStory":
         """Return the story as it plays with no encoder."""
         index = self.lore_index and replace(self.lore_index, vectors=None)
         taught = self.taught_by_words or self.taught
         return replace(
-            self, lore_index=index, taught=taught, encoder=None, act_vectors=None, cue_vectors=None
+            self, lore_index=index, taught=taught, encoder=None, act_vectors=None, cues=None
         )
 
     def cast(self, player: str) -> Cast:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from offbook.character.stage import Stage
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD, Event
-from offbook.facts.store import TYPE, Atom
+from offbook.facts.store import STORY, TYPE, Atom
 from offbook.rules.understander import MAX_LENGTH
 from offbook.world.base import state_row
 
@@ -19,6 +19,18 @@ def character_here(stage: Stage, name: str) -> str:
     known = {cast.role(who): stage.who(cast.role(who)) for who in present}
     known |= {cast.name(who): who for who in present} | {who: who for who in present}
     return known[named("role", name, known)]
+
+
+def variable_named(stage: Stage, thing: str, variable: str) -> tuple[str, str]:
+    """Return the owner and the variable that a script would mean by a name."""
+    if thing == STORY and all(map(str.isidentifier, variable.split("."))) and "." in variable:
+        *owners, variable = variable.split(".")
+        thing = stage.book.cast.find(owners[0]) or owners[0]
+        for each in owners[1:]:
+            thing = str(stage.state.facts.get(thing, each)) or thing
+    elif thing != STORY and thing not in stage.state.facts.things:
+        thing = stage.book.cast.find(thing) or thing
+    return thing, variable
 
 
 def wanted_act(

@@ -6,21 +6,27 @@ import numpy as np
 from msgspec.structs import replace
 
 from offbook.arrays import Ints
+from offbook.character.sources.examples import texts_of
+from offbook.drama.promptbook import PromptBook
 from offbook.hearing.acts import recorded_act, standard_examples
-from offbook.learned.exchanges import texts_of
-from offbook.lore.ask.vectors import Packed, encode_lore
+from offbook.hearing.cues import CueVectors
+from offbook.learned.exchanges import with_answers
+from offbook.lore.ask.vectors import encode_lore
 from offbook.moves.names import own_name
 from offbook.moves.slots import THING, fill, slots_of
 from offbook.story.built import BuiltStory
 from offbook.words.chat import in_full
+from offbook.words.encoder import Packed
 from offbook.words.tokens import tokenize
 
 _RECORDED = 2000  # lines, which bounds the time that building takes
 
 
 def encoded(story: BuiltStory, packed: Packed) -> BuiltStory:
-    """Return a story with the vectors of its lore, and of its acts' examples."""
-    examples = (*standard_examples(), *_recorded(story))
+    """Return a story with the vectors of its lore, its cues and its acts' examples."""
+    examples = (*standard_examples(), *_recorded(story)) if story.needs_meaning else ()
+    exchanged = (x for each, answer in with_answers(story.repertory) for x in (each.cue, answer))
+    written = texts_of(PromptBook(story.script, story.cast(story.script.player)))
 
     def vectors(texts: Iterable[str]) -> Ints | None:
         rows = [packed(" ".join(in_full(tokenize(text))), False) for text in texts]
@@ -34,15 +40,8 @@ def encoded(story: BuiltStory, packed: Packed) -> BuiltStory:
         lore_index=index,
         act_examples=examples,
         act_vectors=vectors(text for text, _ in examples),
-        cue_vectors=vectors(_exchanged(story)),
+        cues=CueVectors.of([*exchanged, *written], packed),
     )
-
-
-def _exchanged(story: BuiltStory) -> Iterator[str]:
-    model = story.repertory
-    for each in model.exchanges if model else ():
-        assert model
-        yield from texts_of(each.cue, model.templates[model.step_template[each.step]].text)
 
 
 def _recorded(story: BuiltStory) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """Carrying a saved scene's progress over to a story in which things have other names."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from offbook.character.blackboard import SceneState
 from offbook.drama import memory
 from offbook.drama.progress import Progress
 from offbook.drama.script import OFF_SCRIPT, Beat, Step
-from offbook.facts.language import Lookup, Pattern
+from offbook.facts.language import LUCK, VISITS, Lookup, Pattern
 from offbook.facts.names import parts_of
 from offbook.facts.store import TYPE, FactStore
 from offbook.story.built import BuiltStory
@@ -43,6 +43,7 @@ _BUILT_IN = {
     *(("variable", each) for each in (memory.TURN, memory.CAME_UP, memory.FEELING, memory.AWAY)),
     *(("variable", each) for each in (memory.ENDING, OFF_SCRIPT, ENDED, PLACE, TYPE)),
     *(("fact", relation) for own in _RELATIONS.values() for relation, _ in own),
+    *(("variable", each) for each in (LUCK, VISITS, memory.ELSEWHERE, memory.THINGS_LEFT)),
     ("fact", "raised"),
 }
 
@@ -167,7 +168,9 @@ def _rename_beat(progress: Progress, old: str, new: str) -> None:
         return new if name == old else name
 
     _move(progress.uses, old, new)
-    for frame in progress.stack:
+    _move(progress.left, old, new)
+    progress.scene = now(progress.scene)
+    for frame in chain(progress.stack, *progress.left.values()):
         frame.routine, frame.at = now(frame.routine), now(frame.at)
         frame.outline = tuple(replace(mark, id=now(mark.id)) for mark in frame.outline)
 

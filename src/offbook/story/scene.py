@@ -7,6 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from offbook.character import answering, lore_menu
+from offbook.character.conversation import Conversation
 from offbook.character.decisions import Why
 from offbook.character.round import Round
 from offbook.character.sources import choices
@@ -18,14 +19,21 @@ from offbook.facts.store import STORY, Atom, plain
 from offbook.rules.understander import check_length
 from offbook.rules.understanding import Act, Listeners
 from offbook.story import menus
-from offbook.story.calls import character_here, checked_rows, named, value_rows, wanted_act
+from offbook.story.calls import (
+    character_here,
+    checked_rows,
+    named,
+    value_rows,
+    variable_named,
+    wanted_act,
+)
 from offbook.story.formats import saves
 from offbook.story.locales.model import nearest_locale
 from offbook.story.locales.phrasebook import Phrasebook
 from offbook.story.standing import Standing
 from offbook.story.turn import Turn
 from offbook.story.undoing import all_or_nothing
-from offbook.world.base import PLACE, Refusal, state_row
+from offbook.world.base import ENDED, PLACE, Refusal, state_row
 from offbook.world.declared import DeclaredWorld
 
 
@@ -49,7 +57,8 @@ class Scene(Standing):
         super().__init__(stage, phrasebooks or {})
         state, runtime, questions = stage.state, self._runtime, stage.company.questions
         self._menus = lore_menu.Menus(runtime, questions.reads) if runtime and questions else None
-        self._listeners = Listeners(stage.company.hearer.understander.book.acts)
+        acts = stage.company.hearer.understander.book.acts
+        self._listeners = Listeners([*acts, *stage.company.unruled])
         state.talk.player, note = self.player, ""
         if is_new and not state.engine:
             stage.happen(stage.world.opening(Random(state.seed)), generated=False)
@@ -117,6 +126,23 @@ class Scene(Standing):
         return self._play(first, round_)
 
     @all_or_nothing
+    def enter(self, scene: str = "") -> Turn:
+        """Turn to one of the script's scenes, or with no name, to its main line.
+
+        One that was left goes on from there. One that has ended, or is new, starts at its top.
+        """
+        stage, state, first = self._stage, self._state, len(self._state.log)
+        scene = scene and named("scene", scene, stage.book.scenes)
+        if state.pending:
+            raise OffbookError("bad-call", "an act is pending", "Report on it first.")
+        round_ = Round(stage)
+        round_.director.stack.enter(scene, is_over=state.ended)
+        state.ended, state.addressed, state.progress.quiet_since = False, "", state.time
+        state.conversation = Conversation(told=state.conversation.told)
+        for variable in (ENDED, ENDING):
+            state.facts.set(STORY, variable, "")
+        return self._play(first, round_)
+
     @all_or_nothing
     def address(self, to: str | None) -> Turn:
         """Show one character's menu, or with None, everyone's."""
@@ -217,7 +243,8 @@ class Scene(Standing):
         return self._play(first, due=[] if ok else [stage.part(act.role or "")])
 
     def set(self, variable: str, value: Atom | bool, id: str = STORY) -> Turn:
-        """Set a variable of the story, or of one thing or role."""
+        """Set a variable as the script names it, like `fare` or `Ann.trust`, or one of `id`'s."""
+        id, variable = variable_named(self._stage, id, variable)
         return self.observe([state_row(id, variable, value)])
 
     @all_or_nothing

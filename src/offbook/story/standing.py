@@ -8,9 +8,11 @@ from offbook.character.stage import Stage
 from offbook.drama.memory import StoryMemory
 from offbook.drama.script import Reaction
 from offbook.events import Event
-from offbook.facts.store import TYPE, Atom, FactStore
+from offbook.facts.arithmetic import atom
+from offbook.facts.store import STORY, TYPE, Atom, FactStore
 from offbook.lore.talk import View
 from offbook.norms.typicality import Verdict
+from offbook.story.calls import variable_named
 from offbook.story.formats import saves
 from offbook.story.locales.phrasebook import Phrasebook
 
@@ -84,6 +86,15 @@ class Standing:
         return beat.id if beat else None
 
     @property
+    def scene(self) -> str:
+        """The name of the script's scene that the player is in, or "" for its main line."""
+        return self._state.progress.scene
+
+    def get(self, variable: str, id: str = STORY) -> Atom:
+        """Return a variable, named as for `set`. One that is not set is empty text."""
+        return atom(str(self.facts.get(*variable_named(self._stage, id, variable))))
+
+    @property
     def is_mid_speech(self) -> bool:
         """Whether the script has more to say without the player, and goes on at the next call."""
         state = self._state
@@ -123,7 +134,9 @@ class Standing:
         """Return the written reactions of this pause, and then all others that are listening."""
         director = Round(self._stage).director
         pause, beat = director.stack.pause, director.stack.beat
-        others = (*(beat.reactions if beat else ()), *self._stage.book.script.reactions)
+        book = self._stage.book
+        beats = {each.id: each for each in (beat, book.beats.get(self.scene)) if each}
+        others = (*(x for each in beats.values() for x in each.reactions), *book.script.reactions)
         return pause.reactions if pause else (), others
 
     def save(self) -> str:

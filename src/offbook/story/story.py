@@ -17,17 +17,24 @@ from offbook.character.sensors import Sensor
 from offbook.character.stage import Stage
 from offbook.character.written import Discretion
 from offbook.drama.promptbook import PromptBook
-from offbook.drama.script import Script
+from offbook.drama.script import DEALINGS, OFFER_AMOUNT, UNRULED_ACTS, Script
 from offbook.drama.secrets import Secrets
 from offbook.errors import OffbookError, unknown
 from offbook.events import WORLD
+from offbook.facts.evaluate import LUCKS
+from offbook.facts.language import LUCK
+from offbook.facts.names import draws
+from offbook.facts.store import STORY
 from offbook.hearing.acts import Acts
+from offbook.hearing.cues import Cues
 from offbook.hearing.hearer import Hearer
 from offbook.hearing.taught.listener import Listener
 from offbook.learned.recall import Recall
 from offbook.lore.ask.informants import Informants
 from offbook.lore.ask.reply import Reply
+from offbook.lore.simulator import rules
 from offbook.norms.typicality import NormScorer
+from offbook.rules.book import STANCE_ACTS
 from offbook.rules.understander import Understander
 from offbook.rules.understanding import Understanding
 from offbook.story.asking import lone_question
@@ -55,8 +62,9 @@ class Story:
         self.judge = NormScorer(built.norms) if built.norms else None
         repertory = built.repertory if (method or built.settings.method) == "thread" else None
         follower = self.judge.follower if self.judge else None
-        self._recall = Recall(built.memory, follower, repertory, built.cue_vectors)
         self.encoder = shared_encoder(built.encoder) if built.encoder else None
+        cues = Cues(built.cues, self.encoder)
+        self._recall = Recall(built.memory, follower, repertory, cues)
         if built.has_meaning and not self.encoder:
             raise ValueError("it was built with an encoder that is not there")
         self.lore = None
@@ -68,17 +76,16 @@ class Story:
         names = {who: part.name for who, part in self.cast.parts.items()}
         listener = Listener(built.taught, self.encoder) if built.taught else None
         things = self._recall.policy.names if self._recall.policy else {}
-        cues = (each.cue for each in repertory.exchanges) if repertory else ()
-        self.hearer = Hearer(Understander(built.rules), listener, self.encoder, names, things, cues)
+        said = (each.cue for each in repertory.exchanges) if repertory else ()
+        self.hearer = Hearer(Understander(built.rules), listener, self.encoder, names, things, said)
         self.phrasebooks = {
-            name: Phrasebook(locale.phrases, names.values())
-            for name, locale in built.locales.items()
+            name: Phrasebook(locale, names.values()) for name, locale in built.locales.items()
         }
         self._book = PromptBook(built.script, self.cast)
         discretion = Discretion(Secrets(built.script.secrets, self.cast.called()), self.lore)
         character = _learned(built) if self._recall.policy else Character()
         heeded = {*self._book.stimuli, *built.script.feelings}
-        is_weighed = built.lore or built.taught or built.has_meaning
+        is_weighed = built.lore or built.taught or built.act_vectors is not None
         judges = (discretion.absent, discretion.keeps_secret, *character.critics)
         self._company = Company(
             replace(character, critics=judges),
@@ -93,6 +100,8 @@ class Story:
             frozenset(built.parts),
             built.memory.vocabulary,
             self.settings.patience,
+            cues,
+            *_unruled(built, heeded),
             judge,
         )
 
@@ -107,6 +116,17 @@ class Story:
     @cached_property
     def names(self) -> Names:
         return Names(self.built)
+
+    @cached_property
+    def _draws(self) -> bool:
+        lore = self.built.lore
+        gated = lore and (lore.setup, lore.manners, [*rules(lore)])
+        return draws((self.built.script, self.built.declared_world, gated))
+
+    @property
+    def scenes(self) -> list[str]:
+        """The scenes that a game can `enter`."""
+        return list(self._book.scenes)
 
     @property
     def locales(self) -> list[str]:
@@ -204,10 +224,21 @@ class Story:
             if self.plays_world and not state.engine:
                 roles.append(WORLD)
         script, book = self.built.script, self._book
+        if self._draws and state.facts.get(STORY, LUCK) == "":
+            state.facts.set(STORY, LUCK, state.seed % LUCKS)
         if script.player not in ("", state.player):
             # Its lines are for another player, but its secrets are kept from any.
-            book = PromptBook(Script(setup=script.setup, events=script.events), self.cast)
+            book = PromptBook(
+                Script(setup=script.setup, events=script.events, things=script.things), self.cast
+            )
         return Stage(state, list(roles), self._company, book)
+
+
+def _unruled(built: BuiltStory, heeded: set[str]) -> tuple[set[str], bool]:
+    """Return the acts that are found without rules, and whether any is about things or sums."""
+    unruled = heeded & UNRULED_ACTS.keys() - built.rules.acts.keys()
+    deals = bool(built.script.things) or not unruled.isdisjoint([*DEALINGS.values(), OFFER_AMOUNT])
+    return unruled | heeded & STANCE_ACTS.keys() if deals else unruled, deals
 
 
 def _learned(built: BuiltStory) -> Character:

@@ -10,7 +10,8 @@ from offbook.syntax.purposes import Purpose, purpose_of
 from offbook.words.numbers import is_number
 from offbook.words.phrases import Hit
 
-Stance = Literal["wanted", "declined", "asked", "named"]
+# Rules give only the first four. The others are for a script's things: see hearing/dealings.py.
+Stance = Literal["wanted", "declined", "asked", "named", "shown", "given", "sold", "returned"]
 Thing = str | int | float
 
 STANCE_CHANCE = 0.95  # about how often these rules are right that a thing is wanted or declined
@@ -61,6 +62,7 @@ class Mention(NamedTuple):
     end: int = 0
     is_ruled: bool = False  # one of the story's own rules gave it this stance
     is_implied: bool = False  # it is not named, as in "another one"
+    chance: float = STANCE_CHANCE
 
 
 def mentions_of(parse: Parse, hits: Sequence[Hit[Any]]) -> list[Mention]:
@@ -79,7 +81,7 @@ def mentions_of(parse: Parse, hits: Sequence[Hit[Any]]) -> list[Mention]:
             stances[number] = "declined" if _DISLIKES.search(lead) else "named"
     return [
         # Nobody can be served "-5 beers", and a shop that tried would pay the player.
-        Mention(hit.found, "named" if count < 0 else stance, abs(count), hit.start, hit.end)
+        Mention(hit.found, "named" if count < 0 else stance, count, hit.start, hit.end)
         for hit, stance, count in zip(hits, stances, counts(parse, hits), strict=True)
     ]
 

@@ -1,7 +1,8 @@
 """The meaning of a line as vectors, from all-MiniLM-L6-v2 on onnxruntime."""
 
 import os
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import cache, cached_property, lru_cache
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from offbook.errors import OffbookError
 
 MAX_PIECES = 64  # of a line; this bounds the cost of a turn
 WIDTH = 384
+_STORED_PIECES = 160
+
+Packed = Callable[[str, bool], Ints]
 
 # A network is a program, and a built story may come from a stranger, so only this one is run.
 # The thresholds of those who use it hold for no other, either.
@@ -102,6 +106,19 @@ def unit(vectors: Floats) -> Floats:
 def pack(vectors: Floats) -> Ints:
     """Return unit vectors in a byte a number, to store."""
     packed: Ints = np.clip(np.round(vectors * _SCALE), -127, 127).astype(np.int8)
+    return packed
+
+
+@cache
+def packed_by(encoder: Encoder) -> Packed:
+    """Return what packs a text's vector, and if asked, one for each of its pieces below that."""
+
+    @lru_cache(1024)  # every story has the standard examples
+    def packed(text: str, with_pieces: bool) -> Ints:
+        meaning = encoder.encode(text, _STORED_PIECES)
+        pieces = unit(meaning.states) if with_pieces else np.zeros((0, WIDTH), np.float32)
+        return pack(np.vstack([meaning.vector, pieces]))
+
     return packed
 
 

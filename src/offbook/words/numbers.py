@@ -10,6 +10,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * value for value, word in enumerate(_TENS.split(), 2)
 }
+_NOTES = {"fiver": 5, "tenner": 10}
 _SCALES = {"billion": 10**9, "million": 10**6, "thousand": 1000, "hundred": 100, "dozen": 12}
 # These scale only a number that comes before them: "a grand house" is no sum.
 _SHORT_SCALES = {"k": 1000, "grand": 1000, "mil": 10**6, "bn": 10**9}
@@ -22,7 +23,7 @@ _DIGITS = re.compile(
 _HALF = Fraction(1, 2)
 
 NUMBER_WORDS = (*_VALUES, *_SCALES)
-_WORDS = frozenset([*NUMBER_WORDS, "couple"])
+_WORDS = frozenset([*NUMBER_WORDS, *_NOTES, "couple"])
 
 
 def is_number(word: str) -> bool:
@@ -68,6 +69,8 @@ def _read_small(words: Sequence[str], start: int) -> tuple[Fraction, int]:
     word, at = _word(words, start), start + 1
     if digits := _DIGITS.fullmatch(word):
         value = Fraction(digits["value"].replace(",", "")) * _SUFFIXES.get(digits["scale"], 1)
+    elif word in _NOTES:
+        value = Fraction(_NOTES[word])
     elif word in _VALUES:
         value = Fraction(_VALUES[word])
         if value >= 20 and 0 < (units := _VALUES.get(_word(words, at), 0)) < 10:

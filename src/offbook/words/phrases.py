@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Generic, NamedTuple, TypeVar
 
+from offbook.words.function_words import FUNCTION_WORDS
+from offbook.words.morphology import morphology
 from offbook.words.spelling import is_slip
 from offbook.words.stems import singulars
 from offbook.words.tokens import folded, tokenize
@@ -13,6 +15,7 @@ from offbook.words.tokens import folded, tokenize
 T = TypeVar("T")
 
 _AND = re.compile(r"(?<=\w)(?:\s*&\s*|\s+(?:and|['’]?n['’]?)\s+)(?=\w)", re.IGNORECASE)
+_HALF = 3  # letters
 _TELLING = 5  # letters: one slip in a shorter word makes too many others
 
 
@@ -52,6 +55,8 @@ class Phrases(Generic[T]):
                 prefixes = [*accumulate(each[which] for each in words)]
                 self._entries.setdefault(prefixes[-1], []).append(found)
                 self._prefixes.update(prefixes)
+                for before, word in () if exact else zip(["", *prefixes], words, strict=False):
+                    self._prefixes.update(before + start for start, _ in halves(word[which]))
 
     @staticmethod
     def named(phrases: Mapping[str, Iterable[str]]) -> "Phrases[str]":
@@ -87,6 +92,19 @@ class Phrases(Generic[T]):
             pairs, typed = self._pairs[words[start]], words[start + 1]
             return [Hit(start, start + 2, found) for word, found in pairs if is_slip(word, typed)]
         return hits
+
+
+@lru_cache(4096)
+def halves(word: str) -> list[tuple[str, str]]:
+    """Return where a player may put a space in a word: `broad sword`, `ak 47`, not `her ring`."""
+
+    def is_word(half: str) -> bool:
+        return len(half) >= _HALF and half not in FUNCTION_WORDS and morphology().is_word(half)
+
+    cuts = ((word[:at], word[at:]) for at in range(1, len(word)))
+    return [
+        (a, b) for a, b in cuts if a[-1].isdigit() != b[0].isdigit() or (is_word(a) and is_word(b))
+    ]
 
 
 def with_and(text: str) -> list[str]:

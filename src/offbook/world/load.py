@@ -5,9 +5,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from offbook.errors import OffbookError, Place, unknown
+from offbook.errors import Mistakes, OffbookError, Place, unknown
 from offbook.facts.language import ALWAYS
-from offbook.facts.parse import parse_condition, parse_effect
+from offbook.facts.parse import NO_SCOPE, Scope, parse_condition, parse_effect
 from offbook.facts.store import TYPE
 from offbook.files import find, read_text, read_toml
 from offbook.world.base import PLACE, as_text
@@ -38,14 +38,14 @@ class _File(Struct, forbid_unknown_fields=True):
     verbs: dict[str, list[_Case] | _Case] = {}
 
 
-def load_world(path: Path) -> DeclaredWorld:
-    """Return the world that a file declares, or raise for its first mistake."""
-    return _Loader(path).world()
+def load_world(path: Path, scope: Scope = NO_SCOPE) -> DeclaredWorld:
+    """Return the world that a file declares, or raise for its mistakes."""
+    return _Loader(path, scope).world()
 
 
 class _Loader:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, scope: Scope) -> None:
+        self.path, self.scope = path, scope
         self.text = read_text(path)
         self.file = file = read_toml(path, _File)
         self.roles = {role.casefold(): self.state(state) for role, state in file.roles.items()}
@@ -57,10 +57,12 @@ class _Loader:
         for members in self.file.kinds.values():
             self.check("type", members, [*self.defaults, *self.roles])
         objects = {name: self.instance(name, state) for name, state in self.file.objects.items()}
-        cases = {
-            verb.casefold(): tuple(map(self.case, found if isinstance(found, list) else [found]))
-            for verb, found in self.file.verbs.items()
-        }
+        cases, mistakes = {}, Mistakes()
+        for verb, found in self.file.verbs.items():
+            with mistakes.noting():
+                own = found if isinstance(found, list) else [found]
+                cases[verb.casefold()] = tuple(map(self.case, own))
+        mistakes.check()
         return DeclaredWorld(self.file.places, self.defaults, self.roles | objects, cases)
 
     def state(self, written: _State) -> dict[str, str]:
@@ -88,8 +90,10 @@ class _Loader:
             tuple(roles),
             self.expand(written.objects),
             self.expand(written.targets),
-            parse_condition(when, self.place(when), _BOUND) if when else ALWAYS,
-            tuple(parse_effect(text, self.place(text), _BOUND) for text in written.effects),
+            parse_condition(when, self.place(when), _BOUND, self.scope) if when else ALWAYS,
+            tuple(
+                parse_effect(text, self.place(text), _BOUND, self.scope) for text in written.effects
+            ),
             written.appears,
             written.note,
             written.refuse,

@@ -4,6 +4,8 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from offbook.character.contest import SURE, Bid, Claim
+from offbook.character.sources.dealings import Dealing, dealings
+from offbook.character.sources.examples import Meant
 from offbook.character.stage import Stage
 from offbook.drama.director import Director
 from offbook.drama.reactions import Offer
@@ -42,6 +44,7 @@ def heard_acts(
     director: Director,
     utterance: Utterance,
     weighed: Sequence[Bid[ActOdds]],
+    examples: Sequence[Bid[Meant]],
     left: Sequence[float],
 ) -> dict[Act, Heard]:
     """Return the acts that reactions may answer. `left` is each part's chance of being no bid."""
@@ -59,10 +62,23 @@ def heard_acts(
         for t in each.triggers
         for name in t.stimuli
     }
+    meant = {bid.part: bid for bid in examples if bid.chance >= SURE}
+    found = [each for each in dealings(stage, utterance, expected) if each.part not in meant]
+    found += [
+        Dealing(act, at, Claim.EARNED, bid.chance)
+        for at, bid in meant.items()
+        for act in bid.meaning.acts
+    ]
+    for act, at, claim, chance in sorted(found, key=lambda each: each.part):
+        chance = chance if claim else left[at]
+        hear(act, at, claim or Claim.of(chance, Claim.STANDBY), chance)
+    dealt = {each.thing for each in utterance.dealt.mentions} if utterance.dealt else set()
     for number, part in enumerate(utterance.parts):
         for act in part.acts:
             if act in utterance.understanding.own_acts:
                 hear(act, number, Claim.OUTRIGHT, 1)
+            elif act.act in STANCE_ACTS and act.args[0] in dealt:
+                continue
             elif act.act in STANCE_ACTS and act.act not in FORMAL_ACTS:
                 hear(act, number, Claim.EARNED, STANCE_CHANCE)
             elif (number, act) not in bidden:

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from hashlib import blake2s
 
-from offbook.drama.compiler.reader import Row
+from offbook.drama.compiler.reader import Row, every_row
 from offbook.errors import Place
 
 _PLAIN = str.maketrans("‘’“”", "''\"\"")
@@ -66,12 +66,6 @@ def stamped(text: str, ids: Iterable[tuple[Place, str]]) -> str:
         written = unicodedata.normalize("NFC", pieces[line])  # as `place` has it
         pieces[line] = written.replace(content, f"{content} #id:{name}", 1)
     return "".join(pieces)
-
-
-def every_row(rows: Iterable[Row]) -> Iterator[Row]:
-    for row in rows:
-        yield row
-        yield from every_row(row.rows)
 
 
 def _gist(row: Row) -> str:

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 from msgspec import Struct
 
-from offbook.errors import OffbookError, Place, suggest
+from offbook.errors import Mistakes, OffbookError, Place, suggest
 
 MAX_NESTING = 40
 MAX_LENGTH = 2000  # characters in a line
@@ -19,8 +19,11 @@ _AUTOCORRECTED = {
     **dict.fromkeys("•\uf0b7", "type * for a choice or - for a step"),
     **dict.fromkeys("\u200b\ufeff", "delete this invisible sign"),
 }
+NAME = r"[^\W\d]\w*"
+
 _ID = re.compile(r"\w[\w.-]*")
 _NOTE = re.compile(r"(?:^|\s)(?:\[(?P<option>[^\[\]]*)\]|#(?P<tag>[^\W\d][^\s#\[\]]*))$")
+_MORE = re.compile(r"or\s+[\"“]")
 _OPTION = re.compile(r"(known\s+to|\S*)\s*(.*)")
 
 
@@ -33,6 +36,7 @@ class Row(Struct):
     tags: list[str]
     id: str = ""  # given as `#id:name`
     rows: list["Row"] = []  # those indented under it
+    more: list["Row"] = []  # those that give it more examples
 
     def error(self, code: str, cause: str, repair: str) -> OffbookError:
         return OffbookError(code, cause, repair, self.place)
@@ -69,43 +73,67 @@ def without_comments(text: str) -> str:
     return _COMMENT.sub("", text)
 
 
-def read_rows(file: str, text: str) -> list[Row]:
-    """Return a file's outermost lines. A line of options alone belongs to the one above."""
-    top: list[Row] = []
-    levels: list[tuple[int, list[Row]]] = [(0, top)]
-    last = None
+def read_rows(file: str, text: str, mistakes: Mistakes) -> list[Row]:
+    """Return a file's outermost lines. Those that cannot be read are noted, and left out."""
+    outline = _Outline()
     for number, source in enumerate(text.split("\n"), 1):
-        if len(source) > MAX_LENGTH:
-            cause = f"the line is over {MAX_LENGTH} characters long"
-            raise OffbookError("too-long", cause, "Split it.", Place(file, number))
-        source = unicodedata.normalize("NFC", source)  # as a Mac may not have saved it
-        if not (content := _STRAY_SPACE.sub(" ", without_comments(source)).strip()):
-            continue
-        margin = source[: len(source) - len(source.lstrip())]
-        row = split_notes(content, Place(file, number, len(margin) + 1, source, len(content)))
-        if typed := _AUTOCORRECTED.get(content[0]):
-            cause = f'a word processor has put "{content[0]}" (U+{ord(content[0]):04X}) here'
-            raise row.error("bad-line", cause, f"Turn off its autocorrection, and {typed}.")
-        if not row.text and last:
+        with mistakes.noting():
+            if row := _row(source, Place(file, number)):
+                outline.add(row)
+    return outline.top
+
+
+def _row(source: str, place: Place) -> Row | None:
+    if len(source) > MAX_LENGTH:
+        cause = f"the line is over {MAX_LENGTH} characters long"
+        raise OffbookError("too-long", cause, "Split it.", place)
+    source = unicodedata.normalize("NFC", source)  # as a Mac may not have saved it
+    if not (content := _STRAY_SPACE.sub(" ", without_comments(source)).strip()):
+        return None
+    margin = len(source) - len(source.lstrip())
+    row = split_notes(content, Place(place.file, place.line, margin + 1, source, len(content)))
+    if typed := _AUTOCORRECTED.get(content[0]):
+        cause = f'a word processor has put "{content[0]}" (U+{ord(content[0]):04X}) here'
+        raise row.error("bad-line", cause, f"Turn off its autocorrection, and {typed}.")
+    return row
+
+
+class _Outline:
+    def __init__(self) -> None:
+        self.top: list[Row] = []
+        self._levels: list[tuple[int, list[Row]]] = [(0, self.top)]
+        self._last: Row | None = None
+
+    def add(self, row: Row) -> None:
+        """A line of options alone belongs to the one above, and so does `or "an example"`."""
+        last, levels = self._last, self._levels
+        indent = len(row.place.source[: row.place.column - 1].expandtabs(4))
+        is_example = last and last.text.startswith(("on ", "*")) and _MORE.match(row.text)
+        if last and (is_example or not row.text):
             if twice := last.options.keys() & row.options.keys():
                 raise _given_twice(min(twice), row)
             last.options |= row.options
             last.tags += row.tags
             last.id = row.id or last.id
-            continue
-        indent = len(margin.expandtabs(4))
+            last.more += [row] if is_example else []
+            return
         if last and indent > levels[-1][0]:
+            if len(levels) >= MAX_NESTING:
+                raise row.error("too-deep", f"lines nest over {MAX_NESTING} deep", "Add a beat.")
             levels.append((indent, last.rows))
-        while indent < levels[-1][0]:
-            levels.pop()
-        if indent != levels[-1][0]:
+        depth = max(at for at, (own, _) in enumerate(levels) if own <= indent)
+        if indent != levels[depth][0]:
             cause = "this line is indented like none of those above it"
             raise row.error("bad-indent", cause, "Line it up with the lines that it follows.")
-        if len(levels) > MAX_NESTING:
-            raise row.error("too-deep", f"lines nest over {MAX_NESTING} deep", "Add a beat.")
+        del levels[depth + 1 :]
         levels[-1][1].append(row)
-        last = row
-    return top
+        self._last = row
+
+
+def every_row(rows: Iterable[Row]) -> Iterator[Row]:
+    for row in rows:
+        yield row
+        yield from every_row(row.rows)
 
 
 def split_notes(text: str, place: Place) -> Row:

@@ -1,16 +1,17 @@
 """What stands in a beat or a reaction: lines, directions, pauses, choices and instructions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import regex
 from msgspec.structs import replace
 
 from offbook.drama.compiler import wording
+from offbook.drama.compiler.declarations import DECLARATION
 from offbook.drama.compiler.ids import Ids
 from offbook.drama.compiler.names import OTHER, Names
-from offbook.drama.compiler.reader import Row, read_number
+from offbook.drama.compiler.reader import NAME, Row, read_number
 from offbook.drama.script import (
     ANYTHING,
     SPEAKER,
@@ -31,28 +32,29 @@ from offbook.facts.language import ALWAYS
 
 MAX_SPEECH = 20_000  # characters in a line with all that goes on below it
 
-NAME = r"[^\W\d]\w*"
 STEP = re.compile(rf"[-–]\s*({NAME}):?")
-REACTION = re.compile(r"on\s+([^:]+):?")
+REACTION = re.compile(r"""on\s+((?:"[^"]*"|“[^”]*”|[^:"“])++|[^:]+):?""")
 CHANGE = re.compile(r"~\s*(.*)")
 
 _PAUSE = re.compile(r"(?:\.\.\.|…)\s*(\S*)")
 _CHOICE = re.compile(r"\*\s*(.*)")
 _BRANCH = re.compile(r"(?:(?P<else>else\s+)?if\s+(?P<test>.+?)|(?P<last>else)|(?P<once>once)):?")
-_ORDER = re.compile(rf"(->|do(?=\s)|skip(?=\s)|reveal(?=\s))\s*({NAME})(?:\s+({NAME}))?")
+_ORDER = re.compile(
+    rf"(->|do(?=\s)|skip(?=\s)|reveal(?=\s))\s*({NAME})(?:\s+({NAME})|\s*\((.*)\))?"
+)
 _SEND = re.compile(rf"!\s*({NAME})\s*(?:\((.*)\))?")
-_ARGUMENT = re.compile(r"""(?:"[^"]*"|'[^']*'|“[^”]*”|‘[^’]*’|[^,])+""")
 # In `re`, \w stops at a vowel sign, which names in many scripts have.
 _DEED = regex.compile(r"(\w[\w .'’-]*?):?\s+/(\w+)(?:\s+(\w+))?(?:\s+(\w+))?")
 _SPEECH = regex.compile(r"(?P<who>\w[\w .'’-]{0,40}?)\s*(?:\((?P<how>[^()]*)\))?\s*:(?P<words>.*)")
 
 _GATES = ("if", "once")
+_ORDERS = ("sequence", "cycle")
 _FORMS = "Write a line as `Name: words`, a stage direction as `(words)`, and a pause as `...`"
 
 
 class Statements:
     def __init__(self, names: Names, ids: Ids, player: str) -> None:
-        self._names = names
+        self._names, self._mistakes = names, names.mistakes
         self._ids = ids
         self._player = player
         self._prompt = ""  # the id of the last line: what a pause is waiting on
@@ -61,14 +63,23 @@ class Statements:
         self._prompt = ""
         return self._body(rows)
 
-    def reaction(self, row: Row, in_pause: bool = False) -> Reaction:
+    def reactions(self, rows: Iterable[Row], in_pause: bool = False) -> tuple[Reaction, ...]:
+        found = []
+        for row in rows:
+            with self._mistakes.noting():
+                found.append(self._reaction(row, in_pause))
+        return tuple(found)
+
+    def _reaction(self, row: Row, in_pause: bool) -> Reaction:
         """Parse an `on` line or a choice, with all that is under it."""
         choice, prompt = _CHOICE.fullmatch(row.text), self._prompt
         options = ("on", "priority") if choice else ("priority", "cooldown", "fallback")
-        row.expect((*_GATES, *options), has_rows=True)
+        with self._mistakes.noting():
+            row.expect((*_GATES, *options), has_rows=True)
         heading = row.options.get("on", "") if choice else row.text[2:].strip().removesuffix(":")
         head = self.head(row, self._ids.of(row, prompt if choice else ""))
-        triggers = self._names.triggers(heading, row.at(heading)) if heading else ()
+        headings = [(heading, row)] * bool(heading) + [(x.text[2:].strip(), x) for x in row.more]
+        triggers = [x for text, own in headings for x in self._names.triggers(text, own.at(text))]
         is_other = OTHER in re.findall(NAME, heading) and any(
             ANYTHING in t.stimuli for t in triggers
         )
@@ -79,7 +90,7 @@ class Statements:
             **head,
             body=body,
             heading=row.text if choice else f"on {heading}",
-            triggers=triggers,
+            triggers=tuple(sorted(triggers, key=lambda trigger: -trigger.detail)),
             text=Variant(head["id"], text, tuple(row.tags)) if text else None,
             priority=row.number("priority") or 0,
             cooldown=row.number("cooldown") or 0,
@@ -100,29 +111,34 @@ class Statements:
     def _body(self, rows: Sequence[Row]) -> tuple[Statement, ...]:
         body: list[Statement] = []
         for row in rows:
-            last = body[-1] if body else None
-            if _CHOICE.fullmatch(row.text):
-                if not isinstance(last, Pause):
-                    body.append(last := Pause(id=self._pause_id(row), **_place(row)))
-                body[-1] = replace(last, reactions=(*last.reactions, self.reaction(row, True)))
-            elif branch := _BRANCH.fullmatch(row.text):
-                if branch["else"] or branch["last"]:
-                    if not isinstance(last, Fork):
-                        cause = "this `else` follows no `if` or `once`"
-                        raise row.error("stray-else", cause, "Line it up with its `if`.")
-                    body[-1] = replace(last, branches=(*last.branches, self._branch(row, branch)))
-                else:
-                    first = self._branch(row, branch)
-                    name = self._ids.derived(row, "fork", first.id)
-                    body.append(Fork(id=name, **_place(row), branches=(first,)))
-            else:
-                body.append(self._statement(row))
+            with self._mistakes.noting():
+                self._add(row, body)
         return tuple(body)
+
+    def _add(self, row: Row, body: list[Statement]) -> None:
+        """A choice joins the pause before it, and an `else` its `if`."""
+        last = body[-1] if body else None
+        if _CHOICE.fullmatch(row.text):
+            if not isinstance(last, Pause):
+                body.append(last := Pause(id=self._pause_id(row), **_place(row)))
+            body[-1] = replace(last, reactions=(*last.reactions, self._reaction(row, True)))
+        elif not (branch := _BRANCH.fullmatch(row.text)):
+            body.append(self._statement(row))
+        elif not (branch["else"] or branch["last"]):
+            first = self._branch(row, branch)
+            name = self._ids.derived(row, "fork", first.id)
+            body.append(Fork(id=name, **_place(row), branches=(first,)))
+        elif isinstance(last, Fork):
+            body[-1] = replace(last, branches=(*last.branches, self._branch(row, branch)))
+        else:
+            cause = "this `else` follows no `if` or `once`"
+            raise row.error("stray-else", cause, "Line it up with its `if`.")
 
     def _branch(self, row: Row, branch: re.Match[str]) -> Block:
         row.expect(("once",), has_rows=True)
         if not row.rows:
-            raise row.error("empty-block", "nothing is indented under this", "Indent its lines.")
+            cause = "nothing is indented under this"
+            self._mistakes.add(row.error("empty-block", cause, "Indent its lines."))
         head, test = self.head(row, self._ids.of(row)), branch["test"]
         head["when"] = self._names.condition(test, row.at(test)) if test else ALWAYS
         head["once"] |= bool(branch["once"])
@@ -152,8 +168,8 @@ class Statements:
         if change := CHANGE.fullmatch(text):
             return Change(**head, effect=names.effect(change[1], row.at(change[1])))
         if send := _SEND.fullmatch(text):
-            args = [arg.strip() for arg in _ARGUMENT.findall(send[2] or "")]
-            return Send(**head, name=send[1], args=tuple(names.value(a, row.at(a)) for a in args))
+            args = send[2] or ""
+            return Send(**head, name=send[1], args=names.arguments(args, row.at(args)))
         if deed := _DEED.fullmatch(text):
             who, verb, object_, target = deed.groups("")
             speaker = self._speaker(who, row)
@@ -161,13 +177,14 @@ class Statements:
                 **head, speaker=speaker, verb=verb.casefold(), object=object_, target=target
             )
         match (order := _ORDER.fullmatch(text)) and order.groups(""):
-            case ("->", "end" | "END", ending):
+            case ("->", "end" | "END", ending, ""):
                 return Order(**head, verb="end", name=ending)
-            case ("->", "next", ""):
+            case ("->", "next", "", ""):
                 return Order(**head, verb="next")
-            case ("->", name, ""):
-                return Order(**head, verb="go", name=name)
-            case ("do" | "skip" | "reveal" as verb, name, ""):
+            case ("->" | "do" as sign, name, "", args):
+                values = names.arguments(args, row.at(args))
+                return Order(**head, verb="do" if sign == "do" else "go", name=name, args=values)
+            case ("skip" | "reveal" as verb, name, "", ""):
                 return Order(**head, verb=verb, name=name)
         raise row.error("bad-line", "cannot read this line", _FORMS)
 
@@ -178,7 +195,7 @@ class Statements:
             if not REACTION.fullmatch(inner.text) and not _CHOICE.fullmatch(inner.text):
                 cause = "only reactions and choices stand under a pause"
                 raise inner.error("bad-indent", cause, "Line it up with the `...`")
-        reactions = tuple(self.reaction(inner, in_pause=True) for inner in row.rows)
+        reactions = self.reactions(row.rows, in_pause=True)
         patience = read_number(seconds, row.at(seconds)) if seconds else 0
         return Pause(**head, seconds=max(patience, 0), reactions=reactions)
 
@@ -194,7 +211,7 @@ class Statements:
 
     def _line(self, row: Row, speaker: str, text: str) -> Line:
         """Parse a line or a direction. A row under it goes on with it, or after `|`, varies it."""
-        row.expect(_GATES, has_rows=True)
+        row.expect((*_GATES, *_ORDERS), has_rows=True)
         sources = [(text, row)]
         for more in row.rows:
             more.expect(())
@@ -220,7 +237,8 @@ class Statements:
                 each = each if speaker else _unbracketed(each, source)
                 variants.append(Variant(id_, wording.parts(each, source, self._names), tags))
                 own = ""
-        return Line(**self.head(row, name), speaker=speaker, variants=tuple(variants))
+        order: Any = next((each for each in _ORDERS if each in row.options), "shuffle")
+        return Line(**self.head(row, name), speaker=speaker, variants=tuple(variants), order=order)
 
     def _starts_statement(self, text: str) -> bool:
         speech = _SPEECH.fullmatch(text)
@@ -232,9 +250,7 @@ def speakers(rows: Sequence[Row]) -> Iterator[str]:
     """Yield the name before each spoken line."""
     for row in rows:
         is_heading = REACTION.fullmatch(row.text) or _BRANCH.fullmatch(row.text)
-        speech = (
-            None if is_heading or row.text.startswith("secret ") else _SPEECH.fullmatch(row.text)
-        )
+        speech = None if is_heading or DECLARATION.match(row.text) else _SPEECH.fullmatch(row.text)
         if speech and speech["who"].casefold() != SPEAKER:
             yield speech["who"]
         elif not speech and not row.text.startswith("("):

@@ -1,37 +1,20 @@
 """What the encoder makes of lore."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 
-from offbook.arrays import Ints, ints
+from offbook.arrays import ints
 from offbook.lore.ask.model import Telling, Vectors
 from offbook.lore.deixis import answered, asked
 from offbook.lore.model import Line, Lore, Sentence
-from offbook.words.encoder import WIDTH, Encoder, pack, unit
+from offbook.words.encoder import Packed
 from offbook.words.tokens import tokenize
 
-_MAX_PIECES = 160
 _QUESTIONS = 5  # of a sentence
-
-Packed = Callable[[str, bool], Ints]
-
-
-@cache
-def packed_by(encoder: Encoder) -> Packed:
-    """Return what packs a text's vector, and if asked, one for each of its pieces below that."""
-
-    @lru_cache(1024)  # every story has the standard examples
-    def packed(text: str, with_pieces: bool) -> Ints:
-        meaning = encoder.encode(text, _MAX_PIECES)
-        pieces = unit(meaning.states) if with_pieces else np.zeros((0, WIDTH), np.float32)
-        return pack(np.vstack([meaning.vector, pieces]))
-
-    return packed
 
 
 def encode_lore(lore: Lore, tellings: Sequence[Telling], packed: Packed) -> Vectors:

@@ -25,7 +25,9 @@ _CHARACTER = "(defcharacter Grace she Gracie)"
 
 
 class Declarations:
-    def __init__(self, sources: Sources, cast: Iterable[Character], names: Iterable[str]) -> None:
+    def __init__(
+        self, sources: Sources, cast: Iterable[Character], things: Iterable[tuple[str, str]]
+    ) -> None:
         self.warnings: list[Diagnostic] = []
         self.written_words: Counter[str] = Counter()
         self.constants: dict[str, Atom] = {}
@@ -48,9 +50,9 @@ class Declarations:
         for member in self.cast:
             for called in (member.name, *member.aliases):
                 self._add("@character", called, self.constants.get(member.name, member.name))
-        for name in names:
+        for name, thing in things:
             if name not in (member.name for member in self.cast):
-                self._add("@thing", name, name)
+                self._add("@thing", name, thing)
         for form in sources.forms("deflist"):
             self._list(form)
         # Last, so that no other spelling takes the place of an entry as it was written.

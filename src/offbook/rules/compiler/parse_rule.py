@@ -5,7 +5,7 @@ from functools import reduce
 
 from offbook.errors import suggest, unknown
 from offbook.facts.language import (
-    OPERATOR_SIGNS,
+    OPERANDS,
     And,
     Assert,
     Assign,
@@ -32,12 +32,13 @@ from offbook.rules.template import Absent, Retracting, Spanned, Template, variab
 MAX_CALLS = 60  # in one value, which the evaluator walks by recursion
 
 _RULE = "(defrule greet (template (hello *)) => (assert (DAGreet)))"
-_OPERATORS = {sign: sign for sign in OPERATOR_SIGNS} | {
+_OPERATORS = {sign: sign for sign in OPERANDS if sign != "random"} | {
     "=": "==",
     "eq": "==",
     "<>": "!=",
     "neq": "!=",
 }
+_CHAINED = ("+", "-", "*", "/", "min", "max")
 _ACTIONS = ("assert", "retract", "undefrule", "set")
 _JESS_CALLS = ("printout", "call", "bind", "foreach", "modify", "if")
 
@@ -239,13 +240,17 @@ class RuleParser:
             if form.head not in _OPERATORS:
                 raise unknown("function", form.head, _OPERATORS, form.items[0].place)
             sign, count = _OPERATORS[form.head], len(form.items) - 1
-            if not 2 <= count <= (MAX_NESTING // 4 if sign in "+-*/" else 2):
-                raise form.misshapen(f"({form.head} ?count 2)")
-            self._calls += count - 1
+            fewest = 1 if sign == "round" else OPERANDS[sign]
+            if not fewest <= count <= (MAX_NESTING // 4 if sign in _CHAINED else OPERANDS[sign]):
+                raise form.misshapen(f"({form.head} ?count{' 2' * (fewest - 1)})")
+            self._calls += max(count - 1, 1)
             if self._calls > MAX_CALLS:
                 cause = f"this holds over {MAX_CALLS} sums and comparisons"
                 raise form.error("too-long", cause, "Split it in two.")
-            return reduce(lambda a, b: Call(sign, (a, b)), map(self._operand, form.items[1:]))
+            operands = [*map(self._operand, form.items[1:])]
+            if count == 1:
+                return Call(sign, (*operands, 0)[: OPERANDS[sign]])
+            return reduce(lambda a, b: Call(sign, (a, b)), operands)
         if form.kind != "name":
             return self._declared.atom(form)
         if form.text.startswith(("~", "$?")) or (form.text.startswith("?") and "&" in form.text):

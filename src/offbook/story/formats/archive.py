@@ -15,13 +15,12 @@ import numpy as np
 
 from offbook.errors import OffbookError, Place
 from offbook.files import replacing, unreadable
-from offbook.lore.ask.vectors import packed_by
 from offbook.story.built import BuiltStory
 from offbook.story.formats.migrations import Document, Steps, migrate, story_from_1
 from offbook.story.formats.validation.claims import verify
 from offbook.story.formats.validation.story import of_story
 from offbook.story.meaning import encoded
-from offbook.words.encoder import shared_encoder
+from offbook.words.encoder import packed_by, shared_encoder
 
 VERSION = 3  # schemas/story-3.json
 MAX_BYTES = 2**30  # unpacked

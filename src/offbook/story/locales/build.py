@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,6 +13,7 @@ from offbook.files import files_in
 from offbook.story.locales.catalogue import catalogue, secret_phrases
 from offbook.story.locales.entry import NAME, SECRET, VALUE, Entry
 from offbook.story.locales.model import WORD, Locale, Phrase, locale_key, widening
+from offbook.story.locales.plurals import plurals_of
 from offbook.story.locales.po import read_po
 from offbook.story.locales.rows import File, Pair, Row, match, refuse_rivals
 from offbook.story.locales.sheet import read_sheet
@@ -33,36 +36,48 @@ def read_translations(path: Path, form: str = "") -> File:
 def build_locales(folder: Path, story: Story) -> dict[str, Locale]:
     """Return the locales in a folder. What `fr-CA` lacks, it takes from `fr`."""
     paths = _paths(folder)
-    entries = catalogue(story) if paths else []
+    entries_for = cache(partial(catalogue, story))
     secrets = secret_phrases(story.built)
-    fit: dict[str, dict[str, Phrase]] = {}
+    fit: dict[str, dict[str, tuple[Phrase, ...]]] = {}
     locales = {}
     for key, path in sorted(paths.items()):
         file = f"{folder.name}/{path.name}"
+        entries = entries_for(plurals := plurals_of(path.stem))
         pairs, left = match(entries, read_translations(path).rows)
         wider = next((fit[each] for each in widening(key) if each in fit), {})
-        own, findings = dict[str, Phrase](), list[Diagnostic]()
+        own, findings = dict[str, tuple[Phrase, ...]](), list[Diagnostic]()
         judge = _Judge(file, pairs, secrets, story)
         for entry, row in pairs:
             if row and row.is_translated:
                 if finding := judge.fault(entry, row):
                     findings.append(finding)
                 elif entry.kind != SECRET:
-                    own[entry.id] = Phrase(phrase_key(entry), entry.text, row.translation.strip())
+                    own[entry.id] = _phrases(entry, row.translation.strip())
         done = {entry.id for entry, row in pairs if row and row.is_translated} | {*wider}
         for entry in entries:
             if entry.id not in own and (same := own.get(entry.same_as)):
-                own[entry.id] = replace(same, line_id=entry.line_id)
+                own[entry.id] = tuple(replace(each, line_id=entry.line_id) for each in same)
         fit[key] = wider | own
         lacking = [entry for entry in entries if entry.id not in done and not entry.same_as]
         findings += [*_missing(file, lacking), *_unused(file, left)]
-        locales[path.stem] = Locale(tuple(fit[key].values()), tuple(findings))
+        phrases = tuple(chain(*fit[key].values()))
+        is_counted = any(each.form for each in phrases)
+        locales[path.stem] = Locale(phrases, tuple(findings), plurals if is_counted else None)
     return locales
 
 
 def phrase_key(entry: Entry) -> str:
     """Return what play looks an entry up by, besides its text."""
     return WORD if entry.kind in (NAME, VALUE) else entry.line_id
+
+
+def _phrases(entry: Entry, text: str) -> tuple[Phrase, ...]:
+    sources = dict.fromkeys(filter(None, (entry.text, entry.also)))
+    key = phrase_key(entry)
+    counted = tuple(Phrase(key, each, text, entry.form, entry.count) for each in sources)
+    # A thing's name and its plural are also said with no number before them.
+    is_bare = key == WORD and entry.form in ("one", "other")
+    return (*counted, Phrase(key, entry.text, text)) if is_bare else counted
 
 
 class _Judge:
@@ -113,7 +128,7 @@ def _slot_problem(entry: Entry, translation: str) -> str:
         return f"is broken: {error}"
     own = entry.slots
     problems = [f"has {{{slot}}}, which its line lacks" for slot in theirs if slot not in own]
-    problems += [f"lacks {{{slot}}}" for slot in own if slot not in theirs]
+    problems += [f"lacks {{{slot}}}" for slot in own if slot not in (*theirs, entry.count)]
     return problems[0] if problems else ""
 
 

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from offbook.character.errands import CANNOT_DO, CANNOT_ID
 from offbook.drama.cast import Cast
-from offbook.drama.script import SPEAKER, Line, Node, Reaction, Script, Value, Variant
+from offbook.drama.script import SPEAKER, Line, Node, Order, Reaction, Script, Value, Variant
 from offbook.errors import Place
 from offbook.events import WORLD
-from offbook.facts.language import Assign
+from offbook.facts.language import Assign, Either, Gather
 from offbook.facts.names import names_read, parts_of
 from offbook.lore.tellers import Tellers
 from offbook.moves.names import own_name
@@ -18,6 +18,8 @@ from offbook.moves.slots import THING, escape, slots_of
 from offbook.story.built import BuiltStory
 from offbook.story.locales.entry import NAME, SECRET, VALUE, Entry, digest
 from offbook.story.locales.lore_entries import LoreEntries, narration
+from offbook.story.locales.model import ENGLISH, LIST, Plurals
+from offbook.story.locales.written import cases, names
 from offbook.story.settings import Member
 from offbook.story.story import Story
 from offbook.world.base import ABSENT, CANNOT, UNMET, UNRECORDED
@@ -27,12 +29,12 @@ _DECLARED = {"absent": ABSENT, "cannot": CANNOT}
 _LEARNED = {"absent": ABSENT, "unrecorded": UNRECORDED, "state": UNMET}
 
 
-def catalogue(story: Story) -> list[Entry]:
+def catalogue(story: Story, plurals: Plurals = ENGLISH) -> list[Entry]:
     """Return the story's texts, as its default player meets them. No two have one id."""
     built, player = story.built, story.default_role
     return _distinct(
         [
-            *_written(built.script, story.cast, player),
+            *_written(built.script, story.cast, player, plurals),
             *_lore(built, player),
             *_learned(built),
             *_world(built),
@@ -42,6 +44,7 @@ def catalogue(story: Story) -> list[Entry]:
                 Entry(id=f"name:{who}", kind=NAME, text=escape(part.name), context="A character")
                 for who, part in story.cast.parts.items()
             ),
+            *(entry for thing in built.script.things for entry in names(thing, plurals)),
             *_values(built, story.cast, player),
             *_secrets(built),
         ]
@@ -58,16 +61,11 @@ def secret_phrases(built: BuiltStory) -> dict[str, tuple[str, ...]]:
     }
 
 
-def template(variant: Variant) -> str:
-    parts = variant.parts
-    return "".join(escape(p) if isinstance(p, str) else f"{{{p.written}}}" for p in parts)
-
-
 def _distinct(entries: Iterable[Entry]) -> list[Entry]:
     """Join those that differ only in who says them. Each line's id is the id of one of its rows."""
-    joined: dict[tuple[str, bool, str], Entry] = {}
+    joined: dict[tuple[str, bool, str, str], Entry] = {}
     for entry in entries:
-        key = entry.line_id or entry.id, entry.kind == "question", entry.text
+        key = entry.line_id or entry.id, entry.kind == "question", entry.text, entry.form
         if twin := joined.get(key):
             joined[key] = replace(twin, speakers=(*dict.fromkeys(twin.speakers + entry.speakers),))
         elif entry.text.strip():
@@ -77,7 +75,12 @@ def _distinct(entries: Iterable[Entry]) -> list[Entry]:
     firsts: dict[tuple[Place | None, tuple[str, ...], str], str] = {}
     for entry in joined.values():
         id_ = entry.id
-        if entry.line_id and entry.line_id not in ids and entry.kind != "question":
+        if (
+            entry.line_id
+            and entry.line_id not in ids
+            and entry.kind != "question"
+            and not entry.form
+        ):
             ids.add(id_ := entry.line_id)
         while id_ in found:
             id_ += f".{digest(entry.text, 2)}"
@@ -88,7 +91,7 @@ def _distinct(entries: Iterable[Entry]) -> list[Entry]:
     return list(found.values())
 
 
-def _written(script: Script, cast: Cast, player: str) -> Iterator[Entry]:
+def _written(script: Script, cast: Cast, player: str, plurals: Plurals) -> Iterator[Entry]:
     anyone = [who for who in cast.parts if who != player]
     speakers = {SPEAKER: anyone, "": [WORLD], **cast.shared}
 
@@ -101,15 +104,16 @@ def _written(script: Script, cast: Cast, player: str) -> Iterator[Entry]:
             said = [(node.text, "choice", [player])]
         for variant, kind, roles in said:
             tags = " ".join(f"#{tag}" for tag in variant.tags)
-            yield Entry(
+            line = Entry(
                 id=variant.id,
                 line_id=variant.id,
                 kind=kind,
                 speakers=tuple(roles),
-                text=template(variant),
+                text="",
                 context="; ".join(filter(None, (where, before, tags))),
                 place=node.place,
             )
+            yield from cases(line, variant.parts, plurals)
         if isinstance(node, Reaction):
             where, before = f"{where}; {node.heading}", ""
         for child in node.children:
@@ -178,8 +182,8 @@ def _world(built: BuiltStory) -> Iterator[Entry]:
     if isinstance(world, DeclaredWorld):
         for name, text in world.places.items():
             yield narration(f"world:{name}", text, f"On arriving at the place {name}")
-        for verb, cases in world.cases.items():
-            for text in (text for case in cases for text in (case.note, case.refuse)):
+        for verb, own in world.cases.items():
+            for text in (text for case in own for text in (case.note, case.refuse)):
                 yield narration(f"world:{verb}.{digest(text)}", text, f"On the verb {verb}")
 
 
@@ -205,8 +209,21 @@ def _values(built: BuiltStory, cast: Cast, player: str) -> Iterator[Entry]:
             values |= {value: name for name, value in state.items() if name in read}
         values |= dict.fromkeys(world.types, THING) | dict.fromkeys(world.cases, "verb")
         values[player] = "role"
+    for order in (node for node in built.script.nodes() if isinstance(node, Order)):
+        values |= {arg: "a parameter" for arg in order.args if isinstance(arg, str)}
+    for either in (
+        part for part in parts_of([x for x in slots if not x.options]) if isinstance(part, Either)
+    ):
+        values |= {x: "a value" for x in (either.then, either.otherwise) if isinstance(x, str)}
+    if any(isinstance(each.term, Gather) and each.term.is_listed for each in slots):
+        yield Entry(id="value:list", kind=VALUE, text=LIST, context="The end of a list of things")
+    declared = {thing.id for thing in built.script.things}
     for text, slot in values.items():
-        if any(map(str.isalpha, text)) and (text not in cast.parts or slot == "role"):
+        if (
+            text not in things
+            and any(map(str.isalpha, text))
+            and (text not in cast.parts or slot == "role")
+        ):
             context = f"Fills the slot {{{slot}}}"
             yield Entry(
                 id=f"value:{digest(text, 5)}", kind=VALUE, text=escape(text), context=context

@@ -22,6 +22,9 @@ class Entry(Struct, frozen=True, kw_only=True):
     same_as: str = ""  # an earlier entry whose recording and translation serve for this one
     place: Place | None = None
     tokens: tuple[str, ...] = ()  # that the player holds, or gains, by the time it is shown
+    form: str = ""  # the plural form that it is for
+    count: str = ""  # the slot whose number decides that
+    also: str = ""  # the other English that it translates: 21 is singular in Russian
 
     @property
     def slots(self) -> list[str]:

@@ -1,14 +1,18 @@
 """A story's translations, as a built story holds them."""
 
 from collections.abc import Collection
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from offbook.errors import Diagnostic, unknown
+from offbook.facts.arithmetic import number
 
 LOCALES = "locales"  # the folder
 SOURCE = "en"  # the language that stories are written in
 WORD = "word:"  # in place of a line id: a name, or anything else that fills a slot
+FRACTION = 2.5
+LIST = "{most} and {last}"  # how a list of things ends
 
 
 class Phrase(Struct, frozen=True, array_like=True, gc=False):
@@ -17,11 +21,35 @@ class Phrase(Struct, frozen=True, array_like=True, gc=False):
     line_id: str  # empty for narration
     source: str
     text: str
+    form: str = ""  # the plural form that it is for, such as "few"
+    count: str = ""  # the slot whose number decides that
+
+
+class Plurals(Struct, frozen=True):
+    """The plural form of each number below 200, and last of a fraction."""
+
+    forms: Annotated[tuple[str, ...], Meta(min_length=201, max_length=201)]
+
+    def form(self, count: str) -> str:
+        value = abs(number(count))
+        # Larger numbers go by their last two digits.
+        return self.forms[-1 if isinstance(value, float) else min(value, 100 + value % 100)]
+
+    @property
+    def samples(self) -> dict[str, list[float]]:
+        """The first few numbers of each form."""
+        numbers = [*range(1, 200), 0, FRACTION]
+        forms = dict.fromkeys(self.form(str(each)) for each in numbers)
+        return {form: [x for x in numbers if self.form(str(x)) == form][:4] for form in forms}
+
+
+ENGLISH = Plurals(("other", "one", *["other"] * 199))
 
 
 class Locale(Struct, frozen=True):
     phrases: tuple[Phrase, ...]
     findings: tuple[Diagnostic, ...] = ()  # what was left out, and why
+    plurals: Plurals | None = None  # if a phrase needs them
 
 
 def locale_key(name: str) -> str:

@@ -1,7 +1,7 @@
 """Showing a scene in one locale."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from offbook.character.blackboard import SceneState
 from offbook.character.lore_menu import EVENT
 from offbook.events import Event
+from offbook.facts.arithmetic import atom
 from offbook.lore.ask.reply import UNKNOWN_ID, UNSURE_ID, VERDICTS, Reply
 from offbook.lore.talk import Answer, MenuItem, Option, View
-from offbook.story.locales.model import WORD, Phrase
+from offbook.story.locales.model import ENGLISH, WORD, Locale, Phrase
 from offbook.story.locales.slots import Pattern
 from offbook.words.tokens import tokenize
 
@@ -19,29 +20,38 @@ from offbook.words.tokens import tokenize
 class Phrasebook:
     """One locale's translations, for any number of scenes. What it lacks is shown as written."""
 
-    def __init__(self, phrases: Iterable[Phrase], names: Iterable[str]) -> None:
-        self._names = frozenset(names)
+    def __init__(self, locale: Locale, names: Iterable[str]) -> None:
+        self._names, self._plurals = frozenset(names), locale.plurals or ENGLISH
         self._fixed: dict[tuple[str, str], str] = {}
-        self._slotted: dict[str, list[tuple[Pattern, Pattern]]] = defaultdict(list)
-        for line_id, source, text in ((p.line_id, p.source, p.text) for p in phrases):
+        self._slotted: dict[str, list[tuple[Pattern, Pattern, Phrase]]] = defaultdict(list)
+        for phrase in locale.phrases:
+            key, source, text = phrase.line_id + phrase.form, phrase.source, phrase.text
             if Pattern.is_plain(source + text):
-                self._fixed.setdefault((line_id, source), text)
+                self._fixed.setdefault((key, source), text)
                 continue
             pattern, translation = Pattern(source), Pattern(text)
-            if not {*translation.slots} <= {*pattern.slots}:
-                raise ValueError(f"the translation of {line_id} has a slot that its line lacks")
+            if not {*translation.slots, *filter(None, [phrase.count])} <= {*pattern.slots}:
+                raise ValueError(f"the translation of {key} has a slot that its line lacks")
             if pattern.slots:
-                self._slotted[line_id].append((pattern, translation))
+                self._slotted[phrase.line_id].append((pattern, translation, phrase))
             else:
-                self._fixed.setdefault((line_id, pattern.filled({})), translation.filled({}))
+                self._fixed.setdefault((key, pattern.filled({})), translation.filled({}))
+        for own in self._slotted.values():  # "{n} coins" must not take the words of "{n} old coins"
+            own.sort(key=lambda each: -len("".join(each[0].words)))
 
-    def word(self, text: str) -> str:
-        """Return a name, or the value of a slot."""
-        if found := self._fixed.get((WORD, text)):
-            return found
-        # A thing gets a capital where it starts a line.
-        found = self._fixed.get((WORD, text[:1].lower() + text[1:]))
-        return found[0].upper() + found[1:] if found else text
+    def word(self, text: str, form: str = "") -> str:
+        """Return a name, or the value of a slot: in a plural `form`, if it has that one."""
+        for key in (WORD + form, WORD):
+            if found := self._fixed.get((key, text)):
+                return found
+            # A thing gets a capital where it starts a line.
+            if found := self._fixed.get((key, text[:1].lower() + text[1:])):
+                return found[0].upper() + found[1:]
+        most, is_list, last = text.rpartition(" and ")
+        for _, ending, _ in self._slotted.get(WORD, ()) if is_list else ():
+            items = ", ".join(map(self.word, most.split(", ")))
+            return ending.filled({"most": items, "last": self.word(last)})
+        return text
 
     def line(self, line_id: str, text: str, state: SceneState) -> str:
         """Return a line as it was said or offered. Narration has no id."""
@@ -52,11 +62,23 @@ class Phrasebook:
             if rest != text and (line_id, rest) in self._fixed:
                 return f"{self._fixed.get((id_, verdict), verdict)} {self._fixed[line_id, rest]}"
         known: Callable[[], Container[str]] = partial(self._values, state)
-        for pattern, translation in self._slotted.get(line_id, ()):
-            if (values := pattern.values(text, known)) is not None:
-                value = self._question if line_id == UNSURE_ID else self.word
-                return translation.filled({slot: value(each) for slot, each in values.items()})
+        for pattern, translation, phrase in self._slotted.get(line_id, ()):
+            if (values := pattern.values(text, known)) is None:
+                continue
+            if line_id == UNSURE_ID:
+                return translation.filled({k: self._question(v) for k, v in values.items()})
+            if not phrase.count or self._plurals.form(values[phrase.count]) == phrase.form:
+                forms = self._forms(pattern, values)
+                return translation.filled(
+                    {k: self.word(v, forms.get(k, "")) for k, v in values.items()}
+                )
         return text
+
+    def _forms(self, pattern: Pattern, values: Mapping[str, str]) -> dict[str, str]:
+        """Return the plural form of each slot that comes straight after a number."""
+        neighbours = zip(pattern.slots, pattern.words[1:], pattern.slots[1:], strict=False)
+        counted = ((values[a], b) for a, gap, b in neighbours if gap == " ")
+        return {slot: self._plurals.form(n) for n, slot in counted if not isinstance(atom(n), str)}
 
     def event(self, event: Event, state: SceneState) -> Event:
         if not event.line_id or not event.text:
@@ -107,4 +129,9 @@ class Phrasebook:
     def _values(self, state: SceneState) -> set[str]:
         held = (value for thing in state.facts.things.values() for value in thing.values())
         spoken = (value[0] for value in state.thread.values.values())
-        return {*map(str, held), *spoken, *self._names}
+        return {
+            *map(str, held),
+            *spoken,
+            *self._names,
+            *(x for key, x in self._fixed if key == WORD),
+        }

@@ -13,10 +13,10 @@ from offbook.facts.store import TYPE, Atom
 from offbook.story.protocol.messages import Call, Reply
 from offbook.world.base import PLACE
 
-_CALLS = ("say", "act", "choose", "go", "wait", "look", "to", "locale")
+_CALLS = ("say", "act", "choose", "go", "wait", "look", "to", "locale", "match")
 _FIELDS = (
     *("menu", "ended", "ending", "note", "protocol", "about", "present"),
-    *("place", "name", "text", "people", "ways", "actions"),
+    *("place", "name", "text", "people", "ways", "actions", "match"),
 )
 
 

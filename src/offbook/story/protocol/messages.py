@@ -70,6 +70,13 @@ class Send(_Sent):
     args: list[Atom] = []
 
 
+class Match(_Sent):
+    """A typed line, and the options of a game's own menu."""
+
+    text: str
+    options: list[str]
+
+
 class Call(_Sent):
     """One request of a scene. Besides `to` and `why`, it has exactly one field.
 
@@ -80,6 +87,7 @@ class Call(_Sent):
     act: Deed | None = None
     choose: Annotated[str | None, _is("The id of an item of the menu.")] = None
     go: Annotated[str | None, _is("A place.")] = None
+    enter: Annotated[str | None, _is("A scene of the script. Empty for its main line.")] = None
     wait: Annotated[float | None, _is("Seconds to let pass.")] = None
     look: Annotated[bool | None, _is("Asks for the state of things, and the place.")] = None
     observe: Annotated[list[Event] | None, _is("What has happened in the game.")] = None
@@ -87,6 +95,7 @@ class Call(_Sent):
     set: Set | None = None
     get: Get | None = None
     facts: Annotated[str | None, _is("Asks for every fact of this name.")] = None
+    match: Match | None = None
     send: Send | str | None = None
     switch: Annotated[str | None, _is("The beat whose rules to use. Empty for none.")] = None
     locale: Annotated[str | None, _is("The translation to go on in. Empty for none.")] = None
@@ -156,6 +165,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     why: Annotated[str | None, _is("Each decision, with its candidates and vetoes.")] = None
     save: Annotated[str | None, _is("After `save`: the text to keep.")] = None
     value: Annotated[Atom | None, _is("After `get`: the value, or empty text.")] = None
+    match: Annotated[int | None, _is("After `match`: the option's index, or -1 for none.")] = None
     facts: Annotated[list[Arguments] | None, _is("After `facts`: each one's arguments.")] = None
     things: Annotated[dict[str, dict[str, Atom]] | None, _is("After `look`: by id.")] = None
     present: Annotated[list[str] | None, _is("After `look`: who can hear the player.")] = None

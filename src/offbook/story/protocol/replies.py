@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from offbook.errors import OffbookError
-from offbook.facts.evaluate import atom
+from offbook.story.matching import matched
 from offbook.story.protocol.messages import (
     QUALIFIERS,
     VERSION,
@@ -93,6 +93,8 @@ def _turn(scene: Scene, call: Call) -> Turn:
         return scene.choose(call.choose, call.to)
     if call.go is not None:
         return scene.go(call.go)
+    if call.enter is not None:
+        return scene.enter(call.enter)
     if call.wait is not None:
         return scene.wait(call.wait)
     if call.observe is not None:
@@ -116,7 +118,10 @@ def _with_findings(answer: Reply, scene: Scene, call: Call) -> Reply:
     if call.save:
         return replace(answer, save=scene.save())
     if call.get:
-        return replace(answer, value=atom(str(scene.facts.get(call.get.id, call.get.variable))))
+        return replace(answer, value=scene.get(call.get.variable, call.get.id))
+    if asked := call.match:
+        found = matched(asked.text, asked.options, scene.stage.company.hearer.encoder)
+        return replace(answer, match=-1 if found is None else found)
     if call.facts is not None:
         return replace(answer, facts=list(scene.facts.named(call.facts)))
     if call.look:

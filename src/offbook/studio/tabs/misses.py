@@ -41,7 +41,9 @@ def draw(studio: Studio, query: dict[str, str]) -> None:
 def _listing(studio: Studio, typed: dict[str, str]) -> None:
     if found := studio.misses.value:
         with w.box("page"):
-            advice = "Accepting adds the lines shown to examples.csv, so read them first."
+            advice = (
+                "Accepting adds the lines shown to the script or examples.csv, so read them first."
+            )
             if not studio.source.is_open_folder:
                 advice = "In a story folder of your own, you can accept them as examples."
             w.text(f"{w.count(len(found), 'group')}, the commonest first. {advice}", "muted lede")

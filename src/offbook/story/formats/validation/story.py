@@ -29,8 +29,10 @@ def of_story(story: BuiltStory) -> Claims:
         yield "norms", story.norms is not None
         outcomes = story.norms.moves.outcomes if story.norms else []
         yield from of_repertory(story.repertory, outcomes, len(story.memory.traces.role))
-        if story.cue_vectors is not None:
-            yield "vectors", packed(story.cue_vectors, 2 * len(story.repertory.exchanges), WIDTH)
+    if cues := story.cues:
+        yield "vectors", packed(cues.rows, len(cues.rows), WIDTH)
+        yield "vectors", indexes(cues.starts, len(cues.rows) + 1, len(cues.texts) + 1)
+        yield "vectors", bool((cues.starts[:-1] < cues.starts[1:]).all())
     for taught in filter(None, (story.taught, story.taught_by_words)):
         yield from _of_examples(taught)
     if story.act_vectors is not None:

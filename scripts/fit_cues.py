@@ -1,0 +1,118 @@
+"""Fit the scales for cues and choices to the model-labelled lines of benchmarks/.
+
+Usage: python scripts/fit_cues.py
+"""
+
+import json
+import warnings
+from collections import defaultdict
+from random import Random
+
+import numpy as np
+from fit_linear import ROOT, write_network
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import StandardScaler
+
+from offbook.hearing.choices import choice_evidence
+from offbook.hearing.cues import Cues
+from offbook.hearing.likeness import main_part, shortlist
+from offbook.hearing.parts import parts_of, whole_of
+from offbook.hearing.teach.examples import read_examples
+from offbook.syntax.parse import Parse
+from offbook.words.encoder import shared_encoder
+from offbook.words.hub import fetch_encoder
+
+HIDDEN, MEMBERS = 16, 3
+PLAIN_MENUS = 700
+MENU = 5  # cues of one game that make a menu
+
+
+def games(kind):
+    paths = sorted(ROOT.glob(f"benchmarks/{kind}/fit/*.json"))
+    return [json.loads(path.read_text("utf-8")) for path in paths]
+
+
+def variants(game, chance):
+    """Yield a game as written, and with some of its cues left out and others given more examples.
+
+    Each is a list of meanings, with their examples and answer, and the lines with what they mean.
+    """
+    strays = [(text, None) for text in (*game["unrelated"], *game["near"])]
+    for kept in (len(game["exchanges"]), MENU):
+        meanings, lines = [], [*strays]
+        for number, each in enumerate(chance.sample(game["exchanges"], len(game["exchanges"]))):
+            typed = chance.sample(each["rewordings"], len(each["rewordings"]))
+            more = chance.randrange(3) if kept == MENU else 0
+            meanings += [([each["cue"], *typed[:more]], each["answer"])] * (number < kept)
+            lines += [(x, number) for x in typed[more:]] if number < kept else [(typed[0], None)]
+        yield meanings, lines
+
+
+def cue_examples(cues, encoder):
+    chance = Random(0)
+    for meanings, lines in (x for game in games("exchanges") for x in variants(game, chance)):
+        groups = [[cues.cue(text, answer) for text in texts] for texts, answer in meanings]
+        for text, right in lines:
+            numbers, found = shortlist(main_part(parts_of(Parse(text), encoder)), groups)
+            yield from ((row, n == right) for n, (_, row) in zip(numbers, found, strict=True))
+
+
+def menus():
+    """Yield each menu's choices, with their examples, and the lines with what they mean."""
+    chance = Random(0)
+    for menu in (menu for game in games("choices") for menu in game["menus"]):
+        lines = [(x, n) for n, each in enumerate(menu["choices"]) for x in each["typed"]]
+        yield [[x["text"]] for x in menu["choices"]], [*lines, *((x, None) for x in menu["none"])]
+    for game in games("exchanges"):
+        *_, (meanings, lines) = variants(game, chance)
+        yield [texts for texts, _ in meanings], lines
+    yield from plain_menus(chance)
+
+
+def plain_menus(chance):
+    """Yield menus of unlike options, with one example of a taught act for each."""
+    acts = defaultdict(list)
+    for path in sorted(ROOT.glob("benchmarks/talks/fit/*/examples.csv")):
+        for sample in filter(lambda each: each.act, read_examples(path)):
+            acts[path.parent.name, sample.act].append(sample.text)
+    groups = [texts for texts in acts.values() if len(texts) > 2]
+    for _ in range(PLAIN_MENUS):
+        drawn = [chance.sample(texts, 2) for texts in chance.sample(groups, MENU + 2)]
+        lines = [(typed, n if n < MENU else None) for n, (_, typed) in enumerate(drawn)]
+        yield [[option] for option, _ in drawn[:MENU]], lines[MENU - 3 :]
+
+
+def choice_examples(cues, encoder):
+    for choices, lines in menus():
+        groups = [[*map(cues.cue, texts)] for texts in choices]
+        for text, right in lines:
+            if (line := whole_of(Parse(text), encoder)).positions:
+                found = choice_evidence(line, groups)
+                yield from ((row, number == right) for number, (_, row) in enumerate(found))
+
+
+def fit(name, examples):
+    """Write one network that gives the mean of several."""
+    rows, truths = zip(*examples, strict=True)
+    vectoriser, scaler = DictVectorizer(sparse=False), StandardScaler()
+    inputs = vectoriser.fit_transform({k: float(v) for k, v in row.items()} for row in rows)
+    scaler.scale_ = np.maximum(scaler.fit(inputs).scale_, 0.1)
+    members = [
+        MLPClassifier((HIDDEN,), alpha=1, max_iter=60, random_state=seed) for seed in range(MEMBERS)
+    ]
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        members = [each.fit(scaler.transform(inputs), truths) for each in members]
+    weights = np.hstack([each.coefs_[0] for each in members]) / scaler.scale_[:, None]
+    biases = np.hstack([each.intercepts_[0] for each in members]) - scaler.mean_ @ weights
+    outputs = np.vstack([each.coefs_[1] for each in members]) / MEMBERS
+    shift = np.mean([each.intercepts_[1] for each in members], axis=0)
+    write_network(name, vectoriser.feature_names_, weights, biases, outputs, shift)
+
+
+if __name__ == "__main__":
+    for variant, encoder in (("meaning", shared_encoder(fetch_encoder())), ("words", None)):
+        cues = Cues(None, encoder)
+        fit(f"cues-{variant}", cue_examples(cues, encoder))
+        fit(f"choices-{variant}", choice_examples(cues, encoder))

@@ -1,0 +1,154 @@
+"""Reactions that are headed by lines which a player might type."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from offbook.character.contest import Bid
+from offbook.character.stage import Stage
+from offbook.drama.director import Director
+from offbook.drama.examples import SLOT, filled, slots_in, wordings
+from offbook.drama.promptbook import PromptBook
+from offbook.drama.reactions import in_scope
+from offbook.drama.script import Reaction
+from offbook.facts.store import Arguments
+from offbook.hearing.likeness import SURELY, odds_of
+from offbook.hearing.parts import whole_of
+from offbook.hearing.utterance import Part, Utterance
+from offbook.rules.understanding import Act
+from offbook.syntax.parse import Parse
+from offbook.words.numbers import find_numbers
+from offbook.words.tokens import as_typed, tokenize
+
+_POINTING = frozenset(["it", "this", "that", "them", "these", "those", "one"])
+_OF_ANOTHER_THING = 2.5  # taken off the odds, if the line deals in a thing and the example does not
+_OVER_STANDARD = 1.5  # by which a likely example leads a standard act
+
+
+class Meant(NamedTuple):
+    """An example, once for each thing that fills its slot."""
+
+    acts: list[Act]
+
+
+class _Reading(NamedTuple):
+    """A part of a line as examples with certain slots see it."""
+
+    part: Part
+    words: Mapping[str, str]  # that stand in each slot
+    arguments: list[Arguments]
+
+
+def bids(stage: Stage, director: Director, utterance: Utterance) -> list[Bid[Meant]]:
+    """Return a bid for each of the likeliest examples that would be answered now."""
+    book = stage.book
+    if not book.examples:
+        return []
+    heard = (each for _, each in in_scope(director, book.examples))
+    reactions = [each for each in heard if each.examples and not each.text]
+    found: list[Bid[Meant]] = []
+    for number, part in enumerate(utterance.parts):
+        best: dict[str, Bid[Meant]] = {}
+        for acts, odds in () if part.is_claimed else _weighed(stage, utterance, part, reactions):
+            name = acts[0].act
+            is_better = name not in best or odds > best[name].odds
+            if is_better and odds > -SURELY / 2 and director.would_answer((name, acts[0].args)):
+                best[name] = Bid(number, Meant(acts), odds)
+        found += best.values()
+    return found
+
+
+def prefer(examples: Sequence[Bid[Meant]], standard: Sequence[Bid[object]]) -> None:
+    """An author who writes `on "thanks for the map"` means it to come before `on Thank`."""
+    for example in (each for each in examples if each.odds > 0):
+        for bid in (each for each in standard if each.part == example.part):
+            bid.odds = min(bid.odds, example.odds - _OVER_STANDARD)
+
+
+def _weighed(
+    stage: Stage, utterance: Utterance, part: Part, reactions: Sequence[Reaction]
+) -> Iterator[tuple[list[Act], float]]:
+    by_slots: dict[tuple[str, ...], dict[str, list[str]]] = {}
+    answers = {each.id: stage.book.first_words(each) for each in reactions}
+    for reaction in reactions:
+        for name in reaction.examples:
+            by_slots.setdefault(slots_in(name), {}).setdefault(reaction.id, []).append(name)
+    for slots, meanings in by_slots.items():
+        if "words" in slots:
+            names = (name for own in meanings.values() for name in own)
+            yield from (([act], SURELY) for x in names if (act := _captured(x, part, utterance)))
+        elif reading := _reading(stage, utterance, part, slots):
+            groups = [*meanings.items()]
+            cues = [
+                [stage.company.cues.cue(filled(name, reading.words), answers[id_]) for name in own]
+                for id_, own in groups
+            ]
+            for number, cue, odds in odds_of(reading.part, cues):
+                name = groups[number][1][[x is cue for x in cues[number]].index(True)]
+                odds -= 0 if "thing" in slots else _mismatch(stage, utterance, part, name)
+                yield [Act(name, each) for each in reading.arguments], odds
+
+
+def _reading(
+    stage: Stage, utterance: Utterance, part: Part, slots: Sequence[str]
+) -> _Reading | None:
+    """Put one word for whatever fills each slot, or return None if nothing does."""
+    if not slots:
+        return _Reading(part, {}, [()])
+    parse, talk = utterance.parse, stage.state.conversation
+    things = [x for x in utterance.mentions if not x.is_implied and x.start in part.positions]
+    spans: dict[str, list[tuple[int, int, Arguments]]] = {
+        "thing": [(x.start, x.end, (x.thing, x.count)) for x in things if x.count > 0],
+        "character": [(a, b, (who,)) for a, b, who in parse.names if a in part.positions],
+        "number": [
+            (a, b, (n,)) for a, b, n in find_numbers(parse.words) if a in part.positions and n >= 0
+        ],
+    }
+    words = wordings(is_named=bool(things))
+    if not things and len(talk.topics) == 1 and not _POINTING.isdisjoint(part.words):
+        spans["thing"] = [(0, 0, (talk.topics[0], 1))]
+    if not all(spans[slot] for slot in slots):
+        return None
+    said = [
+        parse.words[at] + parse.marks[at] if at in part.positions else ""
+        for at in range(len(parse))
+    ]
+    for slot in slots:
+        for start, end, _ in (each for each in spans[slot] if each[1]):
+            said[start:end] = [words[slot] + parse.marks[end - 1]] + [""] * (end - start - 1)
+    others = tuple(arg for slot in slots if slot != "thing" for arg in spans[slot][-1][2])
+    arguments = [(*own, *others) for *_, own in spans["thing"]] if "thing" in slots else [others]
+    return _Reading(whole_of(Parse(" ".join(said)), part.encoder), words, arguments)
+
+
+def _mismatch(stage: Stage, utterance: Utterance, part: Part, example: str) -> float:
+    """Meaning hardly tells "how much is the rope?" from "how much is the lamp?"."""
+    own = [x for x in utterance.mentions if not x.is_implied and x.start in part.positions]
+    theirs = stage.company.hearer.things_in(SLOT.sub("", example))
+    if not own or any(each.thing in theirs for each in own):
+        return 0
+    return 2 * SURELY if theirs else _OF_ANOTHER_THING * any(x.stance != "named" for x in own)
+
+
+def _captured(example: str, part: Part, utterance: Utterance) -> Act | None:
+    """`{words}` may be anything, so the words around it must be typed as they are written."""
+    before, _, after = map(tokenize, example.partition("{words}"))
+    parse = utterance.parse
+    typed = [*map(parse.as_typed, part.positions)]
+    end = len(typed) - (typed[-1] == "please" and "please" not in after) - len(after)
+    for at in range(end - len(before) if before else min(end, 1)):
+        start = at + len(before)
+        if typed[at:start] == before and typed[end : end + len(after)] == after:
+            is_denied = any(each.at in part.positions[:at] for each in parse.negations)
+            words = as_typed(" ".join(typed[start:end]), parse.text)
+            return None if is_denied else Act(example, (words,))
+    return None
+
+
+def texts_of(book: PromptBook) -> Iterator[str]:
+    """Yield what building encodes for a script, so that play need not."""
+    for reaction in (each for each in book.nodes.values() if isinstance(each, Reaction)):
+        if reaction.text and all(isinstance(part, str) for part in reaction.text.parts):
+            yield str(reaction.text)
+        for name in (each for each in reaction.examples if "words" not in slots_in(each)):
+            yield from (filled(name, wordings(is_named)) for is_named in (True, False))
+            yield book.first_words(reaction)
