@@ -7,17 +7,11 @@ import pytest
 from offbook import OffbookError
 from offbook.logs.read import read_sessions
 
-RULE = "=" * 62
 TALK = [("jane", "hello"), ("omar", "good evening"), ("jane", "note: a table"), ("omar", "here")]
 
 
 def laid_out(form, talk=TALK):
     return "".join(form.format(who=who, text=text) for who, text in talk)
-
-
-def discord(talk):
-    messages = laid_out("[3/13/2026 11:00 PM] {who}\n{text}\n\n\n", talk)
-    return f"{RULE}\nGuild: Inn\nChannel: Text / play\n{RULE}\n\n{messages}{RULE}\nExported\n{RULE}"
 
 
 def chat(*messages):
@@ -26,11 +20,7 @@ def chat(*messages):
 
 HELLO = {"role": "user", "content": "hello"}
 LOSSES = {
-    "discord.txt": discord(TALK),
-    "short.txt": discord(TALK[:1]),
-    "colons.txt": discord([("jane", "note: a table")] * 6),
     "copied.txt": laid_out("{who} — Today at 11:00 PM\n{text}\n"),
-    "irc.txt": "Topic: the inn\n" + laid_out("23:00 <{who}> {text}\n"),
     "whatsapp.txt": "Chat: inn\n" + laid_out("13/03/2026, 23:00 - {who}: {text}\n"),
     "dashes.txt": laid_out("{who} - hello\n") * 3 + "Note: the end\n",
     "system.jsonl": chat(*[HELLO, {"role": "system", "content": "which town?"}] * 3),
@@ -49,10 +39,10 @@ def test_a_file_that_would_be_mostly_lost_is_refused(tmp_path, name):
 
 def test_an_export_beside_other_logs_is_not_taken_for_notes(tmp_path, run):
     (tmp_path / "a.csv").write_text("session,role,text\n1,a,hi\n")
-    (tmp_path / "export.txt").write_text(discord(TALK))
+    (tmp_path / "export.txt").write_text(LOSSES["whatsapp.txt"])
     done = run("learn", tmp_path, "-o", tmp_path / "story.offbook")
     assert done.returncode
-    assert "export.txt:6" in done.stderr.replace("\n", "")
+    assert "export.txt:2" in done.stderr.replace("\n", "")
 
 
 @pytest.mark.parametrize(

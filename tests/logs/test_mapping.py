@@ -2,6 +2,7 @@ import json
 
 import duckdb
 import pytest
+from msgspec.structs import replace
 
 from offbook.errors import OffbookError
 from offbook.events import Event
@@ -26,9 +27,7 @@ def test_headings_are_mapped_in_every_format(read, save, tmp_path):
 
 
 def test_the_error_gives_a_mapping_that_works(refusal, read):
-    words = refusal(THEIRS).repair.replace(",", "").split()
-    suggested = dict(word.split("=") for word in words if "=" in word)
-    assert read(THEIRS, **suggested) == EVENTS
+    assert read(THEIRS, **flags_in(refusal(THEIRS).repair)) == EVENTS
 
 
 def test_with_no_guess_the_error_lists_the_headings(refusal):
@@ -74,3 +73,41 @@ def test_with_no_kind_a_row_is_what_it_holds(read, refusal):
 def test_a_heading_may_say_that_times_are_milliseconds(read):
     content = "session,Elapsed (ms),role,text\n1,1500,a,hi\n"
     assert read(content, time="Elapsed (ms)")[0].time == 1.5
+
+
+NESTED = [
+    {"Meta": {"game": 7}, "at": [n], "author": {"id": 9, "name": who}, "message": [{"body": text}]}
+    for n, who, text in [(1, "Guest", "hi"), (2, "Host", "evening")]
+]
+
+
+def flags_in(repair):
+    return dict(word.split("=") for word in repair.replace(",", "").split() if "=" in word)
+
+
+def test_nested_fields_and_lists_of_one_are_reached(read, tmp_path):
+    columns = {"session": "meta.game", "time": "at", "role": "author.name", "text": "message.body"}
+    expected = [replace(each, player="9") for each in EVENTS]
+    assert read(json.dumps(NESTED), "log.json", **columns) == expected
+    duckdb.read_json(str(tmp_path / "log.json")).write_parquet(str(tmp_path / "source"))
+    assert read((tmp_path / "source").read_bytes(), "log.parquet", **columns) == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        NESTED,
+        [{"session": 1, "role": each["author"], "text": each["message"]} for each in NESTED],
+        {"chat": [{"from": x["author"], "body": x["message"][0]["body"]} for x in NESTED]},
+        [{"ts": 5, "user": x["author"], "message": x["message"][0]} for x in NESTED],
+    ],
+)
+def test_following_the_errors_leads_to_the_nested_fields(save, content):
+    path, columns = save(json.dumps(content), "log.json"), {}
+    for _ in range(4):
+        try:
+            [session] = read_sessions(path, columns)
+            break
+        except OffbookError as error:
+            columns |= flags_in(error.diagnostic.repair)
+    assert list(map(str, session.events)) == ["guest: hi", "host: evening"]

@@ -69,7 +69,7 @@ def test_spellings_of_generated(read, cell, generated):
         (jsonl(ACT | {"verb": ""}), "missing-cell", '"verb"'),
         (jsonl(STATE | {"id": ""}), "missing-cell", '"id"'),
         (jsonl(STATE | {"variable": ""}), "missing-cell", '"variable"'),
-        (jsonl(STATE | {"value": [1]}), "nested-cell", '"value"'),
+        (jsonl(STATE | {"value": [1, 2]}), "nested-cell", '"value"'),
         (jsonl(SAY | {"Text": "yo"}), "repeated-column", '"text"'),
         (jsonl(SAY | {"time": True}), "bad-time", '"true"'),
         (jsonl(SAY | {"generated": "maybe"}), "bad-flag", '"maybe"'),

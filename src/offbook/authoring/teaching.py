@@ -15,7 +15,13 @@ from offbook.events import Event, Session
 from offbook.files import read_text, write_files
 from offbook.hearing.hearer import FORMAL_ACTS
 from offbook.hearing.taught.model import Sample
-from offbook.hearing.teach.examples import EXAMPLES, add_examples, named_alike, read_examples
+from offbook.hearing.teach.examples import (
+    EXAMPLES,
+    add_examples,
+    examples_table,
+    named_alike,
+    read_examples,
+)
 from offbook.hearing.teach.learn import learn
 from offbook.hearing.teach.misses import Miss, group_misses
 from offbook.hearing.teach.report import Report
@@ -25,7 +31,6 @@ from offbook.locks import locking
 from offbook.logs.folders import Paths
 from offbook.logs.formats import unpacked_bytes
 from offbook.logs.read import read_sessions
-from offbook.logs.tables import read_table
 from offbook.lore.ask.reply import QUOTED
 from offbook.lore.build.lock import digest
 from offbook.rules.state import State
@@ -142,15 +147,15 @@ def withdraw_examples(folder: Path, typed: Iterable[str], by_others: Iterable[st
     if marks and (marks := marks - set(map(_mark, by_others))):
         own, path = _examples(folder), folder / EXAMPLES
         if gone := {line for line, text in own.items() if _mark(text) in marks}:
-            change_rows(read_table(path, ("text", "act")), gone)
-            if not any(read_table(path, ("text", "act")).column("act")):
+            change_rows(examples_table(path), gone)
+            if not any(examples_table(path).column("act")):
                 path.unlink()  # no story opens with examples of no act
         cache.forget(path)
 
 
 def _examples(folder: Path) -> dict[int, str]:
     path = folder / EXAMPLES
-    table = read_table(path, ("text", "act")) if path.exists() else ()
+    table = examples_table(path) if path.exists() else ()
     return {line: row["text"] for line, row in table}
 
 

@@ -15,13 +15,13 @@ from offbook.events import Session
 from offbook.files import is_litter, replacing
 from offbook.locks import locking
 from offbook.logs.folders import Names
-from offbook.logs.formats import READABLE, is_log_name, log_format, stem
+from offbook.logs.formats import is_log_name, stem
 from offbook.logs.kept_names import Named, keep_contents, keep_names, read_names
-from offbook.logs.mapping import Columns, checked, sources
-from offbook.logs.messages import is_chat
-from offbook.logs.read import log_files, read_rows
+from offbook.logs.mapping import Columns, checked
+from offbook.logs.read import log_files, manner_of
 from offbook.logs.remove import copy_without
 from offbook.logs.write import write_log
+from offbook.logs.xes import XES
 
 _RECORDED = re.compile("[0-9a-f]{12}")  # the server's name for a game
 
@@ -154,10 +154,9 @@ def _course(session: Session) -> bytes | None:
 
 
 def _is_transcript(path: Path, columns: Columns) -> bool:
-    if log_format(path, READABLE) == "transcript":
-        return True
-    first = next(read_rows(path, columns), None)
-    return bool(first and is_chat(sources(first.headings, columns)))
+    """Whether a log may leave its sessions for Offbook to name."""
+    layout, is_split = manner_of(path, columns)
+    return is_split or layout not in ("", XES)
 
 
 def _free_name(folder: Path, path: Path, as_is: bool, planned: Iterable[Path]) -> Path:

@@ -8,6 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from offbook.errors import OffbookError, Place
+from offbook.logs import limits
+
+Row = dict[str, str]
 
 
 class Table(Struct, frozen=True):
@@ -20,6 +23,7 @@ class Table(Struct, frozen=True):
     separator: str = ""  # empty unless the file is CSV or TSV
     size: int = 0  # about how many bytes of the file these rows took
     spellings: Sequence[str] = ()  # of the headings, as a CSV or TSV file has them
+    layout: str = ""  # what the file was taken for, if it is no plain table
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -33,8 +37,31 @@ class Table(Struct, frozen=True):
         """Return a column's cells, all empty if the file lacks it."""
         return self.columns.get(name) or [""] * len(self)
 
+    def only(self, indexes: Sequence[int]) -> "Table":
+        columns = {name: [cells[n] for n in indexes] for name, cells in self.columns.items()}
+        return replace(self, lines=[self.lines[n] for n in indexes], columns=columns)
+
     def place(self, index: int) -> Place:
         return Place(str(self.path), self.lines[index])
+
+
+def tables_of(
+    path: Path, rows: Iterable[tuple[int, Row]], names: Sequence[str], layout: str
+) -> Iterator[Table]:
+    """Yield rows, which come with their lines, a chunk at a time."""
+    batch: list[tuple[int, Row]] = []
+    size = 0
+
+    def table() -> Table:
+        columns = {name: [row.get(name, "") for _, row in batch] for name in names}
+        return Table(path, [line for line, _ in batch], columns, names, size=size, layout=layout)
+
+    for line, row in rows:
+        batch.append((line, row))
+        if (size := size + sum(map(len, row.values()))) > limits.CHUNK:
+            yield table()
+            batch, size = [], 0
+    yield table()
 
 
 def joined(tables: Sequence[Table]) -> Table:

@@ -16,7 +16,7 @@ from offbook.logs.tables import stream_table
 
 
 def read_delimited(path: Path, columns: Columns) -> Iterator[Table]:
-    needs = [("session",), ("role", "kind")]
+    needs = [("session", "time"), ("role", "kind")]
     for table in stream_table(path, needs, (*COLUMNS, ESCAPED), columns):
         for index, mark in enumerate(table.columns.pop(ESCAPED, ())):
             if mark.strip():

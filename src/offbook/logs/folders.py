@@ -9,11 +9,18 @@ from pathlib import Path
 
 from offbook.errors import OffbookError, Place
 from offbook.files import is_litter, unreadable
-from offbook.logs.formats import FOREIGN, READABLE, chunks, is_log_name, listed, log_format
+from offbook.logs.chats import holds_chat
+from offbook.logs.formats import FOREIGN, READABLE, chunks, is_log_name, listed, log_format, suffix
 from offbook.logs.kept_names import kept_names
+from offbook.logs.layouts import EXPORTS
 from offbook.logs.transcript import opens_as_transcript
 
 Paths = str | Path | Iterable[str | Path]  # one or several
+
+_KEYS = [  # by which a .json file is known for a log
+    (b"role", b"content|text"),
+    *([x.rpartition(".")[2].encode() for x in (y.also, *y.columns.values())] for y in EXPORTS),
+]
 
 
 def log_files(paths: Paths) -> list[Path]:
@@ -36,18 +43,20 @@ def log_files(paths: Paths) -> list[Path]:
 
 def _logs_in(folder: Path) -> list[Path]:
     """Beside other logs, .txt and .json files are taken for notes unless they open as logs do."""
-    found = list(_walk(folder, set()))
+    every = list(_walk(folder, set()))
+    # Programs write .log files about anything, and a server's may have a day with no talk.
+    found = [path for path in every if suffix(path) != ".log" or holds_chat(path)] or every
     if not any(map(is_log_name, found)):
         return [path for path in found if not path.name.lower().startswith(("readme", "licen"))]
     return [path for path in found if is_log_name(path) or _opens_as_log(path)]
 
 
 def _opens_as_log(path: Path) -> bool:
-    if log_format(path, FOREIGN) == "transcript":
-        return opens_as_transcript(path)
+    if (form := log_format(path, FOREIGN)) != "json":
+        return form == "xes" or holds_chat(path) or opens_as_transcript(path)
     with suppress(OffbookError):
         top = next(chunks(path), b"")
-        return all(re.search(key, top, re.I) for key in (rb'"role"\s*:', rb'"(content|text)"\s*:'))
+        return any(all(re.search(rb'"(%b)"\s*:' % x, top, re.I) for x in keys) for keys in _KEYS)
     return False
 
 

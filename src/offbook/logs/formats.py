@@ -21,7 +21,7 @@ FORMATS = {
     ".parquet": "parquet",
 }
 # These are read but never written, and a file so named may well be no log.
-FOREIGN = {".json": "json", ".txt": "transcript"}
+FOREIGN = {".json": "json", ".xes": "xes"} | dict.fromkeys((".txt", ".log", ".weechatlog"), "text")
 READABLE = FORMATS | FOREIGN
 
 
@@ -30,7 +30,7 @@ def is_gzipped(path: Path) -> bool:
 
 
 def is_log_name(path: Path, formats: dict[str, str] = FORMATS) -> bool:
-    return _unzipped(path).suffix.lower() in formats
+    return suffix(path) in formats
 
 
 def log_format(path: Path, formats: dict[str, str] = FORMATS) -> str:
@@ -38,7 +38,11 @@ def log_format(path: Path, formats: dict[str, str] = FORMATS) -> str:
     if not is_log_name(path, formats):
         cause = "the name does not end in a log format's extension"
         raise OffbookError("unknown-format", cause, f"Use {listed(formats)}.", Place(str(path)))
-    return formats[_unzipped(path).suffix.lower()]
+    return formats[suffix(path)]
+
+
+def suffix(path: Path) -> str:
+    return _unzipped(path).suffix.lower()
 
 
 def listed(formats: dict[str, str]) -> str:

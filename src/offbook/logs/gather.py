@@ -82,12 +82,7 @@ def _runs(tables: Iterable[Table], share: Share) -> Iterator[tuple[int, bytes]]:
                 counts[number] += len(run)
                 sizes[number] += len(packed)
                 if counts[number] > limits.MAX_SESSION_ROWS or sizes[number] > limits.MAX_SESSION:
-                    limit = (
-                        f"{limits.MAX_SESSION_ROWS:,} rows or {limits.MAX_SESSION // limits.MB} MB"
-                    )
-                    repair = 'Check that "session" names one play-through, or split it.'
-                    place = Place(str(table.path), run[-1][0])
-                    raise limits.too_long(f'session "{session[:60]}"', limit, repair, place)
+                    raise limits.long_session(session, Place(str(table.path), run[-1][0]))
                 yield number, packed
 
 

@@ -5,10 +5,11 @@ import mmap
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -18,8 +19,18 @@ from offbook.events import Event
 from offbook.logs import limits
 from offbook.logs.columns import Table, column_name
 from offbook.logs.formats import COLUMNS, chunks, line_blocks, no_room, not_utf8, stem
-from offbook.logs.mapping import Columns, applying, player_headings, positions, sources
-from offbook.logs.messages import Losses, check_listed, is_chat, rows_of
+from offbook.logs.layouts import EXPORTS, export_with
+from offbook.logs.mapping import (
+    MESSAGES,
+    Columns,
+    applying,
+    field_of,
+    player_headings,
+    positions,
+    sources,
+)
+from offbook.logs.messages import CONVERSATIONS, Losses, check_listed, is_chat, is_named, rows_of
+from offbook.logs.nested import flattened, only_item
 
 _SELDOM_TEXT = ("time", "generated")
 
@@ -42,7 +53,7 @@ def read_jsonl(path: Path, columns: Columns) -> Iterator[Table]:
 
 
 def read_json(path: Path, columns: Columns) -> Iterator[Table]:
-    items = json_items(path)
+    items = json_items(path).items
     return _Reader(path, columns, is_alone=len(items) == 1).tables(_in_blocks(path, items))
 
 
@@ -50,8 +61,19 @@ def encode_jsonl(events: Sequence[Event]) -> bytes:
     return msgspec.json.Encoder().encode_lines(events)
 
 
-def json_items(path: Path) -> list[msgspec.Raw]:
-    """Return the items of a file's list, or its one object. Their bytes stay on disk."""
+class Listing(NamedTuple):
+    """The items of a file, and what stands before and after their list."""
+
+    items: list[msgspec.Raw]
+    before: bytes = b""
+    after: bytes = b""
+
+
+def json_items(path: Path) -> Listing:
+    """Return the items of a file's list, an export's messages, or the file's one object.
+
+    Their bytes stay on disk.
+    """
     try:
         with TemporaryFile() as copy:
             copy.writelines(chunks(path))
@@ -65,14 +87,29 @@ def json_items(path: Path) -> list[msgspec.Raw]:
     data = data[3:] if bytes(data[:3]) == codecs.BOM_UTF8 else data
     try:
         if re.match(rb"\s*\[", data):
-            return msgspec.json.decode(data, type=list[msgspec.Raw])
-        return [msgspec.json.decode(data, type=msgspec.Raw)] if re.search(rb"\S", data) else []
+            return Listing(msgspec.json.decode(data, type=list[msgspec.Raw]))
+        if not re.search(rb"\S", data):
+            return Listing([])
+        whole = msgspec.json.decode(data, type=msgspec.Raw)
+        return _exported(whole) or Listing([whole])
     except (msgspec.DecodeError, RecursionError) as error:
         offset = re.search(r"\(byte (\d+)\)", str(error))
         line = 1 + sum(1 for _ in re.finditer(b"\n", data[: int(offset[1])])) if offset else 0
         repair = "Mend it. If it has one object a line, end its name in .jsonl."
         cause = f"the file is not JSON: {error}"
         raise OffbookError("bad-json", cause, repair, Place(str(path), line)) from None
+
+
+def _exported(whole: msgspec.Raw) -> Listing | None:
+    """Return the messages of a chat program's export, which may be far longer than a row."""
+    with suppress(msgspec.ValidationError, UnicodeDecodeError):
+        parts = msgspec.json.decode(whole, type=dict[str, msgspec.Raw])
+        for key in (each.listed for each in EXPORTS if each.listed in parts):
+            items = msgspec.json.decode(parts.pop(key), type=list[msgspec.Raw])
+            if items and export_with(flattened(_ANY_KEYS.decode(items[0]))):
+                opening = msgspec.json.encode(parts | {key: []}).removesuffix(b"[]}")
+                return Listing(items, opening, b"}")
+    return None
 
 
 def _in_blocks(path: Path, items: list[msgspec.Raw]) -> Iterator[list[bytes]]:
@@ -94,14 +131,17 @@ class _Reader:
         self.headings: dict[str, None] = {}
         self._stem = stem(path)
         self._losses = Losses()
+        self._is_export = self._has_chats = self._names_sessions = False
         self._shapes: dict[tuple[str, ...], list[tuple[str, str]]] = {}
 
     def tables(self, blocks: Iterable[list[bytes]]) -> Iterator[Table]:
         done = 0
         for block in blocks:
-            if self.columns and not done:
-                keys = {key for _, row in self._objects(block, 1) for key in row}
-                self.columns = applying(self.columns, {*map(column_name, keys)})
+            if not done:
+                rows = islice(self._objects(block, 1), None if self.columns else 1)
+                headings = {*map(column_name, {key for _, row in rows for key in flattened(row)})}
+                self._is_export = bool(export_with(headings))
+                self.columns = applying(self.columns, headings)
             yield self._table(block, done + 1)
             done += len(block)
         self._losses.check()
@@ -112,17 +152,23 @@ class _Reader:
             with suppress(msgspec.DecodeError, RecursionError, UnicodeDecodeError):
                 if not self.columns:
                     rows = list(map(decoder.decode, block))
+                    self._names_sessions = True
                     return self._columns(range(first, first + len(rows)), rows, mixed, size)
         # The slow way allows blank lines, other keys, other spellings of ours, and conversations.
         lines, rows = [], []
         for number, found in self._objects(block, first):
             place = Place(str(self.path), number)
             cells = self._renamed(found, place)
+            self._names_sessions |= "session" in cells
             if "session" not in cells:
                 check_listed(cells, place)
             flat: Iterable[dict[str, Any]] = [cells]
-            if is_chat(cells):
+            if self._is_export:
+                cells.pop("id", None)  # of the message, and not of a thing
+            elif is_chat(cells):
                 nth = 0 if self._is_alone else number
+                self._has_chats = True
+                self._names_sessions |= is_named(cells) or bool(nth and MESSAGES in cells)
                 flat = rows_of(cells, self._stem, nth, self._renamed, place, self._losses)
             for each in flat:
                 lines.append(number)
@@ -144,6 +190,7 @@ class _Reader:
 
     def _renamed(self, found: dict[str, Any], place: Place) -> dict[str, Any]:
         """Return an object with its keys spelled as headings are, and mapped."""
+        found = flattened(found)
         shape = self._shapes.get(keys := tuple(found))
         if shape is None:
             headings = list(map(column_name, keys))
@@ -158,31 +205,42 @@ class _Reader:
         if "player" not in cells and isinstance(about := cells.get("metadata"), dict):
             for key in player_headings(about)[:1]:
                 cells["player"] = about[key]
-        if isinstance(person := cells.get("player"), dict):  # as in "user": {"id": 7}
+        if isinstance(person := only_item(cells.get("player")), dict):  # as in "user": {"id": 7}
             cells["player"] = person.get("id") or msgspec.json.encode(person).decode()
         return cells
 
     def _columns(
         self, lines: Sequence[int], rows: list[Any], mixed: Sequence[str], size: int
     ) -> Table:
-        table = Table(self.path, lines, {}, size=size)
+        layout = CONVERSATIONS if self._has_chats else ""
+        table = Table(self.path, lines, {}, [*self.headings], size=size, layout=layout)
         named = sources(self.headings, self.columns)
         for name in COLUMNS:
             cells = list(map(attrgetter(name), rows))
-            cells = _as_text(cells, name, table) if name in mixed else cells
+            cells = _as_text(cells, name, named.get(name, name), table) if name in mixed else cells
             if name in named or any(cells):
                 table.columns[name] = cells
+        if not self._names_sessions:
+            table.columns.pop("session", None)
         return replace(table, headings=[*(self.headings or table.columns)])
 
 
-def _as_text(cells: list[Any], name: str, table: Table) -> list[str]:
+def _as_text(cells: list[Any], name: str, heading: str, table: Table) -> list[str]:
     types = set(map(type, cells))
     if types == {str}:
         return cells
+    if list in types:
+        cells = list(map(only_item, cells))
+        types = set(map(type, cells))
     if nested := types & {list, dict}:
         index = next(index for index, cell in enumerate(cells) if type(cell) in nested)
-        cause = f'"{name}" holds a list or an object'
+        cause = f'"{heading}" holds a list of several items'
         repair = "Give it text or a number, and use one row for each value."
+        if type(cell := cells[index]) is dict:
+            fields = [f"{heading}.{column_name(key)}" for key in cell]
+            likely = field_of(heading, name, fields) if fields else ""
+            cause = f'"{heading}" holds an object, with: {", ".join(cell)[:100] or "nothing"}'
+            repair = f"Say which field to read: --column {name}={likely or f'{heading}.FIELD'}"
         raise OffbookError("nested-cell", cause, repair, table.place(index))
     return [
         "" if cell is None else "true" if cell is True else "false" if cell is False else str(cell)

@@ -31,6 +31,12 @@ def long_cell(place: Place) -> OffbookError:
     return too_long("a cell", f"{MAX_CELL:,} characters", repair, place)
 
 
+def long_session(session: str, place: Place) -> OffbookError:
+    limit = f"{MAX_SESSION_ROWS:,} rows or {MAX_SESSION // MB} MB"
+    repair = 'Check that "session" names one play-through, or split it.'
+    return too_long(f'session "{session[:60]}"', limit, repair, place)
+
+
 def check_swelling(packed: int, unpacked: int, place: Place) -> None:
     if unpacked > max(HARMLESS, MAX_SWELLING * packed):
         cause = f"the file unpacks to over {MAX_SWELLING} times its size"

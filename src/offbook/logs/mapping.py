@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from shlex import quote
 
 from offbook.errors import OffbookError, Place, unknown
 from offbook.logs.columns import column_name, repeated_column
 from offbook.logs.formats import COLUMNS
 from offbook.logs.formulas import ESCAPED
+from offbook.logs.layouts import export_with
 
 Columns = Mapping[str, str]  # Offbook's name for a column: the heading that a file gives it
 
@@ -18,18 +20,22 @@ NAMES = (*MAPPABLE, ESCAPED)
 
 # Only ever suggested: a guess that is acted on could be wrong in silence.
 _OFTEN_CALLED = {
-    "session": "conversation dialogue dialog chat game episode thread playthrough run match",
+    "session": "conversation dialogue dialog chat game episode thread playthrough run match case",
     "role": "speaker author sender actor agent character who from name user player",
     "text": "message utterance content line body said speech chat value",
     "verb": "action command",
     "player": "user_id player_id participant account",
     "time": "timestamp ts created_at seconds datetime date",
 }
+_INSIDE = {  # and where such a heading holds an object, the field of it that is likely meant
+    "role": "role name username display_name displayname nickname login id",
+    "text": "text body content",
+}
 # But a heading for the player is acted on, since to pass it by counts one person as many.
 _PEOPLE = (
     *("player", "user", "participant", "playtester", "tester", "person", "account", "author"),
     *("sender", "speaker", "worker", "member", "subject", "guest", "customer", "visitor"),
-    *("steam", "discord", "u"),
+    *("steam", "discord", "u", "commenter"),
 )
 _ALSO_ALONE = _PEOPLE[: _PEOPLE.index("speaker")]  # the rest may be a role, or anything
 _IDS = ("id", "uid", "uuid", "guid", "hash", "key", "number", "no", "code", "name", "email", "")
@@ -51,7 +57,12 @@ def checked(columns: Columns | None) -> dict[str, str]:
 
 
 def applying(columns: Columns, headings: Collection[str]) -> Columns:
-    """Return the mapping for a file: none for one in Offbook's own form, such as a recording."""
+    """Return the mapping for a file: none for one in Offbook's own form, such as a recording.
+
+    A chat program's export brings its own, to which `columns` adds.
+    """
+    if export := export_with(headings):
+        return {**export.columns, **{ours: x for ours, x in columns.items() if x in headings}}
     return {} if {"session", "kind", "role"} <= {*headings} <= {*NAMES} else columns
 
 
@@ -113,8 +124,13 @@ def unmapped(name: str, headings: Collection[str], columns: Columns, place: Plac
         if lacking not in have and (likely := guess(lacking, spare, columns)):
             guesses[lacking] = likely
             spare.remove(likely)
+    if name == "session" and name not in {*guesses, *columns} and "time" in {*guesses, *have}:
+        # The times will tell the sessions, so it is another column that stands in the way.
+        name = "role" if "time" in have or "role" in guesses else "time"
+        cause = f'there is no column "{name}"'
     flags = " ".join(
-        f"--column {ours}={theirs}" for ours, theirs in ({name: "HEADING"} | guesses).items()
+        f"--column {quote(f'{ours}={theirs}')}"
+        for ours, theirs in ({name: "HEADING"} | guesses).items()
     )
     how = f"pass {flags}, or set that under [columns] in offbook.toml."
     if name in guesses:
@@ -136,6 +152,18 @@ def check_spelling(headings: Collection[str], columns: Columns, place: Place) ->
 def guess(name: str, spare: list[str], columns: Columns) -> str:
     """Return the spare heading that most likely holds a column, or ""."""
     for likely in (columns.get(name, name), name, *_OFTEN_CALLED.get(name, "").split()):
-        if close := get_close_matches(likely, spare, n=1, cutoff=0.75):
-            return close[0]
+        close = get_close_matches(likely, spare, n=1, cutoff=0.75)
+        if close and (found := field_of(close[0], name, spare)):
+            return found
+        for heading in spare:  # game_id, gameId, meta.game
+            if re.fullmatch(rf"(.*\.)?{re.escape(likely)}([_.]?id)?", heading):
+                return field_of(heading, name, spare) or heading
     return ""
+
+
+def field_of(heading: str, name: str, headings: Collection[str]) -> str:
+    """Return a heading, or if it holds objects, the field of theirs that may be a column."""
+    if not any(each.startswith(f"{heading}.") for each in headings):
+        return heading
+    fields = (f"{heading}.{field}" for field in _INSIDE.get(name, f"{name} id name").split())
+    return next((field for field in fields if field in headings), "")

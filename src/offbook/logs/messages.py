@@ -4,9 +4,12 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from offbook.errors import OffbookError, Place
-from offbook.logs.mapping import MESSAGES
+from offbook.logs.mapping import MESSAGES, guess
+from offbook.logs.nested import only_item
 
 Cells = dict[str, Any]
+
+CONVERSATIONS = "JSON messages"
 
 _NOT_PLAY = ("system", "developer", "tool", "function")  # prompts and results, which nobody said
 _PROMPTS = _NOT_PLAY[:2]
@@ -52,12 +55,20 @@ def is_chat(keys: Collection[str]) -> bool:
     return "kind" not in keys and (MESSAGES in keys or ("role" in keys and "content" in keys))
 
 
+def is_named(cells: Cells) -> bool:
+    """Whether an object that `is_chat` says which session it belongs to."""
+    return bool(_name(cells, "session", "conversation_id", *(["id"] if MESSAGES in cells else [])))
+
+
 def check_listed(cells: Cells, place: Place) -> None:
     """Refuse an object with no session that seems to list its messages under another name."""
     if is_chat(cells) or "role" in cells:
         return
     for key, cell in cells.items():
         if isinstance(cell, list) and cell and isinstance(cell[0], dict):
+            own = _with_text(cells)
+            if guess("text", own, {}) or (len(cell) == 1 and guess("role", own, {})):
+                return  # it is one message, with a list of its pictures or the like
             cause = f'the object has no "session", and no list "{MESSAGES}"'
             repair = f'If "{key[:60]}" lists who said what, pass --column {MESSAGES}={key[:60]}'
             raise OffbookError("missing-column", cause, repair, place)
@@ -97,7 +108,8 @@ def rows_of(
     for message in messages:
         if message.keys().isdisjoint(("text", "content", "tool_calls")):
             cause = f'a message has no "content", only: {", ".join(message)[:100]}'
-            repair = "Say which key holds its words: --column text=KEY"
+            key = guess("text", [*message][:100], {}) or "KEY"
+            repair = f"Say which key holds its words: --column text={key}"
             raise OffbookError("bad-messages", cause, repair, place)
         for row in counted(message, common):
             # The conversation's id is its user's. Whoever answers may be the same for every user.
@@ -105,12 +117,18 @@ def rows_of(
             yield row | {"player": message.get("player")} if is_answer else row
 
 
+def _with_text(cells: Cells) -> list[str]:
+    own = (key for key in cells if not isinstance(cells.get(key.partition(".")[0]), list))
+    return [key for key in own if isinstance(cells[key], str)][:100]
+
+
 def _role(message: Cells) -> str:
     return str(message.get("role")).strip().casefold()
 
 
 def _name(cells: Cells, *keys: str) -> Any:
-    return next((str(cells[key]) for key in keys if cells.get(key) not in (None, "")), None)
+    values = (only_item(cells.get(key)) for key in keys)
+    return next((str(value) for value in values if value not in (None, "")), None)
 
 
 def _rows(message: Cells, common: Cells) -> Iterator[Cells]:

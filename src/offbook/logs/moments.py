@@ -30,7 +30,17 @@ _MOMENT = re.compile(
     r"(?P<zone>\s?(Z|UTC|GMT|(UTC|GMT)?(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?))?",
     re.IGNORECASE,
 )
-_DATES = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y")
+_RESPELLED = [  # forms that are read as another
+    (re.compile(pattern), plain)
+    for pattern, plain in (
+        (r"\[?(\d{4})\.(\d\d)\.(\d\d)-(\d\d)\.(\d\d)\.(\d\d)\]?", r"\1-\2-\3 \4:\5:\6"),  # Unreal
+        (r"\[?(\d{4}[.\d]{6})-(\d\d)\.(\d\d)\.(\d\d)[:.](\d{3})\]?", r"\1 \2:\3:\4.\5"),
+        (r"(.{20,40} GMT[-+]\d{4}) \(.*\)", r"\1"),  # JavaScript names the zone
+        (r"(\w{3} \w{3} [ \d]?\d) ([\d:]{8}) (\d{4})", r"\1 \3 \2"),  # C puts the year last
+        (r"([-/.\d]{8,10}) (\d\d?)\.(\d\d)", r"\1 \2:\3"),  # as in Finland and Denmark
+    )
+]
+_DATES = ("%Y %m %d", "%d%b%Y", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y", "%B %d %Y")
 
 
 class Time(NamedTuple):
@@ -56,6 +66,9 @@ def parse(text: str, convention: Convention) -> Time:
         form = ZONED if moment.tzinfo else LOCAL
         return Time(form, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
 
+    for pattern, plain in _RESPELLED:
+        if found := pattern.fullmatch(text):
+            text = found.expand(plain)
     parts = _MOMENT.fullmatch(text)
     if not parts:
         return Time(LOCAL, _midnight(text, convention.day_first))

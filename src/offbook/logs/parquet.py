@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import duckdb
 
@@ -62,13 +62,17 @@ def _batches(
 ) -> Iterator[Table]:
     rows = database.read_parquet(str(copy), binary_as_string=True, hive_partitioning=False)
     place = Place(str(path))
-    headings = [column_name(heading) for heading in rows.columns]
+    fields = [
+        field
+        for number, (name, stored) in enumerate(zip(rows.columns, rows.types, strict=True), 1)
+        for field in _fields(name, f"#{number}", stored)
+    ]
+    headings = [heading for heading, _ in fields]
     found = positions(headings, COLUMNS, applying(columns, headings), place)
-    if "session" not in found:
+    if found.keys().isdisjoint(("session", "time")):
         raise unmapped("session", headings, columns, place)
-    stored = rows.types
     text = rows.project(
-        ", ".join(f'{_as_text(n, stored[n].id)} AS "{name}"' for name, n in found.items())
+        ", ".join(f"coalesce({fields[n][1]}, '') AS \"{name}\"" for name, n in found.items())
     )
     # A column that repeats one value takes no room in the file, so measure before fetching.
     limits.check_swelling(packed := path.stat().st_size, len(rows), place)
@@ -91,13 +95,20 @@ def _batches(
         done += len(batch)
 
 
-def _as_text(position: int, stored: str) -> str:
-    cell = f"#{position + 1}"
-    if stored in ("float", "double"):
-        cell = f"nullif({cell}, 'NaN')"  # how data frames mark a missing number
-    elif stored == "interval":
-        cell = f"epoch({cell})"
-    return f"coalesce({cell}::VARCHAR, '')"
+def _fields(heading: str, cell: str, stored: Any) -> list[tuple[str, str]]:
+    """Return the heading of a column and of each field inside it, with SQL for its text."""
+    if stored.id == "list":
+        items = _fields(heading, f"({cell})[1]", stored.children[0][1])
+        return [(name, f"if(len({cell}) > 1, {cell}::VARCHAR, {first})") for name, first in items]
+    value = cell
+    if stored.id in ("float", "double"):
+        value = f"nullif({cell}, 'NaN')"  # how data frames mark a missing number
+    elif stored.id == "interval":
+        value = f"epoch({cell})"
+    found = [(column_name(heading), f"{value}::VARCHAR")]
+    for number, (name, inner) in enumerate(stored.children if stored.id == "struct" else (), 1):
+        found += _fields(f"{heading}.{name}", f"struct_extract_at({cell}, {number})", inner)
+    return found
 
 
 def encode_parquet(events: Sequence[Event]) -> bytes:

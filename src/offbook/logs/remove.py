@@ -6,6 +6,8 @@ from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
+from offbook.logs import xes
+from offbook.logs.chats import layout_of
 from offbook.logs.formats import READABLE, line_blocks, log_format
 from offbook.logs.jsonl import json_items
 from offbook.logs.mapping import Columns
@@ -29,7 +31,7 @@ def copy_without(
     target: Path,
     said: Collection[Said] = (),
 ) -> None:
-    """Write `target`, in the format of `path`. That is no transcript, which names no players."""
+    """Write `target`, in the format of `path`."""
     form = log_format(path, READABLE)
     # A conversation is many rows on one line, which goes only if they all do.
     by_line = groupby(_rows(path, sessions, said, columns), itemgetter(0))
@@ -39,14 +41,19 @@ def copy_without(
             from offbook.logs import parquet
 
             parquet.copy_without(path, (line for line, is_gone in rows if is_gone), file)
+        elif form == "xes":
+            xes.copy_without(path, sessions, columns, file)
         elif form == "json":
             gone = {number for number, is_gone in rows if is_gone}
-            kept = (item for number, item in enumerate(json_items(path), 1) if number not in gone)
-            file.write(b"[")
+            items, before, after = json_items(path)
+            kept = (item for number, item in enumerate(items, 1) if number not in gone)
+            file.write(before + b"[")
             file.writelines((b",\n" if n else b"\n") + bytes(item) for n, item in enumerate(kept))
-            file.write(b"\n]\n")
+            file.write(b"\n]" + after + b"\n")
         else:
-            file.writelines(_kept_lines(path, rows, rows_span_lines=form != "jsonl"))
+            layout = layout_of(path) if form == "text" else None
+            spans = bool(layout.until) if layout else form != "jsonl"
+            file.writelines(_kept_lines(path, rows, rows_span_lines=spans))
 
 
 def _rows(

@@ -1,7 +1,6 @@
 """One file's cells as checked events, in sessions and in order."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import groupby, starmap
@@ -11,12 +10,12 @@ from offbook.errors import OffbookError, Place, unknown
 from offbook.events import Event, Kind
 from offbook.logs.columns import Table
 from offbook.logs.survey import Survey, fold
+from offbook.logs.times import is_in_milliseconds
 
 _KINDS = get_args(Kind)
 _FLAGS = {"true": True, "yes": True, "1": True, "1.0": True}
 _FLAGS |= {"false": False, "no": False, "0": False, "0.0": False, "": False}
 _NEEDS = {"say": ("role",), "act": ("role", "verb"), "state": ("id", "variable")}
-_MILLISECONDS = re.compile(r"(^|[_(])(ms|msec|millis|milliseconds)\)?$")
 
 
 def sessions_of(table: Table, survey: Survey) -> dict[str, list[Event]]:
@@ -26,7 +25,7 @@ def sessions_of(table: Table, survey: Survey) -> dict[str, list[Event]]:
     for session, rows in groupby(range(len(ids)), ids.__getitem__):
         indexes[session] += rows
     heading = survey.mapping.get("time", "")
-    in_milliseconds = heading in survey.headings and bool(_MILLISECONDS.search(heading))
+    in_milliseconds = heading in survey.headings and is_in_milliseconds(heading)
     times = survey.clock.seconds(table, indexes.values(), in_milliseconds=in_milliseconds)
     events = _events(table, survey, ids, times)
     return {

@@ -6,12 +6,14 @@ a row. What is left to do here is to say which line is the header.
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from offbook.errors import OffbookError, Place
 from offbook.files import refuse_merge_marks
@@ -38,23 +40,35 @@ class _Header(NamedTuple):
 
 
 def read_table(
-    path: Path, required: Collection[str], optional: Collection[str] | None = None
+    path: Path,
+    required: Collection[str],
+    optional: Collection[str] | None = None,
+    synonyms: Mapping[str, Sequence[str]] | None = None,
 ) -> Table:
     """Return the rows under the first line that names every `required` column.
 
     Iterating over the result gives `(line, {column: text})`. Names are in lower case. Other
     columns are kept too, unless `optional` says which. A file with no text has no rows.
+    A required column that the file lacks is read from the first of its `synonyms` that it has.
     """
     refuse_merge_marks(path, text_lines(path))
-    wanted = None if optional is None else {*required, *optional}
+    needs = [(name, *(synonyms or {}).get(name, ())) for name in required]
+    wanted = None if optional is None else {*chain(*needs), *optional}
     tables, size = [Table(path, [], {})], 0
-    for table in stream_table(path, [(name,) for name in required], wanted):
+    for table in stream_table(path, needs, wanted):
         tables.append(table)
         if (size := size + table.size) > limits.MAX_TABLE:
             cause = f"the table is over {limits.MAX_TABLE // limits.MB} MB"
             repair = "Check that it is the right file, or keep fewer rows."
             raise OffbookError("too-large", cause, repair, Place(str(path)))
-    return joined(tables)
+    table = joined(tables)
+    for name, *others in needs:
+        if name not in table.columns and (
+            other := next((x for x in others if x in table.columns), "")
+        ):
+            table.columns[name] = table.columns.pop(other)
+            table = replace(table, headings=[name if x == other else x for x in table.headings])
+    return table
 
 
 def stream_table(

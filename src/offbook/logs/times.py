@@ -1,11 +1,12 @@
 """The `time` column as seconds. This is the one place where it is converted."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from offbook.errors import OffbookError
 from offbook.logs.columns import Table
@@ -24,6 +25,7 @@ from offbook.logs.moments import (
 _SERIAL_DAYS = 36526, 73051  # the years 2000 and 2100, as a spreadsheet numbers days
 _EPOCH = 946_684_800, 4_102_444_800  # the same, in seconds since 1970
 _FRACTIONS = 1e3, 1e6, 1e9  # of a second, that clocks count since 1970
+_MILLISECONDS = re.compile(r"(^|[_(.])(ms|msec|millis|milliseconds)\)?$")
 
 Rows = Collection[Sequence[int]]  # the indexes of each session's rows
 Times = list[float | None]
@@ -110,21 +112,40 @@ class Clock:
                         times[index] = time / 1000
         return times
 
-    def _as_written(self, table: Table, sessions: Rows) -> Times:
-        cells = table.column("time")
-        distinct = [cell for cell in dict.fromkeys(cells) if cell.strip()]
+    def meanings(self, table: Table) -> list[dict[str, Time]]:
+        """Return what a table's times mean under each convention that fits the whole file."""
+        distinct = [cell for cell in dict.fromkeys(table.column("time")) if cell.strip()]
         # Spreadsheets separate with semicolons just where the comma is the decimal mark.
         likely = "." if not self._has_comma else "," if table.separator == ";" else ".,"
         fitting = [each for each in self._fitting if each.decimal_mark in likely] or self._fitting
-        readings = [_meanings(distinct, each) for each in fitting[: 1 if _is_iso(distinct) else 4]]
+        if _is_iso(distinct):
+            return [_meanings(distinct, fitting[0])] * len(fitting)
+        readings = [_meanings(distinct, each) for each in fitting]
         if (reach := max(map(len, readings))) < len(distinct):
             raise _bad_time(table, distinct[reach])
-        first, *others = (_by_session(table, sessions, r) for r in readings if len(r) == reach)
+        whole = next(each for each in readings if len(each) == reach)
+        return [each if len(each) == reach else whole for each in readings]
+
+    def _as_written(self, table: Table, sessions: Rows) -> Times:
+        readings = (reading for reading, _ in groupby(self.meanings(table)))
+        first, *others = (_by_session(table, sessions, reading) for reading in readings)
         for other in others:
             if other != first:
                 index = next(index for index, time in enumerate(first) if time != other[index])
-                raise _ambiguous(table, index)
+                raise ambiguous(table, index)
         return first
+
+
+def is_in_milliseconds(heading: str) -> bool:
+    return bool(_MILLISECONDS.search(heading))
+
+
+def seconds_in_unit(least: float, most: float, usual_gap: float, heading: str) -> float:
+    """Return how long 1 is, in a file whose times are numbers and whose sessions are unknown."""
+    if _SERIAL_DAYS[0] <= least and most < _SERIAL_DAYS[1] and usual_gap < 0.02:
+        return DAY
+    per_second = next((n for n in _FRACTIONS if _EPOCH[0] <= least / n < _EPOCH[1]), 0)
+    return 1 / (per_second or (1000 if is_in_milliseconds(heading) else 1))
 
 
 def _plain(cells: list[str]) -> Times | None:
@@ -157,7 +178,7 @@ def _bad_time(table: Table, cell: str) -> OffbookError:
     return OffbookError("bad-time", cause, repair, table.place(table.column("time").index(cell)))
 
 
-def _ambiguous(table: Table, index: int) -> OffbookError:
+def ambiguous(table: Table, index: int) -> OffbookError:
     cell = table.column("time")[index].strip()
     if NUMBERS[","].fullmatch(cell):
         doubt, repair = "a decimal comma or a thousands comma", "1234 or 1.234"
@@ -165,6 +186,12 @@ def _ambiguous(table: Table, index: int) -> OffbookError:
         doubt, repair = "the day or the month first", "2026-03-13 23:00:07"
     cause = f'"{cell}" could have {doubt}, which changes the order of rows or their gaps'
     return OffbookError("ambiguous-time", cause, f"Write times like {repair}.", table.place(index))
+
+
+def mixed(table: Table, index: int, form: str, but: str) -> OffbookError:
+    cause = f'"{table.column("time")[index]}" is {form}, but {but}'
+    repair = "Write all of a session's times in one way."
+    return OffbookError("mixed-times", cause, repair, table.place(index))
 
 
 def _by_session(table: Table, sessions: Rows, times: dict[str, Time]) -> Times:
@@ -178,9 +205,7 @@ def _by_session(table: Table, sessions: Rows, times: dict[str, Time]) -> Times:
         adjust = _adjustment(form, [time.seconds for _, time in timed])
         for index, time in timed:
             if time.form != form:
-                cause = f'"{cells[index]}" is {time.form}, but its session starts with {form}'
-                repair = "Write all of a session's times in one way."
-                raise OffbookError("mixed-times", cause, repair, table.place(index))
+                raise mixed(table, index, time.form, f"its session starts with {form}")
             result[index] = adjust(time.seconds)
     return result
 
@@ -189,13 +214,18 @@ def _adjustment(form: str, times: list[float]) -> Callable[[float], float]:
     if form in (LOCAL, ZONED):
         start = min(times)
         return lambda time: round(time - start, 6)
-    if form == CLOCK and max(times) < DAY:
+    return past_midnight(times) if form == CLOCK else float
+
+
+def past_midnight(times: list[float]) -> Callable[[float], float]:
+    """Return what moves a session's clock times after midnight to the next day."""
+    if max(times) < DAY:
         # Nobody pauses from 00:01 until 23:59: such a session ran past midnight.
         for early, late in pairwise(sorted(times)):
             if late - early > 18 * HOUR:
-                return partial(_past_midnight, late)
+                return partial(_next_day, late)
     return float
 
 
-def _past_midnight(start: float, time: float) -> float:
+def _next_day(start: float, time: float) -> float:
     return time + DAY if time < start else time

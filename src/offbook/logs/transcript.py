@@ -15,7 +15,7 @@ from pathlib import Path
 from offbook.errors import OffbookError, Place
 from offbook.events import WORLD
 from offbook.logs import limits
-from offbook.logs.columns import Table
+from offbook.logs.columns import Row, Table, tables_of
 from offbook.logs.formats import stem, text_lines
 
 _TIME = r"(?:\[(?P<time>\d[^]]{0,40})\]\s*)?"
@@ -45,19 +45,17 @@ _HEADING = re.compile(
 _TITLE_LINES = 5  # that any file may have, however short it is
 _COLUMNS = ("session", "time", "kind", "role", "text", "verb", "object", "id", "target", "to")
 
-Row = dict[str, str]
+TRANSCRIPT = "transcript"
 
 
 def read_transcript(path: Path) -> Iterator[Table]:
-    batch: list[tuple[int, Row]] = []
-    size = 0
-    for line, row in _rows(path):
-        batch.append((line, row))
-        size += sum(map(len, row.values()))
-        if size > limits.CHUNK:
-            yield _table(path, batch, size)
-            batch, size = [], 0
-    yield _table(path, batch, size)
+    """Without a line of dashes, the rows come with no session."""
+    is_divided = any(_BREAK.fullmatch(line.strip()[:200]) for line in text_lines(path))
+    return tables_of(path, _rows(path), _COLUMNS if is_divided else _COLUMNS[1:], TRANSCRIPT)
+
+
+def is_turn(line: str) -> bool:
+    return bool(_SAY.fullmatch(line.strip()))
 
 
 def opens_as_transcript(path: Path) -> bool:
@@ -71,11 +69,6 @@ def opens_as_transcript(path: Path) -> bool:
         turns = Counter(row["role"].casefold() for row in rows if row)
         return sum(count > 1 for count in turns.values()) > 1 and turns.total() > 2 * len(turns) - 1
     return False
-
-
-def _table(path: Path, batch: list[tuple[int, Row]], size: int) -> Table:
-    columns = {name: [row.get(name, "") for _, row in batch] for name in _COLUMNS}
-    return Table(path, [line for line, _ in batch], columns, _COLUMNS, size=size)
 
 
 def _rows(path: Path) -> Iterator[tuple[int, Row]]:
@@ -130,8 +123,8 @@ class _Unread:
         is_all_lost = self._headings and self.turns <= 2 and self._titles > self.turns
         if is_all_lost or self._headings >= max(self.turns * 2 / 3, 2):
             cause = (
-                f"{self._headings:,} messages are laid out as a chat program such as Discord "
-                "exports them, and would be lost"
+                f"{self._headings:,} messages are laid out by a chat program "
+                "that Offbook does not know, and would be lost"
             )
             place = Place(str(path), self._first_heading)
             raise OffbookError("mostly-unread", cause, repair, place)

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from offbook.errors import OffbookError, Place
 from offbook.files import replacing
 from offbook.hearing.taught.model import Sample
+from offbook.logs.columns import Table
 from offbook.logs.tables import read_table
 from offbook.rules.understander import MAX_LENGTH
 from offbook.words.tokens import plain_words
@@ -18,9 +19,14 @@ from offbook.words.tokens import plain_words
 EXAMPLES = "examples.csv"
 
 
+def examples_table(path: Path) -> Table:
+    """Return the file's cells. Its column of acts may be headed as other tools head it."""
+    return read_table(path, ("text", "act"), ("beat",), {"act": ("intent", "label", "category")})
+
+
 def read_examples(path: Path) -> list[Sample]:
     """Return the rows. An act that is written in several letter cases takes the commonest."""
-    table = read_table(path, ("text", "act"), ("beat",))
+    table = examples_table(path)
     spellings = Counter(" ".join(act.split()) for act in table.column("act"))
     names = {name.casefold(): name for name, _ in reversed(spellings.most_common())}
     samples = []
@@ -55,7 +61,7 @@ def add_examples(path: Path, samples: Iterable[Sample]) -> int:
     if not before.strip():
         before, separator, header, known = b"text,act\n", ",", ["text", "act"], set()
     else:
-        table = read_table(path, ("text", "act"))
+        table = examples_table(path)
         known = {tuple(plain_words(text)) for text in table.column("text")}
         separator, header = table.separator, list(table.headings)
     ending = "\r\n" if b"\r\n" in before else "\n"
