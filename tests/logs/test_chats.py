@@ -109,6 +109,8 @@ LOGS = {
         "**** BEGIN LOGGING AT Fri Mar 13 23:50:00 2026\n",
         "Mar 13 23:58:30 *\tzed has quit",
     ),
+    "hexchat-de.log": lines("{t:%b %d %T} <{who}>\t{text}").replace("Mar", "Mär"),
+    "irssi-de.log": lines("{t:%H:%M} <{who}> {text}", "--- Log opened Fr Mär 13 23:50:00 2026"),
     "inn.weechatlog": lines(
         "{t:%F %T}\t+{who}\t{text}", between="2026-03-13 23:58:30\t-->\tzed has joined"
     ),

@@ -8,7 +8,8 @@ import pytest
 import offbook
 from offbook import Event, OffbookError
 from offbook.authoring.teaching import accept_misses
-from offbook.hearing.teach.examples import read_examples
+from offbook.hearing.taught.model import Sample
+from offbook.hearing.teach.examples import add_examples, read_examples
 from offbook.logs.write import write_log
 from offbook.words.hub import fetch_encoder
 
@@ -209,3 +210,13 @@ def test_play_records_a_log_for_misses(command, inn, make, tmp_path):
     assert json.loads(command("misses", inn, log, "--json"))["lines"] == ["juggle these onions"]
     with pytest.raises(OffbookError, match="would-overwrite"):
         command("play", inn, "--json", "--log", log)
+
+
+@pytest.mark.parametrize("heading", ["Intent", "label", "category"])
+def test_the_act_may_be_headed_as_other_tools_head_it(tmp_path, heading):
+    (path := tmp_path / "examples.csv").write_text(f"{heading},text\nGreet,hi\n")
+    add_examples(path, [Sample("bye", "Leave")])
+    assert path.read_text() == f"{heading},text\nGreet,hi\nLeave,bye\n"
+    assert [each.act for each in read_examples(path)] == ["Greet", "Leave"]
+    path.write_text(f"{heading},text,act\nsmall talk,hi,Greet\n")
+    assert read_examples(path)[0].act == "Greet"

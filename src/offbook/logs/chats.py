@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date, timedelta
 from itertools import islice
 from pathlib import Path
 
@@ -11,12 +12,14 @@ from offbook.logs import limits
 from offbook.logs.columns import Row, Table, tables_of
 from offbook.logs.formats import text_lines
 from offbook.logs.layouts import TEXT_LAYOUTS, TextLayout, is_speech
+from offbook.logs.moments import midnight
 from offbook.logs.transcript import is_turn
 
 _OPENING = 1000  # lines that tell the layout
 _COLUMNS = ("time", "role", "text")
 _COLOURS = re.compile(r"\x03(\d\d?(,\d\d?)?)?|[\x02\x0f\x11\x16\x1d-\x1f]|\x1b\[[\d;]*[mK]")
-_YEARLESS = re.compile(r"[^\W\d]{3} [ \d]\d(?= \d\d?:[\d:]+$)")
+_YEARLESS = re.compile(r"[^\W\d]{3} [ \d]\d (?=\d\d?:[\d:]+$)")
+_LEAP_YEAR = 2000
 
 
 def layout_of(path: Path) -> TextLayout | None:
@@ -79,19 +82,28 @@ def _rows(path: Path, layout: TextLayout) -> Iterator[tuple[int, Row]]:
 
 
 class _Calendar:
-    """Gives times the date, or the year, that the log last announced."""
+    """Gives clock times the date that the log last announced."""
 
     def __init__(self) -> None:
-        self._date, self._is_undated = "", False
+        self._announced, self._yearless, self._is_undated = "", "", False
+        self._day: date | None = None
 
-    def turn_to(self, date: str) -> None:
-        self._date = " ".join(part for part in date.split() if ":" not in part)
+    def turn_to(self, written: str) -> None:
+        written = " ".join(part for part in written.split() if ":" not in part)
+        if written != self._announced:
+            self._announced = written
+            try:
+                self._day = date(1970, 1, 1) + timedelta(seconds=midnight(written, day_first=True))
+            except ValueError:  # its month is in another language, so all we know is that it is new
+                self._day = self._day and self._day + timedelta(days=1)
 
     def dated(self, time: str) -> str:
         if found := _YEARLESS.match(time):
-            year = self._date[-4:] or "2000"  # which has a 29 February
-            return f"{found[0]} {year}{time[found.end() :]}"
+            if found[0] != self._yearless:
+                self._yearless = found[0]
+                self.turn_to(f"{found[0]} {self._day.year if self._day else _LEAP_YEAR}")
+            time = time[found.end() :]
         # A log that begins with no date goes on without, so that all its times compare.
-        self._is_undated |= not self._date
+        self._is_undated |= not self._day
         is_clock = ":" in time[:3]
-        return f"{self._date} {time}" if is_clock and not self._is_undated else time
+        return f"{self._day} {time}" if is_clock and not self._is_undated else time

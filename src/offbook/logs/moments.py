@@ -71,7 +71,7 @@ def parse(text: str, convention: Convention) -> Time:
             text = found.expand(plain)
     parts = _MOMENT.fullmatch(text)
     if not parts:
-        return Time(LOCAL, _midnight(text, convention.day_first))
+        return Time(LOCAL, midnight(text, convention.day_first))
     hour, minute, second = int(parts["hour"]), int(parts["minute"]), parts["second"]
     if hour > (12 if parts["half"] else 24 if parts["date"] else math.inf):
         raise ValueError(text)
@@ -87,11 +87,11 @@ def parse(text: str, convention: Convention) -> Time:
     if not parts["date"]:
         return Time(CLOCK, time)
     form = ZONED if parts["zone"] else LOCAL
-    return Time(form, _midnight(parts["date"], convention.day_first) + time)
+    return Time(form, midnight(parts["date"], convention.day_first) + time)
 
 
 @lru_cache(maxsize=1024)
-def _midnight(date: str, day_first: bool) -> float:
+def midnight(date: str, day_first: bool) -> float:
     """Return when a date starts, in seconds since 1970, or raise ValueError."""
     words = re.sub(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", date.lower())
     words = " ".join(re.split(r"[-/.,\s]+", words)).strip()

@@ -58,8 +58,9 @@ def split(path: Path, read: Callable[[], Iterator[Table]], time_heading: str) ->
             cells = zip(table.column("time"), seconds[0][own].tolist(), strict=True)
             columns["time"] = [cell.strip() and str(time) for cell, time in cells]
         # Nothing says that other people played after a silence, so a name stays one person.
-        if (is_chat or len(names) > 1) and "player" not in columns:
-            columns["player"] = table.column("role")
+        if is_chat or (len(names) > 1 and "player" not in columns):
+            ids = zip(table.column("player"), table.column("role"), strict=True)
+            columns["player"] = [player.strip() or role for player, role in ids]
         yield replace(table, columns=columns)
 
 
