@@ -227,13 +227,3 @@ def test_a_streams_chat_is_told_from_a_transcript_by_its_crowd(read):
 
 def test_a_tag_in_a_transcript_does_not_make_it_irc(read):
     assert [row.role for row in read("a: write\n<b> so\nb: ok\n", "talk.txt")] == ["a", "b"]
-
-
-def test_learn_says_how_it_read_a_chat(save, run, tmp_path):
-    done = run(
-        "learn", save(LOGS["irssi.log"], "inn.log"), "-o", tmp_path / "a.offbook", "--no-encoder"
-    )
-    said = " ".join(done.stdout.split())
-    assert "inn.log as IRC chat" in said
-    assert "silence of 30 minutes" in said
-    assert "Learned from 2 sessions" in said

@@ -31,6 +31,15 @@ def test_the_examples_are_logs(save):
     }
 
 
+def test_learn_says_of_a_chat_what_the_page_shows(save, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(*blocks("irc"), "inn.log")
+    command, shown = blocks("console")[0].split("\n", 1)
+    said = " ".join(run(*command.split()[2:]).stdout.split())
+    assert said.startswith(" ".join(shown.split()))
+    assert "Learned from 2 sessions" in said
+
+
 def test_a_story_keeps_the_mapping_that_it_was_learned_with(save, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save(blocks("csv")[1], "chats.csv")

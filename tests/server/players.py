@@ -44,7 +44,7 @@ class Player:
         self.sees(text)
 
     def act(self, thing, verb):
-        """`thing` is an id such as "chair1", and `verb` a button such as "putdown → Table"."""
+        """`thing` is an id such as "chair1", and `verb` a button such as "Pick up"."""
         done = self.page.locator("#lines .act.mine")
         before = done.count()
         self.page.get_by_role("button", name="Act", exact=True).click()

@@ -1,8 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from offbook.server.acts_in_words import Wording
 from offbook.server.app import Server
-from tests.server.players import Player, chromium, join
+from offbook.server.limits import Limits
+from tests.server.players import Player, chromium, join, pair
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 
@@ -23,10 +25,10 @@ def test_two_players_on_phones_are_paired_and_finish_a_game(browser, restaurant,
         customer, waitress = players["Customer"], players["Waitress"]
         customer.say(SCRIPT)
         waitress.sees(SCRIPT)
-        waitress.act("menu1", "pickup")
-        waitress.act("menu1", "give → customer")
+        waitress.act("menu1", "Pick up")
+        waitress.act("menu1", "Give to Customer")
         customer.page.reload()
-        customer.sees("Waitress give Menu → customer")
+        customer.sees("Waitress gives the menu to you.")
     waitress.page.get_by_label("Your line").fill("=1+1")
     waitress.page.keyboard.press("Enter")
     expect(waitress.page.get_by_role("alert")).to_contain_text("Rejoining")
@@ -41,7 +43,7 @@ def test_two_players_on_phones_are_paired_and_finish_a_game(browser, restaurant,
         assert customer.page.evaluate("document.documentElement.scrollWidth") == 390
         waitress.finish(rating=5, comment=SCRIPT)
         customer.sees("A character plays Waitress")
-        customer.act("door", "touch")
+        customer.act("door", "Touch")
         customer.finish()
         customer.sees("From 1 rating")
         expect(customer.page.locator("#traits dd")).to_have_text(["5.0"] * 6)
@@ -133,3 +135,77 @@ def test_a_double_tap_takes_one_suggestion_once(browser, shop, url, gap):
         player.say("that is all")
         assert typed(server) == ["Buy ale", "that is all"]
         player.close()
+
+
+@pytest.mark.parametrize(
+    ("act", "words"),
+    [
+        ("putdown Bill Table", "puts down the bill on the table"),
+        ("sit Chair", "sits on the chair"),
+        ("sitson Stool", "sits on the stool"),
+        ("standsup Stool", "stands up from the stool"),
+        ("toggleoff Faucet", "toggles off the faucet"),
+        ("place BreadSliced SinkBasin", "places the bread sliced in the sink basin"),
+        ("pay ada", "pays Ada"),
+        ("show Menu ada", "shows the menu to Ada"),
+        ("look_at ada", "looks at Ada"),
+        ("query meeting_schedule", "queries the meeting schedule"),
+        ("touch TV", "touches the TV"),
+        ("pardon", "pardons"),
+        ("servir Bière Table", "servir Bière → Table"),
+    ],
+)
+def test_acts_are_worded_as_sentences(act, words):
+    verb, object_, target, *_ = *act.split(), None, None
+    assert Wording({"ada": "Ada"}).deed(verb, object_, target, is_yours=False) == words
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+def test_the_page_says_what_has_befallen_a_game(browser, restaurant, url):
+    with (server := Server(restaurant, url, limits=Limits(silent_seconds=5))).running() as link:
+        players = pair(browser, link)
+        customer, waitress = players["Customer"], players["Waitress"]
+        customer.page.evaluate("setInterval(() => talk.oninput(), 500)")  # keeps typing
+        expect(waitress.page.locator("#idle")).to_be_visible()
+        customer.sees("Your partner is away")
+        customer.say("a table for one, please")
+        waitress.sees("A character, in your place")
+        waitress.say("I am back")
+        expect(waitress.page.locator("#idle")).to_be_hidden()
+
+        waitress.finish()
+        expect(waitress.page.locator("#deleted")).to_be_hidden()
+        waitress.press("Delete my games")
+        expect(customer.page.locator("#deleted")).to_be_visible()
+
+        customer.press("Agree and play")
+        customer.press("Play with a character now")
+        customer.say("good evening")
+        server.announce_closing()
+    customer.sees("The playtest has been closed")
+    expect(customer.page.get_by_role("alert")).to_be_hidden()
+    with Server(restaurant, url).running(int(link.rpartition(":")[2].strip("/"))):
+        customer.sees("good evening")
+    for player in players.values():
+        assert not player.faults
+        player.close()
+
+
+@pytest.mark.parametrize("url", ["sqlite"], indirect=True)
+def test_a_small_screen_keeps_send_in_reach_and_shows_that_things_scroll(browser, restaurant, url):
+    with Server(restaurant, url).running() as link:
+        players = pair(browser, link)
+        page = players["Waitress"].page
+        page.click("#act")
+        page.click('[data-thing="menu1"]')
+        for width, height in [(320, 568), (780, 360), (568, 260)]:
+            page.set_viewport_size({"width": width, "height": height})
+            for control in ("#send", "#to", "#deeds button"):
+                expect(page.locator(control).first).to_be_in_viewport(ratio=1)
+                assert page.locator(control).first.bounding_box()["height"] >= 44
+            page.evaluate("things.scrollTop = 0")
+            expect(page.locator("#things")).to_have_class("more")
+            page.evaluate("things.scrollTop = 9999")
+            expect(page.locator("#things")).to_have_class("")
+        for player in players.values():
+            player.close()

@@ -93,6 +93,10 @@ class Server:
                 server.should_exit = True
                 thread.join()
 
+    def announce_closing(self) -> None:
+        """Let players know that the server will stop on purpose. It blocks for a moment."""
+        self._parts.games.announce_closing()
+
     def close(self) -> None:
         self._parts.erasure.close()
         self._parts.journal.close()

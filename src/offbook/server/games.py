@@ -1,6 +1,7 @@
 """Recorded games in play. The lobby says who is in each seat, and `Pair` does the rest."""
 
 import asyncio
+import math
 import secrets
 import time
 from collections.abc import Callable
@@ -19,6 +20,7 @@ from offbook.story.protocol.messages import Call
 from offbook.story.story import Story
 
 _TICK = 2  # seconds between the chances that a character has to break a silence
+_FAREWELL = 2  # seconds in which every open page polls, even one in a background tab
 
 
 class Casting(NamedTuple):
@@ -36,6 +38,13 @@ class Games:
     def __init__(self, casting: Casting, lobby: Lobby, scenes: Scenes, journal: Journal) -> None:
         self.casting = casting
         self._lobby, self._scenes, self._journal = lobby, scenes, journal
+        self._is_closing, self._last_poll = False, -math.inf
+
+    def announce_closing(self) -> None:
+        """Tell the pages that are open, and block for as long as it takes each to ask."""
+        self._is_closing = True
+        if time.monotonic() - self._last_poll < _FAREWELL:
+            time.sleep(_FAREWELL)
 
     async def join(self, player: str, alone: bool) -> None:
         self._scenes.check_room()
@@ -43,6 +52,9 @@ class Games:
 
     async def status(self, player: str, cursor: str, is_typing: bool) -> Status:
         """Return a player's news, after doing whatever the passing of time calls for."""
+        self._last_poll = time.monotonic()
+        if self._is_closing:
+            return Status("welcome", is_closing=True)
         lobby, (story, roles) = self._lobby, self.casting
         # In this order, a player who is seated meanwhile is never taken to be nowhere.
         left = await asyncio.to_thread(lobby.wait_on, player, roles, story.settings.recording.wait)
@@ -85,11 +97,12 @@ class Games:
         after = int(seen) if is_same else 0
         passages = await asyncio.to_thread(self._journal.passages, mine.game, after, number)
         pair = self._pair(sitting, await self._scenes.read(mine.game, is_game=True))
+        wording = view.wording_for(self.casting.story, mine.role)
         return msgspec.structs.replace(
             table,
             is_from_start=not after,
-            lines=list(view.lines(pair, mine.role, passages)),
-            surroundings=view.surroundings(pair, mine.role, [*sitting.people]),
+            lines=list(view.lines(pair, mine.role, passages, wording)),
+            surroundings=view.surroundings(pair, mine.role, [*sitting.people], wording),
         )
 
     async def _tick(self, sitting: Sitting) -> None:
@@ -136,13 +149,15 @@ class Games:
         return sorted(both, key=lambda role: (role != roles[0], role))
 
     def _table(self, sitting: Sitting, number: int) -> Table:
-        role = sitting.mine.role
+        role, seat, people = sitting.mine.role, sitting.partner, sitting.people
+        may_return = bool(seat and seat.step == "playing" and seat.role not in people)
         partners = [
-            Partner(other, other in sitting.people, bool(sitting.partner), other in sitting.typing)
+            Partner(other, other in people, bool(seat), other in sitting.typing, may_return)
             for other in self._roles(sitting)
             if other != role
         ]
         # What is on offer changes when a seat does, as well as with each call.
         cursor = f"{session_name(sitting.mine.game)}.{number}.{len(sitting.people)}"
         told = goal(self.casting.story, role)
-        return Table(cursor, False, role, told, next(iter(partners), None), [], None)
+        is_idle = bool(people) and role not in people
+        return Table(cursor, False, role, told, next(iter(partners), None), [], None, is_idle)

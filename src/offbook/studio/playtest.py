@@ -83,6 +83,8 @@ class Playtest:
 
     def close(self) -> None:
         with self._lock:
+            if self._server:
+                self._server.announce_closing()
             self._running.close()
             self._server, self.link = None, ""
 

@@ -1,6 +1,9 @@
 // Calling the server, and making elements. Players' words only ever become text nodes.
 
 const DOUBLE_TAP_MS = 500;
+const OUTAGE_MS = 20000; // after which it is likelier that the server was stopped than restarted
+const LOST = "The connection is lost. Rejoining…";
+const GONE = "The game cannot be reached. The playtest may have been closed. Still trying…";
 
 export const $ = (id) => document.getElementById(id);
 export const pause = (ms) => new Promise((done) => setTimeout(done, ms));
@@ -42,13 +45,26 @@ export function settle() {
   settling = setTimeout(() => document.body.classList.remove("settling"), DOUBLE_TAP_MS);
 }
 
+/** Gives a box the class `more` while it has more to scroll to. Phones draw no scroll bar. */
+export function hintAtScrolling(box) {
+  const look = () => {
+    const below = box.scrollHeight - box.clientHeight - box.scrollTop;
+    const beyond = box.scrollWidth - box.clientWidth - Math.abs(box.scrollLeft);
+    box.classList.toggle("more", Math.max(below, beyond) > 12);
+  };
+  box.addEventListener("scroll", look, { passive: true });
+  new ResizeObserver(look).observe(box);
+  new MutationObserver(look).observe(box, { childList: true });
+}
+
 export function warn(text) {
   $("trouble").textContent = text;
-  $("trouble").hidden = !text;
+  $("trouble").hidden = !text || !$("closed").hidden;
 }
 
 /** Resolves to the reply. It tries until the server answers, and rejects if that is a refusal. */
 export async function call(method, path, body) {
+  const start = Date.now();
   for (let tries = 0; ; tries++) {
     let status, reply;
     try {
@@ -63,7 +79,7 @@ export async function call(method, path, body) {
     } catch {
       // No answer, or a proxy's in place of the server's.
     }
-    const complaint = capital(reply?.value?.error?.message ?? "The connection is lost. Rejoining…");
+    const complaint = capital(reply?.value?.error?.message ?? (Date.now() - start < OUTAGE_MS ? LOST : GONE));
     if (status === 500) throw new Error("The server could not do that.");
     if (reply && status < 500) {
       if (tries) warn("");

@@ -4,7 +4,7 @@ import { $, becomeAnother, call, capital, make, pause, randomKey, settle, warn }
 import { enter, keep, recall } from "./kept.js";
 import { Table } from "./table.js";
 
-const POLL_MS = { waiting: 700, playing: 600 };
+const POLL_MS = { waiting: 700, playing: 600, closed: 2000 };
 
 const invitation = await call("GET", "play").catch((error) => {
   warn(error.message);
@@ -26,6 +26,11 @@ function send(method, path, body) {
   if (game) keep("outbox", [...outbox(), request]);
   settle();
   deliver(request);
+}
+
+function endGame(method, survey) {
+  keep("isOver", true);
+  send(method, "play/survey", survey);
 }
 
 function deliver({ id, method, path, body }) {
@@ -55,8 +60,11 @@ function resend(now) {
 }
 
 async function show(status) {
+  if (status.is_closing) return turnTo("closed");
   const now = status.table?.cursor.split(".")[0] ?? "";
   if (now !== game) {
+    // A game ends with its survey, unless it is deleted.
+    $("deleted").hidden = status.step !== "welcome" || !recall("game") || Boolean(recall("isOver"));
     enter((game = now));
     table.restore();
     resend(status.step);
@@ -68,7 +76,11 @@ async function show(status) {
   if (status.step === step) return;
   if (status.step === "welcome") showProfile(await call("GET", "play/profile"));
   if (status.step === "rating") showSurvey(status.table.partner);
-  step = status.step;
+  turnTo(status.step);
+}
+
+function turnTo(next) {
+  step = next;
   for (const main of document.querySelectorAll("main")) main.hidden = main.id !== step;
   scrollTo(0, 0);
 }
@@ -110,11 +122,14 @@ function showSurvey(partner) {
 document.title = $("title").textContent = invitation.title || "Offbook";
 $("description").textContent = invitation.description;
 $("notice").textContent = invitation.notice;
-$("join").onclick = () => send("POST", "play/join", {});
+$("join").onclick = () => {
+  $("deleted").hidden = true;
+  send("POST", "play/join", {});
+};
 $("alone").onclick = () => send("POST", "play/join", { alone: true });
 $("cancel").onclick = $("ended").onclick = () => send("POST", "play/leave");
 $("finish").onclick = () => confirm("Leave the scene, and go to the survey?") && send("POST", "play/leave");
-$("skip").onclick = () => send("DELETE", "play/survey");
+$("skip").onclick = () => endGame("DELETE");
 $("forget").onclick = async () => {
   if (!confirm("Delete all your games and ratings, for good?")) return;
   settle();
@@ -134,7 +149,7 @@ $("survey").onsubmit = (event) => {
   event.preventDefault();
   const { age, ...traits } = Object.fromEntries(new FormData(event.target));
   const ratings = Object.fromEntries(Object.entries(traits).map(([trait, value]) => [trait, Number(value)]));
-  send("PUT", "play/survey", { ratings, age, comment: $("comment").value });
+  endGame("PUT", { ratings, age, comment: $("comment").value });
 };
 document.onvisibilitychange = () => {
   if (step === "welcome") step = ""; // a partner may have rated this player meanwhile

@@ -1,6 +1,6 @@
 // The game itself: the conversation, the things, and what can be done to them.
 
-import { $, capital, make, settle, spaced } from "./common.js";
+import { $, capital, hintAtScrolling, make, settle, spaced } from "./common.js";
 import { keep, recall } from "./kept.js";
 
 export class Table {
@@ -36,6 +36,7 @@ export class Table {
       this.#keepDraft();
     };
     new ResizeObserver(() => this.#scroll()).observe($("lines"));
+    for (const id of ["things", "deeds", "menu"]) hintAtScrolling($(id));
   }
 
   get isBusy() {
@@ -81,6 +82,7 @@ export class Table {
     const status = partner ? this.#status(partner) : "";
     if ($("partner").textContent !== status) $("partner").textContent = status;
     $("partner").className = partner?.is_person ? "person" : "";
+    $("idle").hidden = !table.is_idle;
     $("typing").textContent = partner?.is_typing ? `${this.name(partner.role)} is about to move…` : "";
     const list = $("lines");
     const isAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 80;
@@ -90,9 +92,10 @@ export class Table {
     if (table.surroundings) this.#surround(table.surroundings);
   }
 
-  #status({ role, is_person, was_person }) {
+  #status({ role, is_person, was_person, may_return }) {
     const name = this.name(role);
     if (is_person) return `${name} is played by another person`;
+    if (may_return) return `Your partner is away. A character plays ${name} until they are back`;
     return was_person ? `Your partner has gone. A character plays ${name}` : `A character plays ${name}`;
   }
 
@@ -102,14 +105,15 @@ export class Table {
 
   #line({ kind, text, role, to, generated }) {
     const isMine = role === this.#role && !generated;
-    const who = isMine ? "You" : this.name(role ?? "");
+    const isForMe = role === this.#role && generated;
+    const who = isMine ? "You" : isForMe ? "A character, in your place," : this.name(role ?? "");
     const item = make("li", { className: `${kind}${isMine ? " mine" : ""}` });
     if (kind === "say") {
-      const label = [who, to && `to ${this.name(to)}`, generated && "· character"];
+      const label = [who.replace(/,$/, ""), to && `to ${this.name(to)}`, generated && !isForMe && "· character"];
       item.append(make("small", {}, label.filter(Boolean).join(" ")), make("p", { dir: "auto" }, text));
     } else if (kind === "act") {
-      if (role === "world") item.append(spaced(text.replace(/^appear (.*)/, "$1 appears")));
-      else item.append(make("b", {}, `${who} `), spaced(text));
+      if (role === "world") item.append(`${text}.`);
+      else item.append(make("b", {}, `${who} `), `${text}.`);
     } else {
       item.append(text);
     }
@@ -155,11 +159,11 @@ export class Table {
   }
 
   #things() {
-    const { things, deeds } = this.#around;
+    const { things, deeds, labels } = this.#around;
     const subjects = new Map();
-    for (const deed of deeds) {
+    for (const [number, deed] of deeds.entries()) {
       const key = deed.id ?? deed.object ?? "";
-      subjects.set(key, [...(subjects.get(key) ?? []), deed]);
+      subjects.set(key, [...(subjects.get(key) ?? []), { ...deed, label: labels[number] }]);
     }
     const places = new Map();
     for (const [key, [{ id, object }]] of subjects) {
@@ -186,13 +190,12 @@ export class Table {
     $("deeds").replaceChildren(...(verbs ?? [make("p", { className: "quiet" }, "Choose a thing.")]));
   }
 
-  #deed({ fields = [], ...act }) {
+  #deed({ fields = [], label, ...act }) {
     const inputs = fields.map((name) => {
       const value = recall(`field ${name}`) ?? "";
       const oninput = (event) => keep(`field ${name}`, event.target.value);
       return make("input", { name, value, oninput, placeholder: spaced(name), ariaLabel: name });
     });
-    const text = spaced(act.target ? `${act.verb} → ${act.target}` : act.verb);
     const onsubmit = (event) => {
       event.preventDefault();
       if ($("world").hidden) return; // it has just been done
@@ -202,6 +205,6 @@ export class Table {
       this.#touched = 0;
       this.move({ act: given.length ? { ...act, values: Object.fromEntries(given) } : act });
     };
-    return make("form", { onsubmit }, ...inputs, make("button", { className: "primary" }, text));
+    return make("form", { onsubmit }, ...inputs, make("button", { className: "primary" }, capital(label)));
   }
 }
