@@ -24,6 +24,7 @@ from offbook.build.sources import (
     with_cast_of,
 )
 from offbook.build.taught import check_beats, rules_and_examples, written_rules
+from offbook.censor.censor import Decision
 from offbook.drama.compiler.compile import Compiler
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import files_in, find, read_text, version
@@ -100,6 +101,13 @@ def learned_of(folder: Path, progress: Progress) -> BuiltStory:
     return _learned(folder, settings, written, progress)
 
 
+def lesson_of(folder: Path) -> object:
+    """Return a value that changes only when `learned_of` would learn something else."""
+    settings = settings_with_cast(folder)
+    written, _ = written_rules(folder, rules_compiler(folder, settings))
+    return _lesson(folder, settings, written, logs_of(folder))[:2]
+
+
 def build_file(path: Path, progress: Progress) -> BuiltStory:
     """Build the story that is one .rules, .beats or lore file. Nothing is written beside it."""
     settings = Settings(title=path.stem)
@@ -156,13 +164,8 @@ def _with_somebody(story: BuiltStory) -> BuiltStory:
 def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progress) -> BuiltStory:
     if not (logs := logs_of(folder)):
         return fit(Counts(), settings, progress)
-    decisions, before = read_decisions(folder), [*map(version, logs)]
-    names = known_names_in(folder, logs, stamp := stamp_of(logs), settings.columns)
-    # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
-    bearing = replace(settings, title="", description="", player="", patience=1, encoder=None)
-    bearing = replace(bearing, judge=False, was_called={})
-    bearing = replace(bearing, cast={}, recording=Recording())
-    meaning = [replace(rule, file="", line=0, examples=()) for rule in rules.rules]
+    before = [*map(version, logs)]
+    stamp, choices, decisions, names = _lesson(folder, settings, rules, logs)
 
     def learn() -> BuiltStory:
         return fit(
@@ -174,12 +177,26 @@ def _learned(folder: Path, settings: Settings, rules: RuleBook, progress: Progre
             names,
         )
 
-    kept = [{k: v for k, v in each.items() if k != v} for each in kept_names(logs).values()]
-    choices = bearing, meaning, rules.lists, decisions, names, [*filter(None, kept)]
     story = remembered(folder, stamp, choices, learn)
     if [*map(version, logs)] != before:  # a player may have been forgotten meanwhile
         forget(folder)
     return story
+
+
+def _lesson(
+    folder: Path, settings: Settings, rules: RuleBook, logs: list[Path]
+) -> tuple[bytes, object, Mapping[str, Decision], list[str]]:
+    """Return the two parts of the cache's key, and the decisions and names that learning needs."""
+    decisions = read_decisions(folder)
+    names = known_names_in(folder, logs, stamp := stamp_of(logs), settings.columns)
+    # Only what bears on learning is in the cache's key: a new title or comment learns nothing new.
+    bearing = replace(settings, title="", description="", player="", patience=1, encoder=None)
+    bearing = replace(bearing, judge=False, was_called={})
+    bearing = replace(bearing, cast={}, recording=Recording())
+    meaning = [replace(rule, file="", line=0, examples=()) for rule in rules.rules]
+    kept = [{k: v for k, v in each.items() if k != v} for each in kept_names(logs).values()]
+    choices = bearing, meaning, rules.lists, decisions, names, [*filter(None, kept)]
+    return stamp, choices, decisions, names
 
 
 def _with_lore(story: BuiltStory, lore: model.Lore | None, root: Path) -> BuiltStory:

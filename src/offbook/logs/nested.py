@@ -7,7 +7,7 @@ _DEPTH = 5
 
 def flattened(found: dict[str, Any], depth: int = _DEPTH) -> dict[str, Any]:
     """Return an object with each nested field under a dotted key as well."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in found.items() if depth else ():
         if type(inner := only_item(value)) is dict:
             flat |= {f"{key}.{x}": each for x, each in flattened(inner, depth - 1).items()}

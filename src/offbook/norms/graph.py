@@ -29,6 +29,7 @@ class View(NamedTuple):
     beta: float | None = None  # and so are edges in a smaller share of the rest
     talk: bool | None = None  # draw kinds of line as well as acts
     exact: bool = False  # draw objects in place of their clusters
+    tidy: bool = False  # pass over rare steps and link stray ones, as is done when β is None
 
 
 class Network(NamedTuple):
@@ -68,17 +69,18 @@ def plan_network(norms: Norms, view: View) -> Network:
         view = view._replace(talk=acts < FEW_ACTS)
     sessions, nodes, edges = _follows(norms, view)
     beta, skipped = view.beta, 0
-    if beta is None:
+    if is_tidy := view.tidy or beta is None:
         # Cutting edges alone would leave scattered pieces where players' ways are many.
         ranked = sorted(nodes, key=nodes.__getitem__, reverse=True)
         skipped = len(ranked[MOST_NODES:])
         sessions, nodes, edges = _follows(norms, view, set(ranked[MOST_NODES:]))
+    if beta is None:
         shares = sorted(edges.values(), reverse=True)
         beta = shares[MOST_EDGES] if len(shares) > MOST_EDGES else 0.0
     strong = {edge: share for edge, share in edges.items() if share > beta}
     kept = {"start", "end", *[node for edge in strong for node in edge]}
     nodes = {node: share for node, share in nodes.items() if node in kept}
-    faint = _links(nodes, strong, edges) if view.beta is None else {}
+    faint = _links(nodes, strong, edges) if is_tidy else {}
     return Network(view._replace(beta=beta), sessions, skipped, nodes, strong, faint)
 
 

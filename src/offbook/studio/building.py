@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from offbook.authoring.check import check_story
 from offbook.build import cache
-from offbook.build.folder import build_folder, learned_of
+from offbook.build.folder import build_folder, learned_of, lesson_of
 from offbook.build.sources import rules_compiler, settings_with_cast
 from offbook.errors import Diagnostic, OffbookError
 from offbook.files import read_text
@@ -31,11 +31,17 @@ class Findings(Struct, frozen=True):
     builds: bool = False
 
 
-def learn(progress: Progress, source: Source) -> BuiltStory:
-    """Return what a folder's logs teach."""
+def lesson(progress: Progress, source: Source) -> object:
+    """Return all that bears on learning, to tell whether an edit has changed any of it."""
+    with _confined(source) as root:
+        return lesson_of(root)
+
+
+def learn(progress: Progress, source: Source) -> tuple[object, BuiltStory]:
+    """Return the `lesson`, and what a folder's logs teach."""
     progress("Reading the logs")
     with _confined(source) as root:
-        return learned_of(root, progress)
+        return lesson_of(root), learned_of(root, progress)
 
 
 def build(progress: Progress, source: Source, learned: BuiltStory | None) -> BuiltStory:

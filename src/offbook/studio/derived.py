@@ -36,8 +36,12 @@ class Derived(Generic[T]):
         return bool(self._task and not self._task.done())
 
     @property
+    def is_due(self) -> bool:
+        return self._started != self._inputs()
+
+    @property
     def is_fresh(self) -> bool:
-        return not self.is_busy and self._started == self._inputs()
+        return not self.is_busy and not self.is_due
 
     def poll(self) -> int:
         """Start work if any is due, and return the edition."""

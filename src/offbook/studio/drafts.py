@@ -10,10 +10,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from offbook.build.decisions import LOCK
 from offbook.errors import OffbookError, Place
 from offbook.files import read_unmerged, replacing
 from offbook.locks import locked
-from offbook.studio.merge import merge
+from offbook.lore.build.lock import RULE
+from offbook.studio.merge import MARKS, merge
 from offbook.studio.source import Source
 
 LONGEST = 300_000  # characters, so that a file in any script fits in a message of the socket
@@ -78,7 +80,9 @@ class Drafts:
     def is_overtaken(self, name: str) -> bool:
         """Whether the file has been changed elsewhere since its edit began."""
         draft = self.open.get(name)
-        return draft is not None and self.on_disk(name) not in (draft.base, draft.text)
+        if not draft or (theirs := self.on_disk(name)) in (draft.base, draft.text):
+            return False
+        return not _is_only_rebuilt(name, draft, theirs)
 
     def merge(self, name: str) -> None:
         """Bring the changes made elsewhere into the edit."""
@@ -90,7 +94,10 @@ class Drafts:
             return
         path = self._writable(name)
         with locked(self._source.root), replacing(path) as scratch:
-            scratch.write_bytes(_like(path.read_bytes() if path.exists() else b"", self.open[name]))
+            draft, theirs = self.open[name], self.on_disk(name)
+            if _is_only_rebuilt(name, draft, theirs):
+                draft = Draft(theirs, merge(draft.base, draft.text, theirs))
+            scratch.write_bytes(_like(path.read_bytes() if path.exists() else b"", draft))
             if self.is_overtaken(name):
                 cause = "the file was changed elsewhere, so it was not saved"
                 raise OffbookError("changed-elsewhere", cause, "Merge the two first.", Place(name))
@@ -115,6 +122,13 @@ class Drafts:
         if not self._source.is_editable:
             raise OffbookError("read-only", "this story is read-only", "Make an editable copy.")
         return self._source.path(name)
+
+
+def _is_only_rebuilt(name: str, draft: Draft, theirs: str) -> bool:
+    """Whether all that changed on disk is the lock's record, in lines that the edit left alone."""
+    if name != LOCK or draft.base.partition(RULE)[0].strip() != theirs.partition(RULE)[0].strip():
+        return False
+    return theirs != draft.base and MARKS[0] not in merge(draft.base, draft.text, theirs)
 
 
 def _like(old: bytes, draft: Draft) -> bytes:

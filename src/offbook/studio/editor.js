@@ -39,9 +39,13 @@ const marks = CM.StateField.define({
   provide: (field) => CM.EditorView.decorations.from(field),
 });
 
+// How each file was left, so that going to another file or tab loses no cursor or undo history.
+const left = new Map();
+const FIELDS = { history: CM.historyField };
+
 export default {
   template: "<div></div>",
-  props: { text: String, suffix: String, readOnly: Boolean, longest: Number },
+  props: { name: String, text: String, suffix: String, readOnly: Boolean, longest: Number },
   emits: ["edited", "moved", "save", "ready"],
   mounted() {
     const [line, pattern] = LANGUAGES[this.suffix];
@@ -60,10 +64,22 @@ export default {
       colouring(pattern),
       marks,
     ];
-    this.view = new CM.EditorView({ doc: this.text, extensions, parent: this.$el });
+    const { json, scrollTo } = left.get(this.name) ?? {};
+    const isSame = json?.doc === this.text;
+    const anchor = Math.min(json?.selection.ranges[0].head ?? 0, this.text.length);
+    const state = isSame
+      ? CM.EditorState.fromJSON(json, { extensions }, FIELDS)
+      : CM.EditorState.create({ doc: this.text, selection: { anchor }, extensions });
+    const place = isSame ? scrollTo : CM.EditorView.scrollIntoView(anchor, { y: "center" });
+    this.view = new CM.EditorView({ state, scrollTo: place, parent: this.$el });
+    if (json) {
+      this.view.focus();
+      this.report({ selectionSet: true, state });
+    }
     this.$emit("ready");
   },
   beforeUnmount() {
+    left.set(this.name, { json: this.view.state.toJSON(FIELDS), scrollTo: this.view.scrollSnapshot() });
     this.view.destroy();
   },
   methods: {

@@ -16,14 +16,20 @@ class Editor(ui.element, component="editor.js"):
     def __init__(
         self, name: str, draft: Draft, edited: Callable[[Draft], object] | None, line: int
     ) -> None:
+        """`name` tells the file from any other that the page has had open."""
         super().__init__()
         self.props.update(
-            {"text": draft.text, "suffix": PurePosixPath(name).suffix.lower(), "longest": LONGEST}
+            {
+                "name": name,
+                "text": draft.text,
+                "suffix": PurePosixPath(name).suffix.lower(),
+                "longest": LONGEST,
+            }
         )
         self.props["read-only"] = edited is None
-        self.line = line  # of the cursor
+        self.line = self._wanted = line  # of the cursor
         self.is_ready = False
-        self._shown, self._edited = draft, edited
+        self.shown, self._edited = draft, edited
         self._bases = {0: draft.base}  # of each copy that the page may be showing
         self._edits = 0
         self._marks: list[tuple[int, str, str]] = []
@@ -33,10 +39,15 @@ class Editor(ui.element, component="editor.js"):
 
     def show(self, draft: Draft) -> None:
         """Replace the text, unless the author is typing: then `edited` hears of the old one."""
-        if draft != self._shown:
-            self._shown, copy = draft, max(self._bases) + 1
+        if draft != self.shown:
+            self.shown, copy = draft, max(self._bases) + 1
             self._bases[copy] = draft.base
             self.run_method("offer", draft.text, copy, self._edits)
+
+    def saved(self) -> None:
+        """What is typed from now on builds on the saved text, even before the page hears of it."""
+        self.shown = Draft(self.shown.text, self.shown.text)
+        self._bases = dict.fromkeys(self._bases, self.shown.base)
 
     def flag(self, found: Iterable[Diagnostic]) -> None:
         marks = [
@@ -54,11 +65,11 @@ class Editor(ui.element, component="editor.js"):
 
     def _begin(self) -> None:
         self.is_ready = True
-        self.visit(self.line)
+        self.visit(self._wanted)
 
     def _receive(self, event: events.GenericEventArguments) -> None:
         text, copy, self._edits = event.args
         self._bases = {number: base for number, base in self._bases.items() if number >= copy}
-        self._shown = Draft(self._bases[copy], text)
+        self.shown = Draft(self._bases[copy], text)
         if self._edited:
-            self._edited(self._shown)
+            self._edited(self.shown)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nicegui import PageArguments, ui
 
+from offbook.errors import Place
 from offbook.studio import widgets as w
 from offbook.studio.source import Source
 from offbook.studio.studio import Studio
@@ -90,6 +91,8 @@ def _tab(studio: Studio, tab: Tab, query: dict[str, str]) -> None:
 
     def draw() -> None:
         if state() == "ready":
+            if tab.needs:
+                w.following(lambda: studio.caveat, lambda: _caveat(studio))
             tab.draw(studio, query)
         elif state() == "no-norms":
             advice = "Record a playtest and relearn, or put logs in the story's logs folder."
@@ -108,6 +111,14 @@ def _tab(studio: Studio, tab: Tab, query: dict[str, str]) -> None:
             w.waiting(lambda: studio.doing or "Opening the story")
 
     w.following(lambda: (studio.source, state()), draw)
+
+
+def _caveat(studio: Studio) -> None:
+    if words := studio.caveat:
+        place = studio.fault.place if studio.fault else Place(next(iter(studio.drafts.open)))
+        with w.box("banner bar"):
+            w.text(words, "grow")
+            w.link("Go to Edit", lambda: w.open_place(place) if place else w.go("edit"))
 
 
 def _title(studio: Studio) -> None:
@@ -154,4 +165,9 @@ async def _copy(studio: Studio) -> None:
         await studio.switch(Source.of(folder))
 
     advice = "The copy is a new folder beside where you started the studio, which then opens it."
+    if studio.playtest.link:
+        advice += (
+            " This closes your open playtest, even if people are playing. "
+            "Its games stay with the original, and the copy gets a new link."
+        )
     await w.ask("Copy the story", advice, "Copy", copy, name=studio.source.title)

@@ -1,11 +1,13 @@
 """The scene that the author is playing, with every turn of it. It outlasts the page."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from offbook.authoring.sitting import Sitting
 from offbook.errors import OffbookError
 from offbook.story.story import Story
 from offbook.story.turn import Turn
+from offbook.studio.origins import Origin, Texts, origins_of
 from offbook.studio.source import Source
 
 
@@ -13,6 +15,8 @@ class Exchange(NamedTuple):
     said: str | None  # what the author typed to say, which a turn leaves out
     turn: Turn
     aside: str = ""  # if this is no turn, but the story being taken up after an edit
+    origins: Sequence[Origin] = ()
+    texts: Texts = {}  # in which its places are true
 
 
 class Rehearsal:
@@ -24,11 +28,13 @@ class Rehearsal:
         self.seed = 0
         self.unsaid = ""  # typed, and not yet played
         self.edition = 0
+        self._texts: Texts = {}
 
-    def follow(self, story: Story) -> Sitting:
+    def follow(self, story: Story, texts: Texts | None = None) -> Sitting:
         """Return the sitting, which goes on from the same point if the story has been rebuilt."""
         if self.sitting and self.sitting.story is story:
             return self.sitting
+        self._texts = texts or {}
         if not self.sitting or len(self.exchanges) == 1:
             return self.restart(story)
         try:
@@ -46,12 +52,23 @@ class Rehearsal:
         self.edition += 1
         self.sitting = Sitting(self._source.location, lambda: story, role, self.seed)
         self.role, self.exchanges = role, []
-        self._add(Exchange(None, self.sitting.turn))
+        self._add(self._traced(self.sitting, None, "", ""))
         return self.sitting
 
     def play(self, sitting: Sitting, line: str) -> None:
-        turn = sitting.play(line, ())
-        self._add(Exchange(turn.understanding.text if turn.understanding else None, turn))
+        menu, view = sitting.turn.menu, sitting.scene.view
+        events = {str(number): item.id for number, item in enumerate(menu, 1)}
+        event = events.get(line.strip()) or line.strip().removeprefix("/send ").strip()
+        heard = sitting.play(line, ()).understanding
+        said = heard.text if heard else None
+        self._add(self._traced(sitting, said, view.place if view else "", "" if heard else event))
+
+    def _traced(self, sitting: Sitting, said: str | None, left: str, event: str) -> Exchange:
+        """`left` is the place that the player was in before."""
+        lore, view, turn = sitting.story.built.lore, sitting.scene.view, sitting.turn
+        arrival = view.place if view and view.place != left else ""
+        origins = origins_of(lore, turn, self._texts, arrival, event) if lore else ()
+        return Exchange(said, turn, "", origins, self._texts)
 
     def undo(self, sitting: Sitting) -> None:
         sitting.undo()

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Hashable
+from contextlib import suppress
 
 from offbook.authoring.forgotten import FORGOTTEN, forgotten_in
 from offbook.authoring.ratings import RATINGS, own_ratings
 from offbook.authoring.recorded import norms_of
-from offbook.errors import Diagnostic, OffbookError
+from offbook.build.decisions import LOCK
+from offbook.errors import Diagnostic, OffbookError, Place
 from offbook.loading import opened
 from offbook.logs.kept_names import NAMES
 from offbook.norms.model import Norms
@@ -17,13 +19,15 @@ from offbook.studio import building, studying, tokens
 from offbook.studio.derived import Derived
 from offbook.studio.drafts import Drafts
 from offbook.studio.history import Change, History
+from offbook.studio.origins import Texts, moved
 from offbook.studio.playtest import Hosting, Playtest
 from offbook.studio.rehearsal import Rehearsal
 from offbook.studio.source import Source
 from offbook.studio.worker import Worker
 
 _WATCH = 0.4  # seconds between looks at the files
-_TEACHES = ("logs/", "rules/", "offbook.toml", "world.toml", "lines.lock")
+_LOGS = ("logs/",)
+_LINKED = (".beats", ".md", "quests.toml", LOCK)  # the files that a turn's reasons lead to
 _UNBUILT = ("tests/", RATINGS, "accepted.txt", FORGOTTEN, NAMES)
 
 
@@ -45,11 +49,14 @@ class Studio:
         self.file = ""  # the one in the editor
         self._relearnings = 0
         self._lessons = 0  # the edition of learning that the story in use was built on
+        self._learned: object = None  # the lesson that was last learned
+        self.texts: Texts = {}  # that the story in use was built from
         quick, slow = self.quick, self.slow
 
         self.learning = Derived(
-            lambda: (self._stamped(_TEACHES), self._relearnings), self._learn, superseded=True
+            lambda: (self._stamped(_LOGS), self._relearnings), self._learn, superseded=True
         )
+        self._lesson = Derived(lambda: self._stamped(_UNBUILT, False), self._review)
         self.building = Derived(
             lambda: (self._stamped(_UNBUILT, False), self.learning.edition), self._build
         )
@@ -90,14 +97,41 @@ class Studio:
     @property
     def fault(self) -> Diagnostic | None:
         """What stops the files on disk from being built."""
-        return self.building.fault or self.learning.fault
+        return self.building.fault or self.learning.fault or self._lesson.fault
 
     @property
     def doing(self) -> str:
         """The building or learning in hand, in words."""
         if self.learning.is_busy:
             return self.slow.doing or "About to learn"
-        return self.quick.doing or "Building" if self.building.is_busy else ""
+        if self.building.is_busy:
+            return self.quick.doing or "Building"
+        is_unsure = self._has_logs and not self._lesson.is_fresh
+        return "Checking" if is_unsure or self.building.is_due or self.learning.is_due else ""
+
+    @property
+    def caveat(self) -> str:
+        """How the story in use falls short of the author's latest words, if it does."""
+        if self.fault:
+            return "The story does not build. This is the last version that could be built."
+        names = ", ".join(name for name in self.drafts.open if not name.startswith(_UNBUILT))
+        return names and f"This is the saved story, without your unsaved edits to {names}."
+
+    @property
+    def _has_logs(self) -> bool:
+        return not self.source.built and bool(self._stamped(_LOGS))
+
+    async def first_story(self) -> Story:
+        """Return the story, once the first try to build it has ended."""
+        while not self.building.value and self.doing:
+            await asyncio.sleep(_WATCH)
+        return self.story
+
+    def now_at(self, place: Place, texts: Texts) -> Place | None:
+        """Return where the editor has a line of an earlier edition, or None if it is gone."""
+        with suppress(OffbookError, KeyError):  # then the editor cannot open it either
+            return moved(place, texts[place.file], self.drafts.current(place.file).text)
+        return place
 
     async def watch(self) -> None:
         """Follow the files, until cancelled."""
@@ -116,6 +150,8 @@ class Studio:
             if before.get(FORGOTTEN) != self.stamps.get(FORGOTTEN):
                 self._drop_players_words()
             self.learning.poll()
+            if not self.learning.is_busy and (self._has_logs or self._lesson.fault):
+                self._lesson.poll()
             # With nothing learned to build on, building would do the learning a second time.
             if self.learning.value or not self.learning.is_busy:
                 self.building.poll()
@@ -152,6 +188,7 @@ class Studio:
             self._drop_players_words()
             if self.source.is_open_folder:
                 self.building.clear()
+                self.texts = {}
                 self.rehearsal = Rehearsal(self.source)
         await self.look()
         done.left += done.notes  # the page has one way to tell of either
@@ -170,6 +207,7 @@ class Studio:
         async with self._looking:
             await asyncio.to_thread(self.playtest.close)
             self.learning.clear()
+            self._lesson.clear()
             self.building.clear()
             drafts = self.drafts
             self._enter(source)
@@ -182,17 +220,35 @@ class Studio:
         self.drafts.keep()
 
     async def _learn(self) -> BuiltStory | None:
-        if self.source.built or not self._stamped(("logs/",)):
+        if not self._has_logs:
             return None
-        return await self.slow.run(building.learn, self.source)
+        self._learned = None
+        self._learned, learned = await self.slow.run(building.learn, self.source)
+        return learned
+
+    async def _review(self) -> None:
+        """Learn again if an edit bears on it. Most edits to rules, beats and settings do not."""
+        edition = self.learning.edition
+        if self._has_logs and await self.slow.run(building.lesson, self.source) != self._learned:
+            is_overtaken = self.learning.is_busy or self.learning.edition != edition
+            self._relearnings += not is_overtaken
+
+    def _read_texts(self) -> Texts:
+        texts = {}
+        for name in (name for name in self.source.names() if name.lower().endswith(_LINKED)):
+            with suppress(OffbookError):
+                text, before = self.drafts.on_disk(name), self.texts.get(name)
+                texts[name] = before if text == before else text  # many turns share one copy
+        return texts
 
     async def _build(self) -> Story:
         learned, fault, lessons = self.learning.value, self.learning.fault, self.learning.edition
         if not learned and fault:
             raise OffbookError(fault.code, fault.cause, fault.repair, fault.place)
+        texts = await asyncio.to_thread(self._read_texts)
         built = await self.quick.run(building.build, self.source, learned)
         story = await asyncio.to_thread(opened, built)
-        self._lessons = lessons
+        self._lessons, self.texts = lessons, texts
         self.playtest.offer(story)
         return story
 

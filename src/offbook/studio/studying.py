@@ -13,6 +13,7 @@ from offbook.authoring.ratings import NEUTRAL, RATINGS, ratings_in
 from offbook.authoring.teaching import misses_in
 from offbook.authoring.upkeep import add_logs
 from offbook.build.sources import read_settings
+from offbook.errors import OffbookError
 from offbook.events import Session
 from offbook.hearing.teach.misses import Miss
 from offbook.logs.read import read_sessions
@@ -73,8 +74,28 @@ def calibrate(
     from offbook.norms.views.charts import calibration_chart
 
     ratings = ratings_in(source.folder() / RATINGS)
-    sessions = _sessions(progress, source, "Calibrating", games)
-    result = tuning.calibrate(norms, sessions, ratings, NEUTRAL)
+    if len(ratings) < tuning.FEWEST:
+        have = "1 session has" if len(ratings) == 1 else f"{len(ratings)} sessions have"
+        cause = f"only {have} been rated" if ratings else "rate some sessions first"
+        repair = f"Rate {tuning.FEWEST - len(ratings)} more, some typical and some odd."
+        raise OffbookError("too-few-ratings", cause, repair)
+    unknown = dict.fromkeys(ratings)
+
+    def sessions() -> Iterator[Session]:
+        for session in _sessions(progress, source, "Calibrating", games):
+            unknown.pop(session.id, None)
+            yield session
+
+    try:
+        result = tuning.calibrate(norms, sessions(), ratings, NEUTRAL)
+    except OffbookError as error:
+        if error.code != "too-few-ratings":
+            raise
+        repair = (
+            f'{len(unknown)} of the {len(ratings)} rated sessions, such as "{[*unknown][0]}", '
+            f"are in no log. In {RATINGS}, name each as Sessions does."
+        )
+        raise OffbookError(error.code, "the ratings name unknown sessions", repair) from None
     return result, as_image(calibration_chart(result, "svg"))
 
 

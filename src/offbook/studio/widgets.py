@@ -15,6 +15,12 @@ T = TypeVar("T")
 
 TICK = 0.15  # seconds between a page's looks at the studio
 PAGE = 50  # items of a list that are drawn at a time
+# Graphs are wider at their middle than at their start, which stands in the centre.
+_ON_LOAD = """({ target }) => {
+  target.style.setProperty("--width", `${target.naturalWidth}px`);
+  const pane = target.parentNode;
+  pane.scrollLeft = (pane.scrollWidth - pane.clientWidth) / 2;
+}"""
 
 Action = Callable[[], Any]
 
@@ -62,6 +68,17 @@ def toggle(options: Sequence[str]) -> ui.toggle:
 
 def go(tab: str, **query: object) -> None:
     ui.navigate.to(f"/{tab}?{urlencode(query)}" if query else f"/{tab}")
+
+
+def bookmark(tab: str, **query: object) -> None:
+    """Put the author's choices in the page's address, so that a reload comes back to them."""
+    ui.navigate.history.replace(f"/{tab}?{urlencode(query)}")
+
+
+def reveal(element: ui.element, block: str = "center") -> None:
+    """Scroll to an element, once it has been drawn."""
+    scroll = f"getHtmlElement({element.id})?.scrollIntoView({{block: '{block}'}})"
+    ui.timer(0.1, lambda: ui.run_javascript(scroll), once=True)
 
 
 def empty(icon: str, title: str, advice: str, way: tuple[str, Action] | None = None) -> None:
@@ -203,10 +220,11 @@ class Steady:
 
 
 def picture(image: str, description: str) -> None:
-    """Show a graph, fitted to its pane until it is clicked."""
+    """Show a graph, as small as can be read if it does not fit its pane. A click shows it whole."""
     made = ui.element("img").classes("graph")
     made.props.update(src=image, alt=description)
-    made.on("click", js_handler="(event) => event.target.classList.toggle('zoomed')")
+    made.on("click", js_handler="(event) => event.target.classList.toggle('whole')")
+    made.on("load", js_handler=_ON_LOAD)
 
 
 async def ask(
@@ -241,8 +259,13 @@ async def ask(
             with box("wide"):
                 text(name.capitalize() if len(fields) > 1 else "", "muted small")
                 inputs.append(field(name.capitalize(), value))
+                if "\n" in value:  # a field of one line would join them
+                    inputs[-1].props("type=textarea autogrow").classes("lines")
+                    text("Shift+Enter starts a new line.", "muted small")
         for each in inputs:
-            each.on("keydown.enter", submit, []).props("autofocus" if each is inputs[0] else "")
+            each.on("keydown.enter.exact.prevent", submit, []).props(
+                "autofocus" if each is inputs[0] else ""
+            )
         fault = text("", "veto").props("role=alert")
         with box("bar end"):
             cancel = button("Cancel", dialog.close)
@@ -268,9 +291,11 @@ def undoing(studio: Studio, group: str) -> None:
     def draw() -> None:
         if change := studio.history.last(group):
             text(change.words, "muted small done").props["title"] = change.words
+            if studio.fault:
+                text("Saved. It takes effect once the story builds", "chip amber")
             button("Undo", lambda: _reported(lambda: studio.undo(group)), "undo")
 
-    following(lambda: studio.history.last(group), draw)
+    following(lambda: (studio.history.last(group), bool(studio.fault)), draw)
 
 
 async def _reported(action: Action) -> None:
@@ -294,6 +319,16 @@ class Choices:
         classes = "item current" if name == self.current else "item"
         self._items[name] = pressable(classes, lambda: self.pick(name))
         return self._items[name]
+
+    def paged(self, names: Sequence[str], draw: Callable[[int], object]) -> None:
+        """Draw rows by their number: as many as before, or at first as far as the current one."""
+        reach = names.index(self.current) + 1 if self.current in names else 0
+        is_first = not self._items
+        shown = max(PAGE, len(self._items), reach if is_first and reach <= 20 * PAGE else 0)
+        self._items = {}
+        paged(range(len(names)), draw, shown)
+        if is_first and self.current in self._items:
+            reveal(self._items[self.current], "nearest")
 
     def pick(self, name: str) -> None:
         for each, classes in ((self.current, "item"), (name, "item current")):

@@ -13,6 +13,7 @@ from offbook.events import Event, Session
 from offbook.norms.model import Norms, Step
 from offbook.norms.steps import UNKNOWN, clustered
 from offbook.norms.typicality import NormScorer
+from offbook.norms.views.clusters import hidden_objects
 from offbook.words.privacy import Privacy
 
 BLANK = "▒▒▒"
@@ -54,6 +55,7 @@ class Browser(Struct, frozen=True):
     junctions: list[Junction]
     scored: int
     flagged: int
+    objects: dict[str, list[str]]  # that each clustered act stands for
 
 
 class Masker:
@@ -111,7 +113,8 @@ def browse(
     junctions = _junctions(paths or _fitted_paths(norms, masker, rows), whole)
     transcripts.sort(key=lambda each: each.typicality)
     scored, flagged = len(transcripts), sum(each.off_script for each in transcripts)
-    return Browser(list(rows), transcripts, junctions, scored, flagged)
+    objects = {str(step): things for step, things in hidden_objects(norms).items() if cluster_of}
+    return Browser(list(rows), transcripts, junctions, scored, flagged, objects)
 
 
 def _is_exact(norms: Norms) -> bool:

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from base64 import b64encode
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import cycle, pairwise
 
 from offbook.errors import OffbookError, missing_extra
@@ -12,6 +12,7 @@ from offbook.norms.graph import Edge, Network, Node, Overlay, View, overlay, pla
 from offbook.norms.model import Norms, Step
 from offbook.norms.reasons import Label, percent
 from offbook.norms.typicality import NormScorer
+from offbook.norms.views.clusters import hidden_objects
 
 FORMATS = ("svg", "png", "dot")
 MAX_EDGES = 400  # Graphviz takes minutes to lay out more
@@ -27,7 +28,7 @@ def draw(
     """Return the plan network, and its picture with some sessions laid over it."""
     network, judge = plan_network(norms, view), NormScorer(norms)
     overlays = [overlay(judge, network.view, each.id, each.events) for each in sessions]
-    return network, render(to_dot(network, overlays), format_)
+    return network, render(to_dot(network, overlays, str, hidden_objects(norms)), format_)
 
 
 def as_image(svg: bytes) -> str:
@@ -48,8 +49,16 @@ def render(dot: str, format_: str) -> bytes:
     return picture
 
 
-def to_dot(network: Network, overlays: Sequence[Overlay] = (), label: Label = str) -> str:
-    """Return the graph as DOT. Each overlay has a colour; what several share is purple."""
+def to_dot(
+    network: Network,
+    overlays: Sequence[Overlay] = (),
+    label: Label = str,
+    objects: Mapping[Step, Sequence[str]] | None = None,
+) -> str:
+    """Return the graph as DOT. Each overlay has a colour; what several share is purple.
+
+    `objects` are those that each clustered act stands for.
+    """
     colours = [colour for colour, _ in zip(cycle(SESSION_COLOURS), overlays)]
     walked = [set(pairwise(each.path)) for each in overlays]
 
@@ -70,9 +79,10 @@ def to_dot(network: Network, overlays: Sequence[Overlay] = (), label: Label = st
         is_odd = any(node in each.odd for each in overlays)
         colour = colour_of(node, [each.path for each in overlays], is_odd)
         fill = "#fde0e0" if is_odd else fills[node.role] if isinstance(node, Step) else "white"
+        text = _text(node, network, label, objects or {})
         shape = "ellipse" if isinstance(node, str) else "box" if node.verb else "note"
         lines.append(
-            f"n{number} [label={quoted(_text(node, network, label))} shape={shape} "
+            f"n{number} [label={quoted(text)} shape={shape} "
             f'style="filled,rounded" fillcolor="{fill}" color="{colour or GREY}" '
             f"penwidth={2.2 if colour else 0.8}]"
         )
@@ -101,13 +111,19 @@ def _caption(network: Network, overlays: Sequence[Overlay]) -> list[str]:
     ]
 
 
-def _text(node: Node, network: Network, label: Label) -> list[str]:
+def _text(
+    node: Node, network: Network, label: Label, objects: Mapping[Step, Sequence[str]]
+) -> list[str]:
     if isinstance(node, str):
         return [node]
     text = label(node)
     if network.view.role:
         text = text.removeprefix(node.role).lstrip(": ")
-    return textwrap.wrap(text, 30, max_lines=3, placeholder=" …")
+    things = ", ".join(
+        thing for thing in objects.get(node, ()) if "etc." in text or thing not in text
+    )
+    listed = [f"({textwrap.shorten(things, 36, placeholder=' …')})"] if things else []
+    return [*textwrap.wrap(text, 30, max_lines=3, placeholder=" …"), *listed]
 
 
 def quoted(lines: Sequence[str]) -> str:

@@ -39,6 +39,10 @@ function searchable(input, items, textOf, show) {
   show(items);
 }
 
+function spelledOut(act) {
+  return Object.hasOwn(data.objects, act) ? `${act} (${data.objects[act].join(", ")})` : act;
+}
+
 function row(number) {
   const [role, text, isAct] = data.rows[number];
   return make("div", isAct ? "row act" : "row", make("span", "role", role), make("span", "text", text));
@@ -58,7 +62,7 @@ function showJunction(junction) {
     const percent = (100 * branch.times) / junction.times;
     return percent < 1 ? "<1%" : `${Math.round(percent)}%`;
   };
-  fill(byId("next"), junction.branches, (branch) => [branch.act, share(branch)], showBranch);
+  fill(byId("next"), junction.branches, (branch) => [spelledOut(branch.act), share(branch)], showBranch);
 }
 
 function showSession(session) {
@@ -89,10 +93,12 @@ for (const tabs of document.querySelectorAll("[data-tabs]")) {
 
 for (const image of document.querySelectorAll(".picture img")) {
   image.onclick = () => image.classList.toggle("zoomed");
+  // Any smaller, and its labels could not be read.
+  image.decode().then(() => (image.style.minWidth = `${0.8 * image.naturalWidth}px`));
 }
 
-searchable(byId("find-act"), data.junctions, (junction) => junction.act, (junctions) =>
-  fill(byId("acts"), junctions, (junction) => [junction.act, junction.times], showJunction),
+searchable(byId("find-act"), data.junctions, (junction) => spelledOut(junction.act), (junctions) =>
+  fill(byId("acts"), junctions, (junction) => [spelledOut(junction.act), junction.times], showJunction),
 );
 searchable(byId("find-session"), data.sessions, (each) => [each.id, ...each.reasons].join(" "), (sessions) =>
   fill(byId("ranking"), sessions, (each) => [each.id, each.typicality.toFixed(3), each.off_script ? "off" : ""], showSession),

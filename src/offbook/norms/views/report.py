@@ -14,6 +14,7 @@ from offbook.norms.model import Norms
 from offbook.norms.reasons import percent
 from offbook.norms.views.browser import BLANK, Masker, browse
 from offbook.norms.views.charts import growth_chart
+from offbook.norms.views.clusters import hidden_objects
 from offbook.norms.views.drawing import as_image, render, to_dot
 from offbook.words.privacy import Privacy, Usage
 
@@ -47,10 +48,9 @@ def report_html(
     networks = [plan_network(norms, View(role)) for role in [*roles_of(norms)[:MAX_GRAPHS], None]]
     # The clearest picture of one role is the best to open on.
     networks.sort(key=lambda network: (network.view.role is None, -sum(network.edges.values())))
-    graphs = {
-        network.view.role or "All roles": as_image(render(to_dot(network, (), masker.label), "svg"))
-        for network in networks
-    }
+    objects = hidden_objects(norms)
+    dots = {x.view.role or "All roles": to_dot(x, (), masker.label, objects) for x in networks}
+    graphs = {name: as_image(render(dot, "svg")) for name, dot in dots.items()}
     growth = as_image(growth_chart(norms.growth))
     browser = browse(norms, progress(sessions), masker)
     del browser.sessions[MAX_SESSIONS // 2 : -MAX_SESSIONS // 2]

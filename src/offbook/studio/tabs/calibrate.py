@@ -21,15 +21,17 @@ def draw(studio: Studio, query: dict[str, str]) -> None:
 
     def page() -> None:
         fault, result = studio.calibration.fault, studio.calibration.value
-        if state() is None or (fault and fault.code in ("too-few-ratings", "same-ratings")):
+        way = "Go to Sessions", lambda: w.go("sessions")
+        if state() is None:
             advice = (
                 f"Rate at least {FEWEST} from 1 to 7, some typical and some odd. Offbook then "
                 "tunes its typicality to a part of your ratings, and tests it on the rest."
             )
             if not studio.source.is_open_folder:
                 advice += " Ratings are kept in a story folder of your own."
-            way = "Go to Sessions", lambda: w.go("sessions")
             w.empty("tune", "Rate some sessions first", advice, way)
+        elif fault and fault.code in ("too-few-ratings", "same-ratings"):
+            w.empty("tune", fault.cause.capitalize(), fault.repair, way)
         elif fault:
             with w.box("page"):
                 w.diagnostic(fault)
@@ -39,7 +41,15 @@ def draw(studio: Studio, query: dict[str, str]) -> None:
         else:
             w.waiting(lambda: studio.slow.doing or "Calibrating")
 
+    def is_behind() -> bool:
+        return bool(state()) and not studio.calibration.is_fresh
+
+    def notice() -> None:
+        if is_behind():
+            w.text("Calibrating again. What follows is from before the last change.", "banner")
+
     studio.playtest.reading.poll()
+    w.following(is_behind, notice)
     w.following(state, page)
 
 

@@ -43,7 +43,20 @@ class ConversationsTab:
 
     def _junctions(self) -> Sequence[Junction]:
         junctions = self.survey.value.browser.junctions if self.survey.value else []
-        return [x for x in junctions if (self.words.value or "").casefold() in x.act.casefold()]
+        words = (self.words.value or "").casefold().split()
+        names = (" ".join([x.act, *self._objects(x.act)]).casefold() for x in junctions)
+        return [
+            x for x, name in zip(junctions, names, strict=True) if all(y in name for y in words)
+        ]
+
+    def _objects(self, act: str) -> Sequence[str]:
+        return self.survey.value.browser.objects.get(act, ()) if self.survey.value else ()
+
+    def _name(self, act: str) -> None:
+        with w.box("grow"):
+            w.text(act)
+            if things := self._objects(act):
+                w.text(", ".join(things), "muted small")
 
     def _picked(self) -> tuple[Junction, Branch] | None:
         if not (junctions := self._junctions()):
@@ -55,7 +68,7 @@ class ConversationsTab:
     def _acts(self) -> None:
         def draw(junction: Junction) -> None:
             with self.acts.item(junction.act):
-                w.text(junction.act, "grow")
+                self._name(junction.act)
                 w.text(f"{junction.times:,}", "number")
 
         self.acts.current = picked[0].act if (picked := self._picked()) else ""
@@ -70,7 +83,7 @@ class ConversationsTab:
             share = branch.times / junction.times
             with w.pressable("item", partial(self._pick, junction.act, branch.act)) as item:
                 item.classes("current" if branch is chosen else "")
-                w.text(branch.act, "grow")
+                self._name(branch.act)
                 w.meter(share, percent(share))
 
         w.paged(junction.branches, draw, max(w.PAGE, junction.branches.index(chosen) + 1))

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from nicegui import ui
 
 from offbook.errors import OffbookError, Place
+from offbook.files import version
 from offbook.studio import widgets as w
 from offbook.studio.editor import Editor
 from offbook.studio.source import HOMES, LOOSE
@@ -80,10 +81,13 @@ class EditTab:
         advice = "Its ending says where it goes: .beats, .rules, or .md for lore. Or quests.toml."
         await w.ask("New file", advice, "Create", create, name="")
 
+    def _version(self) -> object:
+        """Unlike the studio's stamp, it changes when a build rewrites the record in lines.lock."""
+        return version(self.studio.source.root / self.name)
+
     def _bar_state(self) -> object:
         draft = self.drafts.open.get(self.name)
-        stamp = self.studio.stamps.get(self.name)
-        return self.name, stamp, draft and draft.base, self.name in self.drafts.reverted
+        return self.name, self._version(), draft and draft.base, self.name in self.drafts.reverted
 
     def _bar(self) -> None:
         name, is_edited = self.name, self.name in self.drafts.open
@@ -113,7 +117,10 @@ class EditTab:
 
     def _save(self) -> None:
         with w.reporting():
+            is_shown = self.editor and self.editor.shown == self.drafts.open.get(self.name)
             self.drafts.save(self.name)
+            if self.editor and is_shown:
+                self.editor.saved()
             self._sync()
 
     def _merge(self) -> None:
@@ -148,7 +155,9 @@ class EditTab:
         self.unreadable = ""
         name, is_editable = self.name, self.studio.source.is_editable
         edited = partial(self.drafts.edit, name) if is_editable else None
-        self.editor = Editor(name, draft, edited, self.line).on("save", self._save, [])
+        self.editor = Editor(f"{self.studio.source.title}/{name}", draft, edited, self.line).on(
+            "save", self._save, []
+        )
 
     def _cursor(self) -> tuple[str, int]:
         return self.name, self.editor.line if self.editor else 0
@@ -157,7 +166,7 @@ class EditTab:
         """Show what was done to the file elsewhere, or in another page, and mark its mistakes."""
         if not self.editor or not self.editor.is_ready:
             return
-        state = self.editor, self.studio.stamps.get(self.name), self.drafts.open.get(self.name)
+        state = self.editor, self._version(), self.drafts.open.get(self.name)
         if state != self.synced:
             self.synced = state
             with w.reporting():

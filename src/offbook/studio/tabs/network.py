@@ -19,7 +19,7 @@ class NetworkTab:
     def __init__(self, studio: Studio, query: dict[str, str]) -> None:
         self.studio, self.laid = studio, query.get("session", "")
         roles, player = roles_of(studio.norms), studio.story.default_role
-        self.view = View(player if player in roles else None)
+        self.view = View(player if player in roles else None, tidy=True)
         self.drawing = Derived(self._inputs, self._draw)
         with w.box("split left"):
             with w.box("scroll padded controls"):
@@ -27,18 +27,22 @@ class NetworkTab:
                 role = ui.select({_ALL: "All roles", **{each: each for each in roles}})
                 role.props("dense outlined options-dense aria-label=Role")
                 role.value = self.view.role or _ALL
-                role.on_value_change(
-                    lambda: self._set(role=role.value or None, beta=None, talk=None)
-                )
+                role.on_value_change(lambda: self._show(role.value or None))
                 self.alpha = self._slider(
                     "alpha", "α", "Leave out sessions less typical than this."
                 )
                 self.beta = self._slider("beta", "β", "Draw arrows taken in more than this share.")
                 self.talk = ui.switch("Kinds of line")
-                self.talk.on("update:model-value", lambda event: self._set(talk=event.args))
+                self.talk.on(
+                    "update:model-value",
+                    lambda event: self._set(talk=event.args),
+                    js_handler="(isOn) => emit(isOn)",  # without the click, which comes with it
+                )
                 exact = ui.switch("Objects, not clusters")
                 exact.on_value_change(lambda: self._set(exact=exact.value))
-                w.button("Choose α and β for me", lambda: self._set(alpha=None, beta=None))
+                self.rare = rare = ui.switch("Rare steps too")
+                rare.on_value_change(lambda: self._set(tidy=not rare.value, beta=self.beta.value))
+                w.button("Choose α and β for me", self._choose)
                 w.following(lambda: self.drawing.edition, self._notes)
             w.following(self.drawing.poll, self._picture, "scroll canvas")
 
@@ -55,6 +59,14 @@ class NetworkTab:
 
     def _set(self, **choices: Any) -> None:
         self.view = self.view._replace(**choices)
+
+    def _show(self, role: str | None) -> None:
+        self.rare.value = False
+        self._set(role=role, beta=None, talk=None)
+
+    def _choose(self) -> None:
+        self.rare.value = False
+        self._set(alpha=None, beta=None)
 
     def _inputs(self) -> object:
         survey = self.studio.survey.poll() if self.laid else 0
@@ -90,6 +102,13 @@ class NetworkTab:
                 w.icon_button("close", "Take it off", lambda: w.go("network"))
         if not (norms := self.studio.story.built.norms):
             return
+        if clusters := [each for each in norms.repertoire.clusters if len(each.objects) > 1]:
+            with ui.element("details"):
+                with ui.element("summary"):
+                    w.text("What is in each cluster", "muted small")
+                for cluster in clusters:
+                    w.text(cluster.name, "strong small")
+                    w.text(", ".join(cluster.objects), "muted small")
         w.text("Milestones, in their usual order", "heading")
         for rule in norms.structure.milestones:
             with w.box("entry tight"):

@@ -21,10 +21,13 @@ class PlayTab:
     def __init__(self, studio: Studio, query: dict[str, str]) -> None:
         self.studio, self.rehearsal = studio, studio.rehearsal
         self.picked: Exchange | None = None  # the turn that is explained, if not the last
+        self.seed, self.reseeded = self.rehearsal.seed, 0  # and how often another page set it
         self.drawn: list[tuple[Exchange, ui.element]] = []
         with w.box("split play"):
             with w.box("pane"):
-                self.looks = [w.following(self._edition, self._toolbar, "toolbar")]
+                with w.box("toolbar"):
+                    self.looks = [w.following(self._casting, self._settings)]
+                    self.looks += [w.following(self._edition, self._actions)]
                 # A reversed column keeps to its end as turns are added.
                 with w.box("scroll stage"):
                     self.script = w.box("script")
@@ -39,7 +42,9 @@ class PlayTab:
     @property
     def sitting(self) -> Sitting:
         story = self.studio.building.value
-        sitting = self.rehearsal.follow(story) if story else self.rehearsal.sitting
+        sitting = (
+            self.rehearsal.follow(story, self.studio.texts) if story else self.rehearsal.sitting
+        )
         assert sitting
         return sitting
 
@@ -63,21 +68,31 @@ class PlayTab:
         self._do(lambda: self.rehearsal.play(self.sitting, line))
 
     def _restart(self, role: str | None, seed: float | None) -> None:
-        self.rehearsal.role, self.rehearsal.seed = role, int(seed or 0)
+        self.seed = int(seed or 0)
+        self.rehearsal.role, self.rehearsal.seed = role, self.seed
         self._do(lambda: self.rehearsal.restart(self.sitting.story))
 
-    def _toolbar(self) -> None:
-        sitting, role, seed = self.sitting, self.rehearsal.role, self.rehearsal.seed
-        story, player = sitting.story, sitting.scene.player
+    def _casting(self) -> tuple[str, dict[str, str], object]:
+        """Drawing a field again would take the focus, so a seed typed here changes nothing."""
+        story, player, seed = self.sitting.story, self.sitting.scene.player, self.rehearsal.seed
+        if seed != self.seed:
+            self.seed, self.reseeded = seed, self.reseeded + 1
         names = {each: story.cast.name(each) for each in (player, *story.roles)}
+        return player, names, self.reseeded
+
+    def _settings(self) -> None:
+        player, names, _ = self._casting()
         w.text("You play", "muted")
         roles = ui.select(names, value=player).props("dense outlined options-dense aria-label=Role")
-        roles.on_value_change(lambda: self._restart(roles.value, seed))
+        roles.on_value_change(lambda: self._restart(roles.value, self.seed))
         w.text("Seed", "muted")
-        number = ui.number(value=seed, precision=0).props("dense outlined aria-label=Seed")
+        number = ui.number(value=self.seed, precision=0).props("dense outlined aria-label=Seed")
         number.classes("seed").props("debounce=600")
-        number.on_value_change(lambda: self._restart(role, number.value))
+        number.on_value_change(lambda: self._restart(self.rehearsal.role, number.value))
         ui.space()
+
+    def _actions(self) -> None:
+        sitting, role, seed = self.sitting, self.rehearsal.role, self.rehearsal.seed
         has_played = len(self.rehearsal.exchanges) > 1
         undo = partial(self._do, lambda: self.rehearsal.undo(sitting))
         w.button("Undo", undo, "undo").classes("repeats").set_enabled(has_played)
@@ -174,6 +189,6 @@ class PlayTab:
         for exchange, element in self.drawn:
             element.classes(replace="turn" + " picked" * (exchange is shown))
         if self.side.value == "Why":
-            why.draw(self.studio, self.sitting.story, shown.turn)
+            why.draw(self.studio, shown)
         else:
             world.draw(self.sitting.story, self.sitting.scene)

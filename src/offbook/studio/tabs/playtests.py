@@ -1,22 +1,26 @@
 """Playtests: a link to send out, and the games that come back."""
 
 import asyncio
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 
 from nicegui import ui
 
 from offbook.server.recordings import Recorded
+from offbook.server.survey import Survey
 from offbook.studio import studying
 from offbook.studio import widgets as w
 from offbook.studio.studio import Studio
 from offbook.studio.tabs import transcript
 
 _FORMATS = ("jsonl", "csv", "parquet")
+_LIVE_ROWS = 1000  # drawn at once, since each move would fold up any that were asked for
 
 
 def draw(studio: Studio, query: dict[str, str]) -> None:
-    playtest, choices = studio.playtest, w.Choices()
+    playtest = studio.playtest
+    choices = w.Choices(lambda id_: w.bookmark("playtests", game=id_), query.get("game", ""))
 
     def has_games() -> object:
         playtest.reading.poll()
@@ -30,7 +34,8 @@ def draw(studio: Studio, query: dict[str, str]) -> None:
             choices.current = playtest.games[-1].session.id
         done = sum(game.is_complete for game in playtest.games)
         w.text(f"{w.count(len(playtest.games), 'game')}, {done:,} complete", "muted small tally")
-        w.paged(playtest.games[::-1], partial(_item, studio, choices))
+        newest = playtest.games[::-1]
+        choices.paged([x.session.id for x in newest], lambda n: _item(studio, choices, newest[n]))
 
     def games() -> None:
         if fault := playtest.reading.fault:
@@ -41,7 +46,7 @@ def draw(studio: Studio, query: dict[str, str]) -> None:
                 with w.box("pane"):
                     w.following(lambda: playtest.edition, items, "scroll list")
                     _uses(studio)
-                w.following(picked, lambda: _game(studio, picked()), "pane")
+                w.following(lambda: choices.current, lambda: _game(studio, picked), "pane")
         else:
             advice = (
                 "Open a playtest and send the link. Visitors are paired, given a role each, and "
@@ -71,10 +76,14 @@ def _invitation(studio: Studio) -> None:
 
     async def open_() -> None:
         with w.reporting():
-            await asyncio.to_thread(playtest.open, studio.story)
+            try:
+                opener.props("loading")
+                await asyncio.to_thread(playtest.open, await studio.first_story())
+            finally:
+                opener.props(remove="loading")
 
     if not playtest.link:
-        w.button("Open a playtest", open_, "link", main=True)
+        opener = w.button("Open a playtest", open_, "link", main=True)
         w.text("Players get a page of their own, which leads nowhere near this one.", "muted")
         return
     w.text("Open", "chip green")
@@ -93,6 +102,11 @@ def _uses(studio: Studio) -> None:
         name = f"playtests.{format_}"
         with ui.context.client.content, w.reporting():
             games = [x.session for x in studio.playtest.games if x.is_complete or unfinished.value]
+            if not games:
+                ui.notify(
+                    'No game is complete yet. Tick "Include unfinished games" to export those.'
+                )
+                return
             ui.download.content(await studio.quick.run(studying.export, games, name), name)
 
     with w.box("footer stacked"):
@@ -121,26 +135,40 @@ def _item(studio: Studio, choices: w.Choices, game: Recorded) -> None:
         w.text(*(("complete", "chip green") if game.is_complete else ("unfinished", "chip")))
 
 
-def _game(studio: Studio, game: Recorded | None) -> None:
-    if not game:
+def _game(studio: Studio, picked: Callable[[], Recorded | None]) -> None:
+    """The box that scrolls outlasts the game's moves, and so keeps its place."""
+    if not (first := picked()):
         return
-    judge = studio.building.value.judge if studio.building.value else None
-    verdict, marks = judge.review(game.session.events) if judge and game.is_complete else (None, [])
-    with w.box("toolbar"):
-        w.text(_when(game), "title")
-        w.text(game.session.id, "muted small")
-        if verdict:
-            transcript.typicality(verdict.typicality, verdict.off_script)
-    with w.box("scroll padded"):
-        transcript.rows(game.session, [(mark.index, mark.text) for mark in marks])
+
+    def draw() -> None:
+        if not (game := picked()):
+            return
+        judge = story.judge if (story := studio.building.value) and game.is_complete else None
+        verdict, marks = judge.review(game.session.events) if judge else (None, [])
+        with score.clear():
+            if verdict:
+                transcript.typicality(verdict.typicality, verdict.off_script)
+        transcript.rows(game.session, [(mark.index, mark.text) for mark in marks], least=_LIVE_ROWS)
         for role, survey in game.surveys.items():
-            with w.box("card"):
-                w.text(f"What the {role} said afterwards", "strong")
-                with w.box("bar wrap"):
-                    for trait, score in survey.ratings.items():
-                        w.text(f"{trait} {score}/5", "chip")
-                w.text(survey.comment, "words")
+            _survey(role, survey)
         with w.box("bar wrap footnote"):
             transcript.players(studio, game.session, game.players)
+
+    with w.box("toolbar"):
+        w.text(_when(first), "title")
+        w.text(first.session.id, "muted small")
+        score = w.box("contents")
+    w.following(picked, draw, "scroll padded")
     with w.box("footer"):
-        transcript.rating(studio, game.session.id)
+        transcript.rating(studio, first.session.id)
+
+
+def _survey(role: str, survey: Survey) -> None:
+    with w.box("card"):
+        w.text(f"What the {role} said afterwards", "strong")
+        with w.box("bar wrap"):
+            for trait, score in survey.ratings.items():
+                w.text(f"{trait} {score}/5", "chip")
+            if survey.age:
+                w.text(f"partner's age {survey.age}, at a guess", "chip")
+        w.text(survey.comment, "words")

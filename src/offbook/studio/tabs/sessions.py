@@ -11,6 +11,8 @@ from offbook.studio.studio import Studio
 from offbook.studio.tabs import transcript
 from offbook.words.privacy import alias_of
 
+_ORDERS = ["Oddest", "Most typical", "Unrated"]
+
 
 def draw(studio: Studio, query: dict[str, str]) -> None:
     if studio.source.log_names():
@@ -25,7 +27,7 @@ class _Sessions:
         self.studio, self.survey = studio, studio.survey
         listed = self.survey.value.browser.sessions if self.survey.value else ()
         ids = {alias_of(each.id): each.id for each in listed}  # as `why` may have it
-        self.choices = w.Choices(current=ids.get(asked := query.get("session", ""), asked))
+        self.choices = w.Choices(self._bookmark, ids.get(asked := query.get("session", ""), asked))
         self.source = (
             self.choices.current,
             int(n) if (n := query.get("row", "")).isdecimal() else -1,
@@ -33,10 +35,19 @@ class _Sessions:
         with w.box("split left"):
             with w.box("pane"):
                 with w.box("toolbar stacked"):
-                    self.order = w.toggle(["Oddest", "Most typical", "Unrated"]).props("spread")
+                    self.order = w.toggle(_ORDERS).props("spread")
                     self.words = w.search("Find an id, a reason or words said")
+                    self.order.value = (
+                        order if (order := query.get("order")) in _ORDERS else _ORDERS[0]
+                    )
+                    self.words.value = query.get("find", "")
+                    for control in (self.order, self.words):
+                        control.on_value_change(lambda: self._bookmark(self.choices.current))
                 w.following(self._state, self._list, "scroll list")
             w.following(lambda: (self.survey.edition, self.choices.current), self._session, "pane")
+
+    def _bookmark(self, session: str) -> None:
+        w.bookmark("sessions", session=session, order=self.order.value, find=self.words.value or "")
 
     def _state(self) -> object:
         return self.survey.edition, self.order.value, self.words.value
@@ -66,7 +77,7 @@ class _Sessions:
         w.text(f"{w.count(len(sessions), 'session')}, {flagged:,} off script", "muted small tally")
         if sessions and not self.choices.current:
             self.choices.current = sessions[0].id
-        w.paged(sessions, self._item)
+        self.choices.paged([each.id for each in sessions], lambda n: self._item(sessions[n]))
 
     def _item(self, session: Transcript) -> None:
         with self.choices.item(session.id):

@@ -36,9 +36,20 @@ def _graph(studio: Studio) -> None:
             w.text("Dead ends", "heading")
             w.paged(graph.faults, w.diagnostic)
             if not graph.faults:
-                w.text("None: every simulated play finishes, and each token is reached.", "good")
+                w.following(lambda: _is_current(studio), lambda: _verdict(studio))
             w.text("A careful play-through", "heading")
             w.paged(graph.walk, _step)
+
+
+def _is_current(studio: Studio) -> bool:
+    return not studio.caveat and studio.building.is_fresh and studio.tokens.is_fresh
+
+
+def _verdict(studio: Studio) -> None:
+    if _is_current(studio):
+        w.text("None: every simulated play finishes, and each token is reached.", "good")
+    else:
+        w.text("An earlier version had none. Your latest edits have not been played.", "muted")
 
 
 def _step(step: tuple[str, tuple[str, ...]]) -> None:

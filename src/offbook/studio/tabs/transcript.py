@@ -25,8 +25,13 @@ def speech(name: str, words: str, tint: int) -> None:
         w.text(words, "words")
 
 
-def rows(session: Session, marks: Iterable[tuple[int, str]] = (), wanted: int = -1) -> None:
-    """Show every row. `marks` are reasons by event, and `wanted` an event to bring into view."""
+def rows(
+    session: Session, marks: Iterable[tuple[int, str]] = (), wanted: int = -1, least: int = 0
+) -> None:
+    """Show every row. `marks` are reasons by event, and `wanted` an event to bring into view.
+
+    At `least` so many are drawn without being asked for.
+    """
     reasons = defaultdict(list)
     for index, reason in marks:
         reasons[index].append(reason)
@@ -52,8 +57,7 @@ def rows(session: Session, marks: Iterable[tuple[int, str]] = (), wanted: int = 
             if event.generated:
                 w.text("character", "chip")
         if index == wanted:
-            scroll = f"getHtmlElement({drawn.id})?.scrollIntoView({{block: 'center'}})"
-            ui.timer(0.1, lambda: ui.run_javascript(scroll), once=True)
+            w.reveal(drawn)
 
     if setting:
         with ui.element("details"):
@@ -61,7 +65,7 @@ def rows(session: Session, marks: Iterable[tuple[int, str]] = (), wanted: int = 
                 w.text("How the scene was set", "muted small")
             _states(setting)
     numbered = [(n, event, effects) for n, (event, effects) in enumerate(steps) if event]
-    w.paged(numbered, draw, max(_ROWS, wanted + 10))
+    w.paged(numbered, draw, max(_ROWS, wanted + 10, least))
 
 
 def _states(changes: Iterable[Event]) -> None:

@@ -1,5 +1,6 @@
 """Why a turn went as it did: what was understood, and each character's decision."""
 
+from collections.abc import Callable
 from functools import partial
 
 from nicegui import ui
@@ -7,26 +8,29 @@ from nicegui import ui
 from offbook.authoring.withheld import withheld_answer
 from offbook.character.decisions import Attempt, Decision, Proposal
 from offbook.drama.compiler.compile import STANDARD_FILE
-from offbook.lore.ask.reply import QUOTED
-from offbook.lore.model import Sentence
+from offbook.errors import Place
 from offbook.rules.understanding import Understanding
-from offbook.story.story import Story
 from offbook.story.turn import Turn
 from offbook.studio import widgets as w
+from offbook.studio.origins import Texts
+from offbook.studio.rehearsal import Exchange
 from offbook.studio.studio import Studio
 from offbook.studio.tabs.lines import entry
 
 _UNTRIED = 3  # candidates shown beyond those that the critics looked at
 
+Link = Callable[[Place], None]
 
-def draw(studio: Studio, story: Story, turn: Turn) -> None:
+
+def draw(studio: Studio, exchange: Exchange) -> None:
+    turn, link = exchange.turn, partial(_link, studio, exchange.texts)
     if turn.understanding:
         w.text("Heard", "heading")
         understood(turn.understanding)
-    if sentence := _told(story, turn):
-        w.text("From lore", "heading")
-        w.text(sentence.text, "words")
-        w.link(str(sentence.place), partial(w.open_place, sentence.place))
+    for origin in exchange.origins:
+        w.text(origin.heading, "heading")
+        w.text(origin.words, "words")
+        link(origin.place)
     moves = [each for each in turn.why if not each.is_idle]
     if turn.why.is_withheld:
         _withheld(studio, turn)
@@ -36,7 +40,7 @@ def draw(studio: Studio, story: Story, turn: Turn) -> None:
             card.props["open"] = number < 2
             with ui.element("summary"):
                 w.text(decision.headline)
-            _decision(decision)
+            _decision(decision, link)
     for decision in turn.why if moves else ():
         if decision.is_idle:
             w.text(decision.headline, "muted small")
@@ -73,27 +77,26 @@ def _withheld(studio: Studio, turn: Turn) -> None:
         w.link("Approve some under Lines", lambda: w.go("lines"))
 
 
-def _told(story: Story, turn: Turn) -> Sentence | None:
-    """Return the sentence of lore that a turn's answer came from."""
-    if not (lore := story.built.lore):
-        return None
-    said = {(row.line_id or "").removesuffix(QUOTED) for row in turn.events if row.generated}
-    asked = (lore.sentences[line.sentence] for line in lore.lines if line.id in said)
-    return next(asked, None) or next((each for each in lore.sentences if each.id in said), None)
+def _link(studio: Studio, texts: Texts, place: Place) -> None:
+    """Lead to a line where it stands now."""
+    if now := studio.now_at(place, texts):
+        w.link(str(now), partial(w.open_place, now))
+    else:
+        w.text(f"This has since been removed from {place.file}, or rewritten.", "muted small")
 
 
-def _decision(decision: Decision) -> None:
+def _decision(decision: Decision, link: Link) -> None:
     for selection in decision.selections:
         w.text(selection, "pre")
     for alarm in decision.alarms:
         w.text(f"Sensor {alarm.sensor}: {alarm.reason}", "muted small")
     for attempt in decision.attempts:
-        _attempt(attempt, decision.chosen, "Goal")
+        _attempt(attempt, decision.chosen, "Goal", link)
     for rival in decision.outranked:
-        _attempt(rival, None, "Outranked")
+        _attempt(rival, None, "Outranked", link)
 
 
-def _attempt(attempt: Attempt, chosen: Proposal | None, label: str) -> None:
+def _attempt(attempt: Attempt, chosen: Proposal | None, label: str, link: Link) -> None:
     where = f" ({attempt.where})" if attempt.where else ""
     w.text(f"{label}: {attempt.goal.replace('_', ' ')}{where}", "goal")
     vetoes, untried = {id(veto.proposal): veto for veto in attempt.vetoes}, 0
@@ -109,15 +112,15 @@ def _attempt(attempt: Attempt, chosen: Proposal | None, label: str) -> None:
                 if veto:
                     w.text(f"{veto.critic.replace('_', ' ')}: {veto.reason}", "veto")
                 if state:
-                    _origin(candidate)
+                    _origin(candidate, link)
             w.text(f"{candidate.score:.2f}", "number")
 
 
-def _origin(candidate: Proposal) -> None:
+def _origin(candidate: Proposal, link: Link) -> None:
     if (cue := candidate.cue) and cue.node.place.file == STANDARD_FILE:
         w.text("A stock line. Write an `on other` reaction to replace it.", "muted small")
     elif cue:
-        w.link(str(cue.node.place), partial(w.open_place, cue.node.place))
+        link(cue.node.place)
     elif source := candidate.source:
         visit = partial(w.go, "sessions", session=source.session, row=source.index)
         w.link(f"session {source.session}, event {source.index}", visit)
