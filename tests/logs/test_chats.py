@@ -196,6 +196,10 @@ def test_one_persons_evenings_are_not_three_players(save):
     assert three.lines["mira"].withheld == 0
 
 
+def test_a_long_line_of_tags_is_passed_over(save):
+    assert talk_in(save(LOGS["raw.log"] + "@" + "tmi-sent-ts=1" * 200_000, "raw.log")) == EXPECTED
+
+
 def test_a_discord_message_keeps_its_lines(read):
     text = discord_text("{t:%F %H:%M}").replace("got any rope", "got:\n\n# any\n[21:03] <a> rope")
     assert read(text, "inn.txt")[0].text == "got:\n\n# any\n[21:03] <a> rope"

@@ -31,6 +31,7 @@ def test_long_lists_keep_their_place_and_a_rewording_its_lines(studio, tmp_path)
     expect(last).to_be_in_viewport()
 
     tab(page, "Lines")
+    expect(page.locator(".entry")).to_have_count(50)
     page.get_by_role("button", name="Show more").click()
     (entry := page.locator(".entry").nth(60)).get_by_label("Ban").click()
     expect(entry).to_contain_text("banned")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from offbook.errors import Place
+from offbook.norms.graph import View, plan_network
 from offbook.studio.origins import moved
 from tests.server.players import join
 from tests.studio.test_page import INN, press, say, sees, tab
@@ -165,3 +166,18 @@ def test_a_playtest_waits_for_the_first_build_and_is_not_ended_unawares(studio, 
     press(page, "Copy")
     player.sees("The playtest has been closed")
     player.close()
+
+
+def test_a_notch_of_beta_changes_little_and_objects_are_found_inside_clusters(studio, restaurant):
+    norms = restaurant.built.norms
+    chosen = plan_network(norms, View())
+    nudged = plan_network(norms, View(beta=chosen.view.beta + 1e-9, tidy=True))
+    assert chosen.skipped and (nudged.edges, nudged.faint) == (chosen.edges, chosen.faint)
+
+    cluster = max(norms.repertoire.clusters, key=lambda each: len(each.objects))
+    hidden = cluster.objects[-1]
+    tab(page := studio("restaurant"), "Conversations")
+    sees(page, "(start)")
+    page.get_by_label("Find an act").fill(hidden.lower())
+    expect(page.locator(".item").first).to_contain_text(hidden)
+    expect(page.locator(".item").first).to_contain_text(cluster.name)

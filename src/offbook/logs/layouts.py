@@ -74,7 +74,7 @@ TEXT_LAYOUTS = (
     ),
     TextLayout(  # as Twitch's servers send it
         "Twitch",
-        r"(?:@(?:\S*?tmi-sent-ts=(?P<time>\d+))?\S* )?:(?P<role>\w+)!\S+ PRIVMSG #\w+ :"
+        r"(?:@(?>\S*?tmi-sent-ts=(?P<time>\d+))?+\S*+ )?:(?P<role>\w+)!\S+ PRIVMSG #\w+ :"
         r"(?P<text>[^\x01].*)",
     ),
     TextLayout(  # Chatterino, which may put a name in another script before the login

@@ -42,8 +42,9 @@ def split(path: Path, read: Callable[[], Iterator[Table]], time_heading: str) ->
         return iter(held) if held else read()
 
     form, readings = _readings(tables(), clock)
-    seconds = [_in_seconds(each, form, time_heading, is_chat) for each in readings]
-    (numbers, firsts), *others = (_sessions(each, is_chat) for each in seconds)
+    with np.errstate(all="ignore"):  # a gap too long to count is a silence like any other
+        seconds = [_in_seconds(each, form, time_heading, is_chat) for each in readings]
+        (numbers, firsts), *others = (_sessions(each, is_chat) for each in seconds)
     for other, its_firsts in others:
         if len(differing := np.flatnonzero(firsts[numbers] != its_firsts[other])):
             raise ambiguous(*next(_found(tables(), differing[:1])))

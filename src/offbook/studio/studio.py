@@ -50,6 +50,7 @@ class Studio:
         self._relearnings = 0
         self._lessons = 0  # the edition of learning that the story in use was built on
         self._learned: object = None  # the lesson that was last learned
+        self._decisions = self._built_decisions = 0  # made, and in the story in use
         self.texts: Texts = {}  # that the story in use was built from
         quick, slow = self.quick, self.slow
 
@@ -118,6 +119,10 @@ class Studio:
         return names and f"This is the saved story, without your unsaved edits to {names}."
 
     @property
+    def is_decision_held_up(self) -> bool:
+        return bool(self.fault) and self._decisions > self._built_decisions
+
+    @property
     def _has_logs(self) -> bool:
         return not self.source.built and bool(self._stamped(_LOGS))
 
@@ -160,6 +165,7 @@ class Studio:
         """Write a decision in the story's folder between builds, which write lines.lock too."""
         async with self.quick.turn:
             self.history.make(self.source.folder(), change)
+            self._decisions += 1
         await self.look()
 
     async def undo(self, group: str) -> None:
@@ -245,10 +251,10 @@ class Studio:
         learned, fault, lessons = self.learning.value, self.learning.fault, self.learning.edition
         if not learned and fault:
             raise OffbookError(fault.code, fault.cause, fault.repair, fault.place)
-        texts = await asyncio.to_thread(self._read_texts)
+        decisions, texts = self._decisions, await asyncio.to_thread(self._read_texts)
         built = await self.quick.run(building.build, self.source, learned)
         story = await asyncio.to_thread(opened, built)
-        self._lessons, self.texts = lessons, texts
+        self._lessons, self.texts, self._built_decisions = lessons, texts, decisions
         self.playtest.offer(story)
         return story
 

@@ -91,8 +91,9 @@ def calibrate(
     except OffbookError as error:
         if error.code != "too-few-ratings":
             raise
+        first = next(iter(unknown))
         repair = (
-            f'{len(unknown)} of the {len(ratings)} rated sessions, such as "{[*unknown][0]}", '
+            f'{len(unknown)} of the {len(ratings)} rated sessions, such as "{first}", '
             f"are in no log. In {RATINGS}, name each as Sessions does."
         )
         raise OffbookError(error.code, "the ratings name unknown sessions", repair) from None

@@ -291,11 +291,11 @@ def undoing(studio: Studio, group: str) -> None:
     def draw() -> None:
         if change := studio.history.last(group):
             text(change.words, "muted small done").props["title"] = change.words
-            if studio.fault:
+            if studio.is_decision_held_up:
                 text("Saved. It takes effect once the story builds", "chip amber")
             button("Undo", lambda: _reported(lambda: studio.undo(group)), "undo")
 
-    following(lambda: (studio.history.last(group), bool(studio.fault)), draw)
+    following(lambda: (studio.history.last(group), studio.is_decision_held_up), draw)
 
 
 async def _reported(action: Action) -> None:
