@@ -47,6 +47,11 @@ def test_traces_are_sessions_and_each_activity_is_one_act(read, name):
     ]
 
 
+def test_a_data_frames_missing_cell_is_empty(read):
+    gaps = '<float key="text" value="nan"/><float key="target" value="NaN"/></event>'
+    assert str(read(LOG.replace("</event>", gaps), "log.xes")[0]) == "guest order Ale"
+
+
 def test_any_attribute_can_be_mapped(read):
     first = read(LOG, "log.xes", role="org:resource", target="case:concept:name")[0]
     assert str(first) == "zoë order Ale 1"

@@ -187,7 +187,7 @@ def test_a_learned_world_offers_what_players_did(serve, learn_games):
     assert deed == {"verb": "offer", "object": "Deal", "fields": ["price"]}
     buyer.move(act={"verb": "offer", "object": "Deal", "values": {"price": "9"}})
     seller.poll()
-    assert [line["text"] for line in seller.lines][:2] == ["offer Deal", "price: 9"]
+    assert [line["text"] for line in seller.lines][:2] == ["offers the deal", "price: 9"]
 
 
 def test_an_author_lists_and_exports_games(serve, url, tmp_path):

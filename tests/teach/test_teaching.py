@@ -98,7 +98,7 @@ def test_one_example_an_act_is_enough_to_start(make):
     [
         ("", "no-examples"),
         ("text,act\nhello,\n", "no-examples"),
-        ("text,intent\nhello,Greet\n", "missing-column"),
+        ("text,meaning\nhello,Greet\n", "missing-column"),
         ("text,act\nhi,Greet\n???,Ask\n", r"csv:3: error\[empty-example"),
         ("text,act\nhi, there,Greet\n", r"csv:2: error\[ragged-row"),
     ],

@@ -114,6 +114,8 @@ class _Parser:
         match self._open:
             case [root] if root != "log":
                 raise self._fault(f"the file holds <{root[:60]}>, where XES has <log>")
+            case [*_, "float"] if value.lower() == "nan":
+                pass  # how a data frame's missing cell is written
             case [_, "trace"]:
                 self._traces.append(_Trace(self._last_tag))
             case [_, "trace", "event"]:
