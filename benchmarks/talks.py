@@ -1,6 +1,7 @@
 """Labelled talks: how many lines with an answer get it, and how many of all replies are wrong.
 
-Usage: python benchmarks/talks.py [FOLDER...] [--words] [--judge] [--no-lore] [--show wrong missed]
+Usage: python benchmarks/talks.py [FOLDER...] [--words] [--judge] [--no-lore]
+       [--examples N] [--show wrong missed]
 
 The stories and lines are model-written and model-labelled. The contest's weights were fitted to
 talks/fit and talks/prose, and never to talks/held, which is the default.
@@ -9,15 +10,18 @@ talks/fit and talks/prose, and never to talks/held, which is the default.
 import argparse
 import json
 import re
+import shutil
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from msgspec.structs import replace
 
 import offbook
 from offbook.build.folder import without_encoder
+from offbook.hearing.teach.examples import read_examples
 from offbook.loading import opened
 from offbook.lore.ask.reply import UNSURE_ID
 
@@ -37,6 +41,31 @@ def story_of(folder, by_words=False, judge=False, built=None, has_lore=True):
     built = replace(built, settings=replace(built.settings, judge=judge))
     built = built if has_lore else replace(built, lore=None)
     return opened(built.by_words() if by_words else built)
+
+
+def examples_of(folder):
+    """Return the examples of each of a story's taught acts."""
+    found = defaultdict(list)
+    for sample in filter(lambda each: each.act, read_examples(folder / "examples.csv")):
+        found[sample.act].append(sample.text)
+    return found
+
+
+def with_headings(folder, count, into):
+    """Return a copy of a story whose reactions are headed by a few examples, and not by acts."""
+    copy = shutil.copytree(folder, into / folder.name, ignore=shutil.ignore_patterns("*.csv"))
+    headings = {
+        act: " or ".join(f"“{text}”" for text in texts[:count])
+        for act, texts in examples_of(folder).items()
+    }
+    for path in copy.glob("beats/*.beats"):
+        lines = path.read_text("utf-8").splitlines()
+        worded = (
+            re.sub(r"\w+", lambda word: headings.get(word[0], word[0]), x) if x[:3] == "on " else x
+            for x in lines
+        )
+        path.write_text("\n".join(worded), "utf-8")
+    return copy
 
 
 def scenes(folder, name="talks"):
@@ -103,12 +132,16 @@ def main():
     parser.add_argument("--words", action="store_true", help="with no encoder")
     parser.add_argument("--judge", action="store_true")
     parser.add_argument("--no-lore", action="store_true", help="with acts alone")
+    parser.add_argument("--examples", type=int, help="so many at the head of each reaction")
     parser.add_argument("--show", nargs="*", default=(), choices=VERDICTS)
     options = parser.parse_args()
     # `run.py` gives every benchmark the folder of corpora, which this one does not need.
     chosen = [each for each in options.folders if (each / "talks.jsonl").exists()]
     counts, times = defaultdict(Counter), []
+    copies = TemporaryDirectory()
     for folder in chosen or folders("held"):
+        if options.examples:
+            folder = with_headings(folder, options.examples, Path(copies.name))
         story = story_of(folder, options.words, options.judge, has_lore=not options.no_lore)
         for step, turn, seconds in play(story, scenes(folder)):
             step = acts_only(step) if options.no_lore else step

@@ -4,8 +4,9 @@ Usage: python scripts/fit_cues.py
 """
 
 import json
+import re
+import sys
 import warnings
-from collections import defaultdict
 from random import Random
 
 import numpy as np
@@ -19,11 +20,14 @@ from offbook.hearing.choices import choice_evidence
 from offbook.hearing.cues import Cues
 from offbook.hearing.likeness import main_part, shortlist
 from offbook.hearing.parts import parts_of, whole_of
-from offbook.hearing.teach.examples import read_examples
 from offbook.syntax.parse import Parse
 from offbook.words.encoder import shared_encoder
 from offbook.words.hub import fetch_encoder
 
+sys.path.append(str(ROOT / "benchmarks"))
+import talks
+
+DRAWS = 2  # of a story's examples
 HIDDEN, MEMBERS = 16, 3
 PLAIN_MENUS = 700
 MENU = 5  # cues of one game that make a menu
@@ -50,12 +54,33 @@ def variants(game, chance):
         yield meanings, lines
 
 
+def talked(folder, chance):
+    """Return the same for a labelled story, whose lines stray as strangers' do."""
+    script = "\n".join(path.read_text("utf-8") for path in folder.glob("beats/*.beats"))
+    reactions = re.findall(r"(?m)^on (\w+)\n\s+! (\w+)\n.*?: (.*)", script)
+    examples, meanings, numbers = talks.examples_of(folder), [], {}
+    for act, signal, answer in (each for each in reactions if each[0] in examples):
+        numbers[f"!{signal}"] = len(meanings)
+        meanings.append((chance.sample(examples[act], chance.randint(1, 3)), answer))
+    lines = []
+    for step in (
+        x for name in ("talks", "blind") for own in talks.scenes(folder, name) for x in own
+    ):
+        fair = {*"|".join(step.get("right", ())).split("|"), *step.get("also", ())} & {*numbers}
+        if len(step.get("right", "..")) < 2 and fair.isdisjoint(step.get("also", ())):
+            lines.append((step["say"], numbers[min(fair)] if fair else None))
+    return meanings, lines
+
+
 def cue_examples(cues, encoder):
     chance = Random(0)
-    for meanings, lines in (x for game in games("exchanges") for x in variants(game, chance)):
+    written = [each for game in games("exchanges") for each in variants(game, chance)]
+    played = [talked(folder, chance) for folder in talks.folders("fit") for _ in range(DRAWS)]
+    for meanings, lines in (*written, *played):
         groups = [[cues.cue(text, answer) for text in texts] for texts, answer in meanings]
         for text, right in lines:
-            numbers, found = shortlist(main_part(parts_of(Parse(text), encoder)), groups)
+            parts = parts_of(Parse(text), encoder)
+            numbers, found = shortlist(main_part(parts), groups) if parts else ((), ())
             yield from ((row, n == right) for n, (_, row) in zip(numbers, found, strict=True))
 
 
@@ -73,11 +98,7 @@ def menus():
 
 def plain_menus(chance):
     """Yield menus of unlike options, with one example of a taught act for each."""
-    acts = defaultdict(list)
-    for path in sorted(ROOT.glob("benchmarks/talks/fit/*/examples.csv")):
-        for sample in filter(lambda each: each.act, read_examples(path)):
-            acts[path.parent.name, sample.act].append(sample.text)
-    groups = [texts for texts in acts.values() if len(texts) > 2]
+    groups = [x for folder in talks.folders("fit") for x in talks.examples_of(folder).values()]
     for _ in range(PLAIN_MENUS):
         drawn = [chance.sample(texts, 2) for texts in chance.sample(groups, MENU + 2)]
         lines = [(typed, n if n < MENU else None) for n, (_, typed) in enumerate(drawn)]

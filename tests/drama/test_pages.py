@@ -5,7 +5,10 @@ import re
 import shlex
 from pathlib import Path
 
+import pytest
+
 import offbook
+from offbook.authoring.check import check_story
 from offbook.authoring.transcripts import Transcript, differences
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -20,6 +23,21 @@ def runs_as_shown(python):
     session = doctest.DocTestParser().get_doctest(python, {}, "page", "page", 0)
     failed, attempted = doctest.DocTestRunner().run(session)
     return attempted and not failed
+
+
+@pytest.mark.parametrize("page", ["recipes.md", "things.md", "expressions.md"])
+def test_each_script_that_stands_alone_plays_as_shown_and_has_no_mistake(page, tmp_path):
+    bodies = [body for *_, body in blocks(page)]
+    assert bodies
+    for script, transcript in zip(bodies[::2], bodies[1::2], strict=True):
+        (path := tmp_path / "story.beats").write_text(script, encoding="utf-8")
+        story = offbook.load(path)
+        assert differences(story, Transcript(lines=tuple(transcript.splitlines()))) == []
+        assert {each.code for each in check_story(story, 5)} <= {"no-reaction", "cannot-end"}
+
+
+def test_the_page_for_users_of_ink_and_yarn():
+    assert runs_as_shown("".join(body for *_, body in blocks("ink-and-yarn.md")))
 
 
 def test_each_script_on_the_beats_page_plays_as_shown(folder):

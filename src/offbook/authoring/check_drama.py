@@ -107,7 +107,8 @@ class _Rehearsals:
             place = beats[name].place if name else None
             yield warning("never-pauses", cause, "Add a pause: ...", place)
         # A game leaves a scene when it likes.
-        if beats and not (self._ends or self._story.scenes or self._ends_otherwise()):
+        has_plot = any(not beat.parameters for beat in beats.values())
+        if has_plot and not (self._ends or self._story.scenes or self._ends_otherwise()):
             yield warning("cannot-end", "the story has no ending", "Add one: -> end", None)
         for name, count in self._stuck.items() if self._ends else ():
             where = f'in the beat "{name}"' if name else "with no beat left that could start"

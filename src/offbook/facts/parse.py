@@ -36,6 +36,7 @@ from offbook.facts.store import STORY
 
 _MAX_PARTS = 3000  # once the author's functions are written out
 _ANY = 10
+_PLAIN = ("name", "variable", "number", "text", "true", "false")
 
 # The fewest and the most arguments, and an example.
 BUILT_IN = {
@@ -129,7 +130,10 @@ class _Builder:
                 return self.condition(inner)
             case "call", [name, *_] if name in self._scope.functions:
                 return _as_condition(self.term(tree))
-            case "call", _:  # by itself, `round(3)` is a fact like any other
+            # By itself, `round(3)` is a fact like any other.
+            case "call", [name, *args] if name not in BUILT_IN or all(
+                x.data in _PLAIN for x in args
+            ):
                 return self._pattern(tree)
         return Test(self.term(tree))
 

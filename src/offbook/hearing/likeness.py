@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from offbook.arrays import Floats, Ints
-from offbook.hearing.evidence import Evidence, of_part, overlap, scale
+from offbook.hearing.evidence import Evidence, overlap, scale
 from offbook.hearing.parts import whole_of
 from offbook.hearing.utterance import Part
 from offbook.syntax.parse import Parse
@@ -17,7 +17,7 @@ from offbook.words.function_words import FUNCTION_WORDS
 _SHORTLIST = 3
 SURELY = 6.0  # the odds of a line that has a cue's very words
 
-_CAUTION = 0.7  # taken off the odds: players mean none of the cues more often than labellers do
+_NEAR = 0.4  # cosine: a second cue that is this near bears the first out
 _NO_PROBE = np.zeros(0, np.float32)  # these scales go by evidence alone
 
 _ASSENT = """yes|sure, i will|i accept|all right, let us do it|with pleasure|count me in|go ahead
@@ -67,20 +67,19 @@ def likeness(one: Cue, other: Cue) -> float:
 def evidence(part: Part, meanings: Sequence[Sequence[Cue]]) -> list[tuple[Cue, Evidence]]:
     """Return the nearest cue of each meaning, and the evidence that a part has that meaning."""
     near = [[nearness(part, cue) for cue in cues] for cues in meanings]
-    best, shared, found = [*map(max, near)], of_part(part), []
+    best, found = [*map(max, near)], []
     for number, (cues, own) in enumerate(zip(meanings, near, strict=True)):
         cue = cues[int(np.argmax(own))]
         rival = max((each for other, each in enumerate(best) if other != number), default=0.15)
         known = {stem for each in cues for stem in each.part.stems}
         among: Evidence = {
             "nearest": best[number],
-            "on average": float(np.mean(own)),
             "lead": best[number] - rival,
             "leads": best[number] > rival,
-            "cues": float(np.log(len(cues))),
+            "next nearest": max(sorted([0, *own])[-2] - _NEAR, 0),
             "stems added": len({*part.stems} - known) / max(len(part.stems), 1),
         }
-        found.append((cue, shared | among | _by_words(part, cue.part) | _by_meaning(part, cue)))
+        found.append((cue, among | _by_words(part, cue.part) | _by_meaning(part, cue)))
     return found
 
 
@@ -97,7 +96,7 @@ def odds_of(part: Part, meanings: Sequence[Sequence[Cue]]) -> list[tuple[int, Cu
     """Return the number, the nearest cue and the log odds of each of the likeliest meanings."""
     order, found = shortlist(part, meanings)
     odds = weighed("cues", part, found)
-    return [(n, cue, own - _CAUTION) for n, (cue, _), own in zip(order, found, odds, strict=True)]
+    return [(n, cue, own) for n, (cue, _), own in zip(order, found, odds, strict=True)]
 
 
 def chances(odds: Sequence[float]) -> list[float]:

@@ -167,6 +167,8 @@ class Names:
             case Pattern(name) if name[0].isupper():
                 repair = f"{self._nearest(name)} A variable's name starts in lower case."
                 raise OffbookError("unknown-act", f'no act named "{name}"', repair, place)
+            case Pattern("visits", (str(part),)) if part in self._parts:
+                return Test(Lookup(part, VISITS))
             case Pattern():
                 return self._pattern(condition, place)
             case Not(inner):

@@ -220,7 +220,7 @@ def _values(built: BuiltStory, cast: Cast, player: str) -> Iterator[Entry]:
     declared = {thing.id for thing in built.script.things}
     for text, slot in values.items():
         if (
-            text not in things
+            text not in declared
             and any(map(str.isalpha, text))
             and (text not in cast.parts or slot == "role")
         ):
