@@ -29,6 +29,7 @@ import talks
 
 DRAWS = 2  # of a story's examples
 HIDDEN, MEMBERS = 16, 3
+LONE = 0.3  # of menus are also shown with only their first choice
 PLAIN_MENUS = 700
 MENU = 5  # cues of one game that make a menu
 
@@ -90,6 +91,9 @@ def menus():
     for menu in (menu for game in games("choices") for menu in game["menus"]):
         lines = [(x, n) for n, each in enumerate(menu["choices"]) for x in each["typed"]]
         yield [[x["text"]] for x in menu["choices"]], [*lines, *((x, None) for x in menu["none"])]
+        if chance.random() < LONE:
+            others = [*lines, *((x, None) for x in menu["none"])]
+            yield [[menu["choices"][0]["text"]]], [(x, 0 if n == 0 else None) for x, n in others]
     for game in games("exchanges"):
         *_, (meanings, lines) = variants(game, chance)
         yield [texts for texts, _ in meanings], lines

@@ -29,8 +29,11 @@ print(*(scene.say(line).events[0].text for line in ("who are you?", "why do you 
     assert done.stdout == "I'm Mara, and this is my inn. Because my husband was less useful.\n"
 
 
-def test_a_story_of_written_rules_never_loads_the_encoder():
-    code = "import sys, offbook; offbook.load('dinner').start().say('hi'); print(*sys.modules)"
+def test_a_story_of_written_rules_never_loads_the_encoder(tmp_path):
+    (path := tmp_path / "a.beats").write_text("on Greet\n    Ann: Hello.")
+    code = (
+        f"import sys, offbook; offbook.load({str(path)!r}).start().say('hi'); print(*sys.modules)"
+    )
     assert {"onnxruntime", "huggingface_hub", "socket"}.isdisjoint(python(code).stdout.split())
 
 

@@ -127,6 +127,32 @@ def test_what_is_left_out_is_named_and_a_scripts_secret_is_never_said(restaurant
     assert all(word in " ".join(done.left_out) for word in ('"recipe"', "Beats", "logs", "verbs"))
 
 
+SUMS = [
+    *("a + b == 0.3", "a * 3 == 0.3", "7 % n == 1", "-7 % n == 2", "n / zero == 0", "7 / n > 2.3"),
+    *("round(2.5) == n", "round(a * 1.25, 2) == 0.13", "floor(-b) == -1", "ceil(b) == 1"),
+    *("abs(-n) == max(1, n)", "min(n, 2) == 2", "(n if a > b else 1) == 1", "pow(n, 2) == 9"),
+    *("cost(n) == 7", "die >= 1 and die <= 6 and twice == die * 2"),
+]
+
+
+@BOTH
+def test_arithmetic_comes_out_the_same(lockstep, sheet, form):
+    setup = ["a = 0.1", "b = 0.2", "n = 3", "zero = 0", "die = random(1, 6)", "twice = die + die"]
+    tests = [each for test in SUMS for each in (test, f"not ({test})")]
+    events = [f'events.e{n} = {{ label = "Sum {n}", when = "{x}" }}' for n, x in enumerate(tests)]
+    sheet.write(
+        {
+            "lore/bob.md": "I mend boats.",
+            "beats/a.beats": "function cost(count) = count * 2 + 1",
+            "quests.toml": "\n".join([f"setup = {setup}", *events]),
+        }
+    )
+    story, true = sheet.load(), [f"Sum {n}" for n in range(0, len(tests), 2)]
+    assert [each.text for each in story.start().view.actions] == true
+    with lockstep.runtime(export(story, form, sheet.folder).path) as step:
+        assert step("restart")["options"] == ["Talk to Bob", *true, "Leave"]
+
+
 def test_a_condition_that_cannot_be_said_stays_shut(lockstep, sheet):
     quests = '[events.dig]\nlabel = "Dig"\nwhen = "not owes(?who, guest)"'
     sheet.write({"lore/bob.md": "I mend boats.", "quests.toml": quests})

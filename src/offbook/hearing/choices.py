@@ -11,6 +11,8 @@ from offbook.hearing.utterance import Part
 from offbook.words.tokens import folded, tokenize
 
 _MIDDLING = 0.3  # cosine
+_FAR = 12  # off the odds, for each unit of cosine below that
+_LEANS = 0.4  # toward yes or no
 _SURE = 0.5  # above the contest's bar, since a choice cannot be taken back
 _ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
 _NUMBERS = ("one 1", "two 2", "three 3", "four 4", "five 5")
@@ -29,7 +31,12 @@ def meant_choice(line: Part, choices: Sequence[Sequence[Cue]]) -> tuple[int | No
         return texts.index(spelling), 1
     if (place := _place(line, choices)) is not None:
         return place, 1
-    odds = weighed("choices", line, choice_evidence(line, choices))
+    found = choice_evidence(line, choices)
+    odds = weighed("choices", line, found)
+    # The nearest of a few choices may still be far. Only a yes or a no can take it from there.
+    if line.parse.verdict is None and abs(found[0][1].get("yes", 0)) < _LEANS:
+        gaps = (max(_MIDDLING - row["nearest"], 0) for _, row in found)
+        odds = [own - _FAR * gap for own, gap in zip(odds, gaps, strict=True)]
     chance = max(chances(odds))
     return odds.index(max(odds)) if chance >= _SURE else None, chance
 

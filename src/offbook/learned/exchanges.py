@@ -12,7 +12,6 @@ from offbook.words.privacy import GAP
 
 _DETAIL = 3  # words, where a cue has a gap
 _WORD_FOR_WORD = 0.98
-_CAUTION = 0.7  # off the odds, since a recorded answer was made for its cue's very words
 
 
 def with_answers(model: Repertory | None) -> list[tuple[Exchange, str]]:
@@ -43,7 +42,7 @@ class Exchanges:
         if not (found := odds_of(part, [[cue] for _, cue in own])):
             return None, 0
         number, _, odds = max(found, key=lambda each: each[2])
-        return own[number][0], chances([odds - _CAUTION])[0]
+        return own[number][0], chances([odds])[0]
 
 
 def _is_word_for_word(line: Parse, cue: Parse) -> bool:

@@ -22,7 +22,7 @@ from offbook.rules.understanding import Act
 from offbook.words.spelling import Speller
 from offbook.words.tokens import plain_words
 
-_OVER_PAUSE = 0.8  # the chance at which "ok, I'll stay" means the choice, and not `on Agree`
+_OVER_ACT = 0.8  # the chance at which "ok, I'll stay" means the choice, and not `on Agree`
 
 
 class Choice(NamedTuple):
@@ -110,9 +110,8 @@ def _is_answered(
                 return True
             if offer.reaction.fallback or name in (ANYTHING, *FORMAL_ACTS - {*DEALINGS.values()}):
                 continue
-            if offer.scope == PAUSE and (is_formula or chance < _OVER_PAUSE):
-                return True
-            if is_formula and name not in YES_OR_NO:
+            is_rival = offer.scope == PAUSE or name not in (*YES_OR_NO, *DEALINGS.values())
+            if is_rival and (is_formula or chance < _OVER_ACT):
                 return True
             if name in DEALINGS.values() and args[0] in others:  # "make it a rope"
                 return True

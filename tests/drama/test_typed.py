@@ -1,0 +1,227 @@
+"""Examples, typed choices and things, with the real encoder."""
+
+import polib
+import pytest
+
+import offbook
+from offbook.authoring.teaching import accept_misses, withdraw_examples
+from offbook.authoring.transcripts import Transcript, differences
+from offbook.export import export
+from offbook.logs.write import write_log
+
+SHOP = """
+thing potion: tonic
+thing rope
+thing creme_brulee
+    name = "crème brûlée"
+on Want(?item, ?n)
+    ! want(?item, ?n)
+on Decline(?item)
+    ! decline(?item)
+on AskAbout(?item)
+    ! ask(?item)
+on Return(?item, ?n)
+    ! refund(?item, ?n)
+on Show(?item)
+    ! show(?item)
+on OfferAmount(?amount, ?item)
+    ! offer(?amount, ?item)
+on Introduce(?name)
+    ! name(?name)
+on "can you repair my {thing}?"
+    ! repair(?thing)
+on "call my horse {words}"
+    ! horse(?words)
+on "where were you last night?"
+    ! alibi
+on "is the rope from the docks?"
+    ! docks
+on other
+    Ann: Hm.
+"""
+
+
+def story_of(tmp_path, script):
+    (path := tmp_path / "a.beats").write_text(script, "utf-8")
+    return offbook.load(path)
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    return story_of(tmp_path_factory.mktemp("shop"), SHOP)
+
+
+def signals(scene, lines):
+    turns = [scene.say(line) for line in lines.split("|")]
+    return "; ".join(" ".join(map(str, (x.name, *x.args))) for x in turns[-1].signals)
+
+
+@pytest.mark.parametrize(
+    ("lines", "heard"),
+    [
+        ("two tonics and a rope", "want potion 2; want rope 1"),
+        ("a creme brulee, and how much is the rope?", "want creme_brulee 1; ask rope"),
+        ("how much is the rope?|I'll take three", "want rope 3"),
+        ("2 potions|actually make that 3", "decline potion; want potion 3"),
+        ("a potion please|no wait, a rope instead", "decline potion; want rope 1"),
+        ("I want to return the rope", "refund rope 1"),
+        ("here, take this rope, it's a gift", "show rope"),
+        ("how much is the rope?|I'll give you 2k for it", "offer 2000 rope"),
+        ("I'll give you -90 for the rope", ""),
+        ("give me -5 potions", ""),
+        ("my brother had a rope like that", ""),
+        ("how much is the rope?|I'll take a horse", ""),
+        ("call me McDonald", "name McDonald"),
+        ("I'm Mary-Jane O'Neil, and I need a rope", "name Mary-Jane O'Neil; want rope 1"),
+        ("I'm tired", ""),
+        ("could you mend this rope for me?", "repair rope"),
+        ("please call my horse Sir Reginald", "horse Sir Reginald"),
+        ("don't call my horse Dobbin", ""),
+        ("where were you yesterday evening?", "alibi"),
+        ("where is the harbour?", ""),
+        ("is the potion from the docks?", "ask potion"),
+    ],
+)
+def test_a_line_sets_off_the_reactions_that_it_means(shop, lines, heard):
+    assert signals(shop.start(), lines) == heard
+
+
+def test_a_built_story_hears_the_same_and_one_with_no_encoder_hears_plain_lines(shop, tmp_path):
+    shop.write(tmp_path / "shop.offbook")
+    built = offbook.load(tmp_path / "shop.offbook")
+    assert signals(built.start(), "where were you yesterday evening?") == "alibi"
+    by_words = offbook.Story(shop.built.by_words())
+    assert signals(by_words.start(), "where were you last night") == "alibi"
+    assert signals(by_words.start(), "I'd like two potions") == "want potion 2"
+
+
+def test_each_things_question_is_settled_before_the_next_through_saves(tmp_path):
+    story = story_of(
+        tmp_path,
+        "thing potion\nthing rope\non Want(?item, ?n)\n    Ann: {?n} {?item}?\n"
+        "    * Yes.\n        Ann: Sold {?n}.\n    * No.\n",
+    )
+    menu = ["  1. Yes.", "  2. No."]
+    lines = ["> 2 potions and a rope", "Ann: 2 potions?", *menu, "> yeah", "Ann: Sold 2."]
+    lines += ["Ann: 1 rope?", *menu, "> I want 5 ropes", "Ann: 5 ropes?", *menu]
+    assert differences(story, Transcript(lines=(*lines, "> yes", "Ann: Sold 5."))) == []
+
+
+TOLL = """
+on Insult
+    ! insult
+== toll
+Ann: It's a penny to cross.
+* I'll pay.
+    ! pay
+* Is there another way across?
+    ! other_way
+* Fish & chips at Zoë's.
+    ! supper
+* Rules are rules.
+    or "I'll report you to the council"
+    ! report
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "taken"),
+    [
+        ("fine, I'll pay you", "pay"),
+        ("can I get over some other way?", "other_way"),
+        ("fish and chips at zoes", "supper"),
+        ("the second one", "other_way"),
+        ("I'm reporting you to the town council", "report"),
+        ("I won't pay", ""),
+        ("it smells wonderful in here", ""),
+        ("you idiot", "insult"),
+    ],
+)
+def test_a_choice_is_taken_by_a_line_that_means_it(tmp_path, line, taken):
+    turn = story_of(tmp_path, TOLL).start().say(line)
+    assert "".join(each.name for each in turn.signals) == taken
+
+
+def test_why_names_the_choice_that_a_line_was_taken_for(tmp_path):
+    assert "I'll pay." in str(story_of(tmp_path, TOLL).start().say("fine, I'll pay you").why)
+
+
+def test_a_closed_reaction_takes_no_line_from_an_open_one(tmp_path):
+    script = (
+        'on "where is the key?" [if trusted]\n    ! yes\non "where\'s the key hidden?"\n    ! no'
+    )
+    assert (
+        signals(story_of(tmp_path, script + "\n    Ann: No.").start(), "where is the key?") == "no"
+    )
+
+
+def test_a_password_is_not_mended(tmp_path):
+    story = story_of(tmp_path, 'on Says("xyzzy")\n    Ann: Yes.\n    ! open')
+    assert [signals(story.start(), x) for x in ("XYZZY!", "xyzzi")] == ["open", ""]
+
+
+def test_a_missed_line_goes_under_its_reaction_as_words_and_leaves_with_its_player(
+    folder, tmp_path
+):
+    script = 'on "where were you last night?"\r\n    Ann: In bed.\r\n    ! alibi\r\n'
+    path = folder({"beats/a.beats": ""}) / "beats/a.beats"
+    path.write_bytes(script.encode())
+    typed = 'account for your "movements" {last} evening // #now'
+    (scene := offbook.load(story := path.parents[1]).start()).say(typed)
+    assert not signals(scene, typed)
+    write_log(log := tmp_path / "log.jsonl", [x for x in scene.log if not x.generated])
+    found = offbook.misses(offbook.load(story), log)
+    assert accept_misses(story, found, {found[0].id: '"where were you last night?"'}) == 1
+    assert b'    or "account for your movements last evening now"\r\n' in path.read_bytes()
+    assert signals(offbook.load(story).start(), typed) == "alibi"
+    assert offbook.misses(offbook.load(story), log) == []
+    withdraw_examples(story, [typed], ())
+    assert path.read_bytes() == script.encode()
+
+
+def test_misses_suggests_the_reaction_that_a_line_nearly_set_off(shop, tmp_path):
+    (scene := shop.start()).say("account for your movements yesterday evening")
+    scene.say("two potions")
+    write_log(log := tmp_path / "log.jsonl", [x for x in scene.log if not x.generated])
+    assert [each.act for each in offbook.misses(shop, log)] == ['"where were you last night?"']
+
+
+def test_a_translator_gets_their_languages_plural_forms(folder, said):
+    script = """
+        thing potion
+        thing rope
+        event count
+        on count(?n)
+            Ann: {?n} {?n == 1: coin|coins}{?n > 20: , friend}.
+            Ann: {?n} {potion} of {list(thing(?x))}.
+    """
+    story = folder({"beats/a.beats": script})
+    (story / "locales").mkdir()
+    path = export(offbook.load(story), "po", story / "locales/ru.po").path
+    coins = {"one": "монета", "few": "монеты", "many": "монет", "other": "монеты"}
+    words = {"thing:potion": "зелье", "thing:potion.few": "зелья", "thing:potion.many": "зелий"}
+    words |= {"thing:rope": "верёвка", "value:list": "{most} и {last}"}
+    for entry in (catalogue := polib.pofile(str(path))):
+        if "coin" in entry.msgid:
+            ending = ", друг." if "friend" in entry.msgid else "."
+            entry.msgstr = "{?n} " + coins[entry.msgctxt.split(".")[-1]] + ending
+        elif "{potion}" in entry.msgid:
+            entry.msgstr = entry.msgid.replace("of", "из")
+        else:
+            entry.msgstr = words.get(entry.msgctxt, "")
+    catalogue.save()
+    scene = offbook.load(story).start(locale="ru")
+    assert [said(scene.send("count", n)) for n in (1, 3, 5, 121)] == [
+        ["1 монета.", "1 зелье из зелье и верёвка."],
+        ["3 монеты.", "3 зелья из зелье и верёвка."],
+        ["5 монет.", "5 зелий из зелье и верёвка."],
+        ["121 монета, друг.", "121 зелье из зелье и верёвка."],
+    ]
+
+
+def test_match_needs_no_story():
+    options = ["I'll pay the toll.", "Draw your sword."]
+    lines = ("unsheathe my blade", "I'm not going to pay the toll", "", "nice weather")
+    assert [offbook.match(line, options) for line in lines] == [1, None, None, None]
+    with pytest.raises(offbook.OffbookError, match="list of options"):
+        offbook.match("yes", "yes")
