@@ -30,6 +30,9 @@ import talks
 DRAWS = 2  # of a story's examples
 HIDDEN, MEMBERS = 16, 3
 LONE = 0.3  # of menus are also shown with only their first choice
+LEADS = ("", "", "ok", "fine,", "well,", "hmm", "right,", "so", "alright then,", "look,", "i guess")
+TAILS = ("", "", "then", "please", "now", "mate", "i guess", "ok", "for me", "my friend", "already")
+IDLE = ("the", "a", "an", "your", "my", "i'll", "please")
 PLAIN_MENUS = 700
 MENU = 5  # cues of one game that make a menu
 
@@ -37,6 +40,14 @@ MENU = 5  # cues of one game that make a menu
 def games(kind):
     paths = sorted(ROOT.glob(f"benchmarks/{kind}/fit/*.json"))
     return [json.loads(path.read_text("utf-8")) for path in paths]
+
+
+def echoed(text, chance):
+    """Return a cue nearly in its own words. Players often type those, and labellers seldom do."""
+    words = text.lower().strip(".!").split()
+    if len(words) > 3 and chance.random() < 0.4:
+        words = [word for word in words if word not in IDLE]
+    return f"{chance.choice(LEADS)} {' '.join(words)} {chance.choice(TAILS)}".strip()
 
 
 def variants(game, chance):
@@ -51,6 +62,7 @@ def variants(game, chance):
             typed = chance.sample(each["rewordings"], len(each["rewordings"]))
             more = chance.randrange(3) if kept == MENU else 0
             meanings += [([each["cue"], *typed[:more]], each["answer"])] * (number < kept)
+            typed.append(echoed(each["cue"], chance))
             lines += [(x, number) for x in typed[more:]] if number < kept else [(typed[0], None)]
         yield meanings, lines
 
@@ -63,7 +75,7 @@ def talked(folder, chance):
     for act, signal, answer in (each for each in reactions if each[0] in examples):
         numbers[f"!{signal}"] = len(meanings)
         meanings.append((chance.sample(examples[act], chance.randint(1, 3)), answer))
-    lines = []
+    lines = [(echoed(texts[0], chance), number) for number, (texts, _) in enumerate(meanings)]
     for step in (
         x for name in ("talks", "blind") for own in talks.scenes(folder, name) for x in own
     ):
@@ -90,6 +102,7 @@ def menus():
     chance = Random(0)
     for menu in (menu for game in games("choices") for menu in game["menus"]):
         lines = [(x, n) for n, each in enumerate(menu["choices"]) for x in each["typed"]]
+        lines += [(echoed(each["text"], chance), n) for n, each in enumerate(menu["choices"])]
         yield [[x["text"]] for x in menu["choices"]], [*lines, *((x, None) for x in menu["none"])]
         if chance.random() < LONE:
             others = [*lines, *((x, None) for x in menu["none"])]

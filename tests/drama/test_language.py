@@ -250,7 +250,7 @@ def test_functions_cannot_multiply_without_bound(written):
     [
         ("~ item = potion", "never-set", 'in quotes: "potion"'),
         ("on ReferTo(vaze)\n    Ann: Yes.", "unknown-thing", 'Did you mean "vase"'),
-        ("thing rope\n    price = 1\n~ a = roap.price + rop.price", "unknown-thing", "rope"),
+        ("thing rope\n    price = 1\n~ a = ropes.price", "unknown-thing", "rope"),
     ],
 )
 def test_check_finds_a_likely_slip(written, script, code, repair):

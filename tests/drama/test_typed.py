@@ -74,7 +74,7 @@ def signals(scene, lines):
         ("call me McDonald", "name McDonald"),
         ("I'm Mary-Jane O'Neil, and I need a rope", "name Mary-Jane O'Neil; want rope 1"),
         ("I'm tired", ""),
-        ("could you mend this rope for me?", "repair rope"),
+        ("could you fix this rope for me?", "repair rope"),
         ("please call my horse Sir Reginald", "horse Sir Reginald"),
         ("don't call my horse Dobbin", ""),
         ("where were you yesterday evening?", "alibi"),

@@ -23,6 +23,12 @@ function ink(source) {
   };
 }
 
+// Yarn Spinner has these built in, and yarn-bound does not.
+const functions = {
+  floor: Math.floor,
+  random_range: (low, high) => low + Math.floor(Math.random() * (high - low + 1)),
+};
+
 function yarn(source) {
   const YarnBound = require("yarn-bound");
   const parsed = new Map();
@@ -32,7 +38,7 @@ function yarn(source) {
     return (name ? `${name}: ${text}` : text).trim();
   };
   const start = () => {
-    game = new YarnBound({ dialogue: source });
+    game = new YarnBound({ dialogue: source, functions });
     const { runner } = game;
     const parse = runner.getParserNodes.bind(runner);
     // It parses a node at each visit. This parses each once, whether or not play reaches it.

@@ -81,9 +81,10 @@ def parse_condition(
 
 
 def parse_value(
-    text: str, place: Place, bound: Collection[str] = (), scope: Scope = NO_SCOPE
+    text: str, place: Place, bound: Collection[str] = (), scope: Scope = NO_SCOPE, nth: int = 0
 ) -> Term:
-    return _Builder(text, place, bound, scope).term(tree_of(text, "condition", place))
+    """`nth` tells a line's values apart, so that `{die()} and {die()}` are two draws."""
+    return _Builder(f"{text} {nth}", place, bound, scope).term(tree_of(text, "condition", place))
 
 
 def parse_arguments(

@@ -1,5 +1,6 @@
 """Conditions and effects as a script means them: names of acts, characters, beats and `ago`."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 
 from msgspec.structs import replace
@@ -70,6 +71,7 @@ class Names:
             | {OTHER: ANYTHING}
         )
         self._acts = acts
+        self._values: Counter[tuple[str, int]] = Counter()  # in each line so far
 
     def spellings(self, name: str) -> list[str]:
         """Return the stimuli that a name stands for: rules may assert `Greet` and `DAGreet`."""
@@ -96,7 +98,9 @@ class Names:
 
     def value(self, text: str, place: Place) -> Term:
         with self.mistakes.noting():
-            return self._term(parse_value(text, place, *self._known), place)
+            self._values[place.file, place.line] += 1
+            nth = self._values[place.file, place.line]
+            return self._term(parse_value(text, place, *self._known, nth), place)
         return ""
 
     def arguments(self, text: str, place: Place) -> tuple[Term, ...]:
