@@ -1,5 +1,6 @@
 """Whether a typed line means the same as a cue: an example, a written choice or a recorded line."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -13,10 +14,12 @@ from offbook.hearing.utterance import Part
 from offbook.syntax.parse import Parse
 from offbook.words.encoder import Encoder, unit, unpack
 from offbook.words.function_words import FUNCTION_WORDS
+from offbook.words.stems import content
 
 _SHORTLIST = 3
 SURELY = 6.0  # the odds of a line that has a cue's very words
 
+_REFUSES = re.compile(r"(refuse|decline) to|no way|like hell")
 _NEAR = 0.4  # cosine: a second cue that is this near bears the first out
 _NO_PROBE = np.zeros(0, np.float32)  # these scales go by evidence alone
 
@@ -171,19 +174,28 @@ def _is_same(part: Part, cue: Part) -> bool:
     return "".join(part.words) == "".join(cue.words) and part.parse.verdict == cue.parse.verdict
 
 
+def _refused(part: Part) -> set[str]:
+    """Return the stems that stand under a negation or a refusal, and nowhere else."""
+    parse = part.parse
+    starts = [each.at for each in parse.negations if each.at in part.positions]
+    starts += [at for at in part.positions if _REFUSES.match(parse.between(at, at + 2))]
+    under = {n for at in starts for n in range(at, parse.clause_at(at).end)}
+    sides = ([parse.words[n] for n in part.positions if (n in under) == x] for x in (True, False))
+    refused, affirmed = map(content, sides)
+    return {*refused} - {*affirmed}
+
+
 def _is_contrary(one: Part, other: Part) -> bool:
-    heads = {each.head for each in one.parse.negations}
-    return not other.is_negated and one.is_negated and not heads.isdisjoint(other.stems)
+    """Whether one refuses the first thing that the other says, or the most of it."""
+    refused, stems = _refused(one), other.stems
+    is_same = bool(stems) and (stems[0] in refused or 2 * len(refused & {*stems}) > len(stems))
+    return is_same and not _refused(other) and not other.is_negated
 
 
 def _denies(part: Part, cue: Part) -> bool:
     """Meaning cannot tell "I'll pay" from "I won't pay"."""
-    if part.is_negated == cue.is_negated or "asks" in (part.mood, cue.mood):
-        return False
-    negated, plain = (part, cue) if part.is_negated else (cue, part)
-    affirmed = negated.parse.denial()
-    rest = {negated.parse.words[at] for at in affirmed.rest} if affirmed else set()
-    return _is_contrary(negated, plain) and (rest - FUNCTION_WORDS).isdisjoint(plain.words)
+    is_question = "asks" in (part.mood, cue.mood)
+    return not is_question and (_is_contrary(part, cue) or _is_contrary(cue, part))
 
 
 @lru_cache(4096)
