@@ -6,6 +6,7 @@ from offbook.server.access import Access, Rank
 from offbook.story.protocol.messages import QUALIFIERS, Call
 from tests.server.clients import AUTHOR, REMOTE, TOKEN, Person, ok, refused, start
 
+APPS = {"origins": ["capacitor://localhost", "https://*.Games.example:443/"]}
 PUBLIC = {"public": "https://play.example.org/"}
 VAULT = {
     "offbook.toml": 'player = "thief"\n[cast.thief]\n[cast.mara]\n',
@@ -59,6 +60,14 @@ def rank(access, headers, peer="127.0.0.1", version="1.1"):
         ({}, AUTHOR | {"host": "offbook"}, Rank.AUTHOR),
         ({}, {"authorization": "Bearer wröng"}, "needs-token"),
         ({"origins": ["http://localhost:3000/"]}, {"origin": "http://localhost:3000"}, Rank.GAME),
+        (APPS, {"origin": "capacitor://localhost"}, Rank.GAME),
+        (APPS, {"origin": "ionic://localhost"}, "wrong-origin"),
+        (APPS, {"origin": "https://a.b-1.games.example"}, Rank.GAME),
+        (APPS, {"origin": "https://games.example"}, "wrong-origin"),
+        (APPS, {"origin": "https://mygames.example"}, "wrong-origin"),
+        (APPS, {"origin": "https://a.games.example.org"}, "wrong-origin"),
+        (APPS, {"origin": "https://a.games.example:8443"}, "wrong-origin"),
+        (APPS, {"origin": "http://a.games.example"}, "wrong-origin"),
         ({"host": "0.0.0.0"}, {}, Rank.PLAYER),
         ({"host": "0.0.0.0"}, {"host": "other.example"}, "wrong-host"),
         (PUBLIC, {}, Rank.PLAYER),
@@ -94,6 +103,10 @@ def test_a_plain_proxy_or_another_machine_is_a_player():
         {"public": "play.example.org"},
         PUBLIC | {"trust_local": True},
         {"host": "0.0.0.0", "trust_local": True},
+        *({"origins": [x]} for x in ("*", "https://*", "https://*.com", "https://a*.b.example")),
+        {"origins": ["file://"]},
+        {"public": "https://*.games.example"},
+        {"public": "capacitor://localhost"},
     ],
 )
 def test_bad_options_are_refused(options):
@@ -102,7 +115,7 @@ def test_bad_options_are_refused(options):
 
 
 def test_another_sites_page_cannot_call_unless_it_is_named(serve):
-    client = serve(access=Access(origins=["https://game.example"]))
+    client = serve(access=Access(origins=["https://game.example", *APPS["origins"]]))
     path, other = start(client), {"origin": "https://other.example"}
     assert refused(client.post(path, content='{"say": "x"}', headers=other)) == (
         403,
@@ -113,8 +126,9 @@ def test_another_sites_page_cannot_call_unless_it_is_named(serve):
         client.websocket_connect(f"ws://127.0.0.1{path}", headers=other),
     ):
         pass
-    named = client.post(path, json={"wait": 1}, headers={"origin": "https://game.example"})
-    assert ok(named) and named.headers["access-control-allow-origin"] == "https://game.example"
+    for origin in ("https://game.example", "capacitor://localhost", "https://a.games.example"):
+        named = client.post(path, json={"wait": 1}, headers={"origin": origin})
+        assert ok(named) and named.headers["access-control-allow-origin"] == origin
 
 
 def test_authors_routes_and_why_need_the_token_even_on_loopback(serve):
@@ -145,6 +159,7 @@ def test_no_call_shows_a_player_a_secret(serve, write_story):
         "facts": "knows",
         "send": "x",
         "switch": "",
+        "enter": "",
         "save": True,
         "load": "{}",
     }
@@ -157,6 +172,7 @@ def test_no_call_shows_a_player_a_secret(serve, write_story):
     assert refused(client.post(path, json=cheat, headers=REMOTE))[0] == 403
     calls = [{"look": True}, {"say": "what is it?"}, {"to": "mara"}, {"wait": 99}, {"go": "x"}]
     calls += [{"choose": "x"}, *({"act": {"verb": "take", "object": o}} for o in ("emerold", "?"))]
+    calls += [{"match": {"text": "what is it?", "options": ["What is it?"]}}]
     tried = {*closed, *(name for call in calls for name in call), *QUALIFIERS, "locale"}
     assert tried >= {*Call.__struct_fields__}, "a new call must be tried here"
 

@@ -34,7 +34,11 @@ def serve(
         str | None, typer.Option(metavar="URL", help="The address of your proxy or tunnel.")
     ] = None,
     origin: Annotated[
-        list[str] | None, typer.Option(metavar="URL", help="A site whose pages may call.")
+        list[str] | None,
+        typer.Option(
+            metavar="URL",
+            help="A site or app whose pages may call: https://*.example.org, capacitor://localhost",
+        ),
     ] = None,
     trust_local: Annotated[
         bool,

@@ -1,5 +1,6 @@
 """Who may reach the server, and as what."""
 
+import re
 import secrets
 import socket
 from collections.abc import Iterable, Mapping
@@ -12,6 +13,8 @@ from starlette.types import Scope
 from offbook.errors import OffbookError
 
 _TOKEN_LENGTH = 16
+_PORTS = {"http": 80, "https": 443}  # which browsers leave out of an origin
+_SUBDOMAINS = r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*"
 # What proxies and tunnels add to a request.
 _RELAYED = frozenset(
     {b"forwarded", b"via", b"x-forwarded-for", b"x-forwarded-host", b"x-forwarded-proto"}
@@ -28,8 +31,9 @@ class Rank(IntEnum):
 class Access:
     """`host` is where the server listens, and `public` the URL of a proxy or tunnel before it.
 
-    Pages of the `origins` may call it too. With no `token`, one is made up. A proxy can look just
-    like a program on this machine, so those are games only with `trust_local`.
+    Pages of the `origins` may call it too, and in one of those `*.` stands for any subdomain. With
+    no `token`, one is made up. A proxy can look just like a program on this machine, so those are
+    games only with `trust_local`.
     """
 
     def __init__(
@@ -48,7 +52,10 @@ class Access:
             raise OffbookError("bad-option", cause, "Give a long random one, or none.")
         self.host, self.public = host, public
         self.token = token or secrets.token_urlsafe(24)
+        if public and not re.fullmatch(r"https?://[^*]+", public, re.IGNORECASE):
+            raise _no_url(public)
         self.origins = [_origin(url) for url in (*origins, *filter(None, [public]))]
+        self.origin_pattern = "|".join(map(re.escape, self.origins)).replace(r"\*", _SUBDOMAINS)
         self._trusts_local = trust_local
         self._names = {host.lower(), "localhost", public and urlsplit(public).hostname}
         if not _is_loopback(host):
@@ -75,7 +82,8 @@ class Access:
         if name not in self._names and not _is_address(name):
             repair = "If that is a proxy or tunnel of yours, give its URL to `serve --public`."
             raise OffbookError("wrong-host", f'this server does not go by "{name}"', repair)
-        if origin and origin.partition("://")[2] != host and origin not in self.origins:
+        is_own = origin.partition("://")[2] == host
+        if origin and not is_own and not re.fullmatch(self.origin_pattern, origin):
             repair = "Give a proxy's or tunnel's URL to `serve --public`, or a site's to --origin."
             raise OffbookError("wrong-origin", f"pages of {origin} may not call here", repair)
         return name
@@ -91,15 +99,23 @@ def needs_token(cause: str) -> OffbookError:
 
 
 def _origin(url: str) -> str:
+    """A game that is wrapped as an app has a scheme of its own, as in capacitor://localhost."""
     try:
         parts = urlsplit(url.lower())
-        default = {"http": 80, "https": 443}[parts.scheme]
-        if parts.hostname:
-            site = parts.netloc.removesuffix(f":{default}") if parts.port else parts.netloc
-            return f"{parts.scheme}://{site}"
-    except (KeyError, ValueError):
-        pass
-    raise OffbookError("bad-option", f'"{url}" is no URL', "Write it as https://play.example.org")
+        name, port = parts.hostname, parts.port
+    except ValueError:
+        raise _no_url(url) from None
+    if not name or not parts.scheme:
+        raise _no_url(url)
+    if "*" in parts.netloc and not re.fullmatch(r"\*(\.[^.*]+){2,}", name):
+        cause = f'in "{url}", the * does not stand for the subdomains of one site'
+        raise OffbookError("bad-option", cause, "Write it as https://*.example.org")
+    is_usual = port and port == _PORTS.get(parts.scheme)
+    return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if is_usual else parts.netloc}"
+
+
+def _no_url(url: str) -> OffbookError:
+    return OffbookError("bad-option", f'"{url}" is no URL', "Write it as https://play.example.org")
 
 
 def _is_address(name: str) -> bool:

@@ -48,8 +48,10 @@ class Server:
         self._parts = Parts(story, database, limits or Limits(), folder, reopen)
         self.database, self.recordings = self._parts.database, self._parts.recordings
         self.app: ASGIApp = web.Guard(_routes(self._parts), self.access, self._parts.requests)
-        if origins := self.access.origins:
-            self.app = CORSMiddleware(self.app, origins, allow_methods=["*"], allow_headers=["*"])
+        if pattern := self.access.origin_pattern:
+            self.app = CORSMiddleware(
+                self.app, allow_origin_regex=pattern, allow_methods=["*"], allow_headers=["*"]
+            )
 
     @property
     def story(self) -> Story:

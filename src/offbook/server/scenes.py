@@ -9,8 +9,9 @@ import secrets
 import time
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from hashlib import blake2b
 
 from offbook.character.blackboard import SceneState
 from offbook.errors import OffbookError
@@ -73,13 +74,15 @@ class Scenes:
             cause = f"the server has {self._limits.open_scenes:,} scenes open, which is its limit"
             raise OffbookError("too-many-scenes", cause, "Try again in a few minutes.")
 
-    async def add(self, story: Story, scene: Scene) -> str:
-        """Store a new scene, and return its id."""
-        id_, held = new_id(), Held(0, None)
-        held.take(story, scene)
+    async def add(self, story: Story, scene: Scene, once: Once | None = None) -> str:
+        """Store a new scene, and return its id. A retry gets the same id, and stores nothing."""
+        # The id is a hash, so that a caller cannot choose it.
+        id_ = blake2b(b"".join(once), digest_size=16).hexdigest() if once else new_id()
+        (held := Held(0, None)).take(story, scene)
         async with self._turn(id_) as slot:
-            await self._journal.append(Entry.of(id_, 0, scene.state, 0))
-            self._keep(slot, held)
+            with suppress(Conflict):
+                await self._journal.append(Entry.of(id_, 0, scene.state, 0))
+                self._keep(slot, held)
         return id_
 
     async def read(self, id_: str, is_game: bool = False) -> Held:

@@ -37,7 +37,9 @@ STATUSES = {
     "no-database": 503,
     "disk-full": 507,
 }
+ALL_SCENES = "/scenes"  # the path of the WebSocket that the engines' clients use
 _BODY_SECONDS = 20
+_REASON_BYTES = 123  # all that a WebSocket's closing frame holds
 _HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 _log = logging.getLogger("offbook.server")
 
@@ -106,6 +108,15 @@ class Guard:
                     self._rate.count(address(scope))
             except OffbookError as error:
                 if scope["type"] == "websocket":
-                    return await send({"type": "websocket.close", "code": 1008})
+                    return await _turn_away(error, scope, send)
                 return await refusal(error)(scope, receive, send)
         return await self._app(scope, receive, send)
+
+
+async def _turn_away(error: OffbookError, scope: Scope, send: Send) -> None:
+    if scope["path"] == ALL_SCENES:
+        # Engines cannot read why a handshake failed, but can read why a socket was closed.
+        await send({"type": "websocket.accept"})
+    said = f"{error.code}: {error.diagnostic.cause}".encode()
+    reason = said[:_REASON_BYTES].decode(errors="ignore")
+    await send({"type": "websocket.close", "code": 1008, "reason": reason})

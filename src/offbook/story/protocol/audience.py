@@ -5,6 +5,8 @@ Both are lists of what is allowed, so that anything new in the protocol starts o
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from offbook.character.stage import Stage
 from offbook.drama.script import OFF_SCRIPT
 from offbook.errors import OffbookError
@@ -15,9 +17,11 @@ from offbook.world.base import PLACE
 
 _CALLS = ("say", "act", "choose", "go", "wait", "look", "to", "locale", "match")
 _FIELDS = (
-    *("menu", "ended", "ending", "note", "protocol", "about", "present"),
+    *("menu", "ended", "ending", "note", "protocol", "present"),
     *("place", "name", "text", "people", "ways", "actions", "match"),
 )
+# Each new option goes through the encoder while all other players wait.
+_OPTIONS, _OPTION_LENGTH = 20, 200
 
 
 def not_for_players(what: str) -> OffbookError:
@@ -29,6 +33,10 @@ def check_call(stage: Stage, call: Call) -> None:
     """Refuse a call that could read the story's facts, or set them."""
     if call.kind not in _CALLS:
         raise not_for_players(f'use "{call.kind}"')
+    options = call.match.options if call.match else []
+    if len(options) > _OPTIONS or any(len(each) > _OPTION_LENGTH for each in options):
+        cause = f"a player may match {_OPTIONS} options, of {_OPTION_LENGTH} characters each"
+        raise OffbookError("too-large", cause, "Give fewer or shorter ones.")
     act = call.act
     # Values fill in a form, such as an offer. On a role or the story they would be a `set`.
     if act and act.values:
@@ -61,6 +69,7 @@ class Sight:
             ],
             tags={id_: tuple(filter(self.allows, tags)) for id_, tags in reply.tags.items()},
             refused=self.refusal(reply.refused),
+            about=reply.about and replace(reply.about, scenes=[]),  # their names tell what is ahead
             things=None if reply.things is None else self.things(),
             **{name: getattr(reply, name) for name in _FIELDS},
         )

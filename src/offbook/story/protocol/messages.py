@@ -137,6 +137,7 @@ class About(Struct, frozen=True):
     verbs: Annotated[list[str], _is("What the player can do.")]
     locale: Annotated[str, _is("The translation in use, or empty text.")]
     locales: Annotated[list[str], _is("The story's translations.")]
+    scenes: Annotated[list[str], _is("What `enter` can name. Empty for an untrusted player.")]
 
 
 class Source(Struct, frozen=True):

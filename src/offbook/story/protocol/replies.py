@@ -61,9 +61,16 @@ def opening(story: Story, scene: Scene) -> Reply:
     return replace(reply(scene.opening), protocol=VERSION, about=_about(story, scene))
 
 
+def reopening(story: Story, scene: Scene) -> Reply:
+    """Return the first reply to a game that comes back to a scene. Nothing happens in it."""
+    return replace(reply(scene.still()), protocol=VERSION, about=_about(story, scene))
+
+
 def _about(story: Story, scene: Scene) -> About:
     title = scene.translated(story.settings.title)
-    return About(title, scene.player, scene.names, scene.verbs, scene.locale, story.locales)
+    return About(
+        title, scene.player, scene.names, scene.verbs, scene.locale, story.locales, story.scenes
+    )
 
 
 def perform(story: Story, scene: Scene, call: Call) -> tuple[Scene, Reply]:
@@ -80,7 +87,7 @@ def perform(story: Story, scene: Scene, call: Call) -> tuple[Scene, Reply]:
         answer = replace(reply(turn), about=_about(story, scene))
     else:
         turn = _turn(scene, call)
-        answer = _with_findings(reply(turn), scene, call)
+        answer = _with_findings(reply(turn), story, scene, call)
     return scene, replace(answer, why=str(turn.why)) if call.why else answer
 
 
@@ -113,14 +120,14 @@ def _turn(scene: Scene, call: Call) -> Turn:
     return scene.still()
 
 
-def _with_findings(answer: Reply, scene: Scene, call: Call) -> Reply:
+def _with_findings(answer: Reply, story: Story, scene: Scene, call: Call) -> Reply:
     """Add what a call that only reads has asked for."""
     if call.save:
         return replace(answer, save=scene.save())
     if call.get:
         return replace(answer, value=scene.get(call.get.variable, call.get.id))
     if asked := call.match:
-        found = matched(asked.text, asked.options, scene.stage.company.hearer.encoder)
+        found = matched(asked.text, asked.options, story.encoder)
         return replace(answer, match=-1 if found is None else found)
     if call.facts is not None:
         return replace(answer, facts=list(scene.facts.named(call.facts)))
