@@ -21,8 +21,20 @@ def is_installed():
 
 @contextmanager
 def runtime(path):
+    """Play an export from a host that does nothing else."""
+    name, host = path.stem, path.with_stem("host")
+    if path.suffix == ".ink":
+        host.write_text(f"INCLUDE {path.name}\n-> {name}_Start ->\n-> END\n")
+    else:
+        host.write_text(f"title: Start\n---\n<<jump {name}_Start>>\n===\n")
+    with project(host, path) as step:
+        yield step
+
+
+@contextmanager
+def project(*paths):
     """Yield a function from an option's number, or "restart", to what is said and offered next."""
-    argv = ["node", os.fspath(HERE / "player.js"), os.fspath(path)]
+    argv = ["node", *map(os.fspath, [HERE / "player.js", *paths])]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(argv, encoding="utf-8", **pipes) as node:
 

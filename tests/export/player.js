@@ -1,13 +1,16 @@
-// Plays an export in its own runtime: `node player.js FILE`. Each line of input is the number of
-// an option, or "restart"; each line of output is JSON: what was said since, and the options now.
+// Plays a project in its own runtime: `node player.js MAIN OTHER...`. Each line of input is the number
+// of an option, or "restart"; each line of output is JSON: what was said since, and the options now.
 const fs = require("node:fs");
+const { basename } = require("node:path");
 const readline = require("node:readline");
 const { Worker, isMainThread, parentPort, workerData } = require("node:worker_threads");
 
-function ink(source) {
+function ink([source, ...others], paths) {
   const { Compiler, CompilerOptions } = require("inkjs/full");
   const complaints = [];
-  const options = new CompilerOptions(null, [], false, (message) => complaints.push(message));
+  const files = { ResolveInkFilename: (name) => name, LoadInkFileContents: (name) => included[name] };
+  const included = Object.fromEntries(others.map((text, at) => [basename(paths[at + 1]), text]));
+  const options = new CompilerOptions(null, [], false, (message) => complaints.push(message), files);
   let story;
   try {
     story = new Compiler(source, options).Compile();
@@ -23,7 +26,8 @@ function ink(source) {
   };
 }
 
-function yarn(source) {
+function yarn(sources) {
+  const source = sources.join("\n");
   const YarnBound = require("yarn-bound");
   const parsed = new Map();
   let game, open;
@@ -32,7 +36,7 @@ function yarn(source) {
     return (name ? `${name}: ${text}` : text).trim();
   };
   const start = () => {
-    game = new YarnBound({ dialogue: source });
+    game = new YarnBound({ dialogue: source, functions: { floor: Math.floor } }); // built into Yarn Spinner
     const { runner } = game;
     const parse = runner.getParserNodes.bind(runner);
     // It parses a node at each visit. This parses each once, whether or not play reaches it.
@@ -46,7 +50,7 @@ function yarn(source) {
     for (let result; (result = game.currentResult); game.advance()) {
       if (result instanceof YarnBound.OptionsResult) {
         open = result.options.map((each, index) => ({ ...each, index })).filter((x) => x.isAvailable);
-        return { lines, options: open.map(whole) };
+        return { lines, options: open.map(({ text }) => text.trim()) };
       }
       if (result.text) lines.push(whole(result));
       if (result.isDialogueEnd) break;
@@ -57,13 +61,14 @@ function yarn(source) {
 
 if (isMainThread) {
   // yarn-bound recurses once for each statement, so it needs a deep stack.
-  const limits = { workerData: process.argv[2], resourceLimits: { stackSizeMb: 256 } };
+  const limits = { workerData: process.argv.slice(2), resourceLimits: { stackSizeMb: 256 } };
   const worker = new Worker(__filename, limits);
   worker.on("message", (reply) => console.log(JSON.stringify(reply)));
   const input = readline.createInterface({ input: process.stdin });
   input.on("line", (line) => worker.postMessage(line === "restart" ? null : Number(line)));
   input.on("close", () => worker.terminate());
 } else {
-  const step = (workerData.endsWith(".ink") ? ink : yarn)(fs.readFileSync(workerData, "utf8"));
+  const sources = workerData.map((path) => fs.readFileSync(path, "utf8"));
+  const step = (workerData[0].endsWith(".ink") ? ink : yarn)(sources, workerData);
   parentPort.on("message", (choice) => parentPort.postMessage(step(choice)));
 }

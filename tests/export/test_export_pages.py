@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 import offbook
 from offbook.cli import application
+from offbook.export import export
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -33,6 +34,18 @@ def test_a_page_runs_as_shown(page, tmp_path, monkeypatch):
         else:
             session = doctest.DocTestParser().get_doctest(body, {}, page, page, 0)
             assert not doctest.DocTestRunner().run(session).failed
+
+
+@pytest.mark.parametrize("form", ["ink", "yarn"])
+def test_the_pages_hosts_lead_into_the_village(lockstep, form, tmp_path):
+    blocks = BLOCK.findall((ROOT / "docs" / "export.md").read_text(encoding="utf-8"))
+    host = tmp_path / f"host.{form}"
+    host.write_text(next(x[2] for x in blocks if x[1] == host.name))
+    village = export(offbook.load("village"), form, host.with_stem("village")).path
+    with lockstep.project(host, village) as step:
+        there = step("restart")
+    assert there["lines"][0] == "You come down from the hills."
+    assert there["options"][0].startswith("Talk to ")
 
 
 def test_a_built_story_with_locales_keeps_opening():

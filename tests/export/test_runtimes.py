@@ -1,5 +1,8 @@
 """The ink and Yarn exports, played in inkjs and yarn-bound beside Offbook."""
 
+import re
+from collections import Counter
+
 import pytest
 from msgspec.structs import replace
 
@@ -21,6 +24,8 @@ AWKWARD = [
     "TODO: mend the roof",
     '(label) Note: a back\\slash, $5 & "quotes" => here',
     "~ Größe 大きい",
+    "] a bracket",
+    "[sic] a bracket",
 ]
 
 FILES = {
@@ -109,6 +114,89 @@ def test_an_authors_text_stays_text(lockstep, mill, tmp_path, form):
     with lockstep.runtime(export(story, form, tmp_path).path) as step:
         assert step("restart")["lines"][: len(AWKWARD)] == AWKWARD
         assert lockstep.play(story, step, 0, 150)[0] > 50
+
+
+HOSTS = {
+    "ink": """
+        INCLUDE north.ink
+        INCLUDE 2 süd.ink
+        VAR chosen = 0
+        VAR number = 0
+        VAR talking_to = 7
+        Our opening.
+        -> Start
+        === Start ===
+        -> north_Start -> Hub
+        === Hub ===
+        Back with {talking_to}.
+        -> SOUTH ->
+        Our ending.
+        -> END
+    """,
+    "yarn": """
+        title: Start
+        ---
+        <<declare $talking_to = 7>>
+        Our opening.
+        <<set $north_then to "Hub">>
+        <<jump north_Start>>
+        ===
+        title: Hub
+        ---
+        Back with {$talking_to}.
+        <<jump SOUTH>>
+        ===
+    """,
+}
+
+
+@BOTH
+def test_two_exports_fit_into_a_project_that_has_their_names(lockstep, mill, tmp_path, form):
+    story, host = with_lore(mill, endings={}), tmp_path / f"host.{form}"
+    north, south = (export(story, form, host.with_stem(name)) for name in ("north", "2 süd"))
+    text = HOSTS[form].replace("SOUTH", south.summary.partition("first: ")[2])
+    host.write_text("\n".join(map(str.strip, text.split("\n"))), encoding="utf-8")
+    with lockstep.project(host, north.path, south.path) as step:
+        there = step("restart")
+        assert there["lines"] == ["Our opening.", "Mud."]
+        there = step(there["options"].index("Leave"))
+        assert there["lines"] == ["Back with 7.", "Mud."]
+        there = step(there["options"].index("Leave"))
+        assert there == {"lines": ["Our ending."] * (form == "ink"), "options": []}
+    # Yarn Spinner refuses each of these a second time, though yarn-bound does not.
+    whole = "".join(path.read_text("utf-8") for path in (host, north.path, south.path))
+    names = re.findall(r"^title: \w+|<<declare \$\w+|#line:\w+", whole, re.MULTILINE)
+    assert len(names) == len(set(names))
+
+
+@BOTH
+def test_a_standalone_export_opens_by_itself_with_plain_names(lockstep, mill, tmp_path, form):
+    path = export(mill, form, tmp_path, standalone=True).path
+    assert re.search(r"(VAR |declare \$)has_key = false", path.read_text("utf-8"))
+    with lockstep.project(path) as step:
+        assert lockstep.play(mill, step, 0, 600)[1] == "drunk"
+
+
+def test_yarn_has_each_text_once_to_translate(tmp_path):
+    """Yarn Spinner 3 wants a shadow to have its source's very text, and no tag of its own."""
+    story = offbook.load("village")
+    text = export(story, "yarn", tmp_path).path.read_text("utf-8")
+    lines = re.findall(
+        r"^ *(-> )?(.+?)(?: <<if .*>>)? #(line|shadow):(\w+)(.*)", text, re.MULTILINE
+    )
+    sources = {tag: words for _, words, kind, tag, _ in lines if kind == "line"}
+    assert all(sources[tag] == words and "#line:" not in rest for _, words, _, tag, rest in lines)
+    player = f"{story.cast.name(story.default_role)}: "
+    unnamed = Counter(words.removeprefix(player) for words in sources.values())
+    assert set(unnamed.values()) == {1}
+    assert len(lines) > 3 * len(sources)
+
+
+def test_no_yarn_line_starts_with_an_escape_that_yarn_spinner_refuses(mill, tmp_path):
+    events = {t: replace(mill.built.lore.events["help"], label=t, text=t) for t in AWKWARD}
+    text = export(with_lore(mill, events=events), "yarn", tmp_path).path.read_text("utf-8")
+    assert "a bracket" in text
+    assert not re.findall(r"^ *(?:-> )?\\[^\\<>{}#/]", text, re.MULTILINE)
 
 
 def test_a_difference_in_a_menu_is_noticed(lockstep, mill, tmp_path):

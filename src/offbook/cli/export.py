@@ -25,6 +25,10 @@ def export(
     locale: Annotated[
         str, typer.Option(help="For csv and po: fill in the translations from this locale.")
     ] = "",
+    standalone: Annotated[
+        bool,
+        typer.Option("--standalone", help="For ink and yarn: a whole game, not a project's part."),
+    ] = False,
 ) -> None:
     """Write a story for other tools, translators and voice actors. No translation is lost."""
     folder = source if (source := locate(story)).is_dir() else None
@@ -32,7 +36,9 @@ def export(
         loaded = open_story(story)
         with working() as show:
             show("Exporting")
-            done = exporting.export(loaded, to, output, folder=folder, locale=locale)
+            done = exporting.export(
+                loaded, to, output, folder=folder, locale=locale, standalone=standalone
+            )
     console.print(printable(f"Wrote {done.path}. {done.summary}"))
     if done.left_out:
         console.print(printable("\n  ".join(["Not carried over:", *done.left_out])))

@@ -149,16 +149,19 @@ class _Dialogue:
 
     def _conversation(self, role: str) -> Iterator[tuple[str, list[Statement]]]:
         lines = {n: line for n, line in self._lines[role].items() if line.id not in self._hushed}
+        player = self._story.cast.name(self._player)
         questions = {
             number: Option(
-                asked(line.question, role, self._player), self._node("Ask", role, line.id)
+                asked(line.question, role, self._player),
+                self._node("Ask", role, line.id),
+                speaker=player,
             )
             for number, line in lines.items()
         }
         menu = Menu([Option("Leave", _LEAVE)], self._ranking.slots, questions)
         yield self._node("Menu", role), [menu]
         for number, line in lines.items():
-            question = Say(self._story.cast.name(self._player), questions[number].text, line.id)
+            question = Say(player, questions[number].text, line.id)
             yield questions[number].node, [question, *self._answer(role, line), Jump(REMEMBER)]
 
     def _answer(self, role: str, line: Line) -> Iterator[Statement]:

@@ -10,7 +10,7 @@ from offbook.build.lasting import LOCK, encode_lock
 from offbook.errors import OffbookError, Place
 from offbook.export.dialogue import program_of
 from offbook.export.ink import to_ink
-from offbook.export.program import MARK
+from offbook.export.program import MARK, prefix_of
 from offbook.export.yarn import to_yarn
 from offbook.files import write_files
 from offbook.locks import locking
@@ -36,12 +36,19 @@ class Exported(NamedTuple):
 
 @locking()
 def export(
-    story: Story, to: Format, path: str | Path, *, folder: Path | None = None, locale: str = ""
+    story: Story,
+    to: Format,
+    path: str | Path,
+    *,
+    folder: Path | None = None,
+    locale: str = "",
+    standalone: bool = False,
 ) -> Exported:
     """Write a story in a format, to a file or into a folder.
 
     Given the story's own `folder`, its lines' ids are recorded there. `locale` fills a table's
-    empty translations from one that the story has.
+    empty translations from one that the story has. ink and Yarn are written to be a part of
+    another project, unless `standalone`.
     """
     is_folder, path = str(path).endswith(("/", os.sep)), Path(path)
     if is_folder or path.is_dir():
@@ -54,18 +61,19 @@ def export(
     if locale:
         cause = f"--locale is for csv and po, and {to} is written in the story's own words"
         raise OffbookError("bad-call", cause, "Leave it out.")
-    return _menus(story, to, path)
+    return _menus(story, to, path, "" if standalone else prefix_of(path.stem))
 
 
-def _menus(story: Story, to: Format, path: Path) -> Exported:
+def _menus(story: Story, to: Format, path: Path, prefix: str) -> Exported:
     if path.is_file() and path.stat().st_size:
         with path.open("rb") as file:
             if MARK.encode() not in file.readline(200):
                 cause = "the file exists, and is not an export"
                 raise OffbookError("would-overwrite", cause, "Name a new file.", Place(str(path)))
     program = program_of(story)
-    write_files({path: (to_ink if to == "ink" else to_yarn)(program).encode()})
-    return Exported(path, f"nodes: {len(program.nodes)}", tuple(program.left_out))
+    write_files({path: (to_ink if to == "ink" else to_yarn)(program, prefix).encode()})
+    summary = f"nodes: {len(program.nodes)}, first: {prefix}{next(iter(program.nodes))}"
+    return Exported(path, summary, tuple(program.left_out))
 
 
 def _lines(story: Story, to: Format, path: Path, folder: Path | None, locale: str) -> Exported:

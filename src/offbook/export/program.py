@@ -54,6 +54,7 @@ class Option:
     text: str
     node: str
     when: Expression = True
+    speaker: str = ""  # who says these same words, if it is chosen
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,12 @@ def identifier(*parts: str) -> str:
     name = "_".join(parts).replace("-", "_")
     plain = re.sub(r"[^A-Za-z0-9_]", "", name)
     return name if plain == name else f"{plain}_{digest(name, 3)}"
+
+
+def prefix_of(name: str) -> str:
+    """Return what stands before each name in a file of this name, to keep it from a host's."""
+    prefix = identifier(*re.split(r"[\s.]+", name))
+    return f"{prefix}_" if prefix[:1].isalpha() else f"story_{prefix}_"
 
 
 def op(sign: str, *operands: Expression) -> Op:
