@@ -4,6 +4,8 @@ A turn takes less than a frame, so the game calls the scene directly, with no th
 """
 
 import sys
+from collections.abc import Callable
+from functools import partial
 
 import pygame
 
@@ -16,6 +18,7 @@ PAPER, INK, FAINT, OWN, BUTTON = "#20242c", "#f2efe6", "#939aa8", "#8fd0ff", "#3
 class Game:
     def __init__(self, story: offbook.Story) -> None:
         self.scene = story.start()
+        self.ways = {f"Go to the {name.replace('_', ' ')}.": name for name in story.scenes}
         self.font = pygame.font.Font(None, 26)
         self.lines: list[tuple[str, str]] = []  # each with its colour
         self.typed = ""
@@ -34,20 +37,29 @@ class Game:
             self.lines.append(("THE END", FAINT))
 
     def handle(self, event: pygame.event.Event) -> None:
-        if self.scene.ended:
-            return
         if event.type == pygame.TEXTINPUT:
             self.typed = (self.typed + event.text)[:80]
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_BACKSPACE:
             self.typed = self.typed[:-1]
         elif event.type == pygame.KEYDOWN and event.key == pygame.K_RETURN and self.typed:
             self.lines.append((f"> {self.typed}", OWN))
-            self.show(self.scene.say(self.typed))
+            self.submit(self.typed)
             self.typed = ""
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            for item, box in zip(self.menu, self.buttons(), strict=True):
+            for (_, take), box in zip(self.options(), self.buttons(), strict=True):
                 if box.collidepoint(event.pos):
-                    self.show(self.scene.choose(item.id, item.to))
+                    self.show(take())
+
+    def submit(self, line: str) -> None:
+        if not self.scene.ended:
+            self.show(self.scene.say(line))
+        # Nobody is listening now, so the line chooses among the game's own options.
+        elif (index := offbook.match(line, [*self.ways])) is not None:
+            self.show(self.scene.enter([*self.ways.values()][index]))
+
+    def options(self) -> list[tuple[str, Callable[[], offbook.Turn]]]:
+        ways = [(text, partial(self.scene.enter, name)) for text, name in self.ways.items()]
+        return [*ways, *((x.text, partial(self.scene.choose, x.id, x.to)) for x in self.menu)]
 
     def update(self, seconds: float) -> None:
         if not self.typed and not self.scene.ended:  # someone who is typing is not being silent
@@ -57,16 +69,17 @@ class Game:
                 self.show(turn)
 
     def buttons(self) -> list[pygame.Rect]:
-        width, top = SIZE[0] - 2 * MARGIN, SIZE[1] - MARGIN - ROW * (len(self.menu) + 1)
-        return [pygame.Rect(MARGIN, top + ROW * n, width, ROW - 3) for n in range(len(self.menu))]
+        count = len(self.options())
+        width, top = SIZE[0] - 2 * MARGIN, SIZE[1] - MARGIN - ROW * (count + 1)
+        return [pygame.Rect(MARGIN, top + ROW * n, width, ROW - 3) for n in range(count)]
 
     def draw(self, screen: pygame.Surface) -> None:
         screen.fill(PAPER)
-        for item, box in zip(self.menu, self.buttons(), strict=True):
+        for (text, _), box in zip(self.options(), self.buttons(), strict=True):
             pygame.draw.rect(screen, BUTTON, box, border_radius=4)
-            screen.blit(self.font.render(item.text, True, INK), box.move(8, 5))
+            screen.blit(self.font.render(text, True, INK), box.move(8, 5))
         screen.blit(self.font.render(f"> {self.typed}_", True, OWN), (MARGIN, SIZE[1] - ROW - 6))
-        bottom = SIZE[1] - 2 * MARGIN - ROW * (len(self.menu) + 1)
+        bottom = SIZE[1] - 2 * MARGIN - ROW * (len(self.options()) + 1)
         for text, colour in reversed(self.lines[-20:]):
             picture = self.font.render(text, True, colour, wraplength=SIZE[0] - 2 * MARGIN)
             bottom -= picture.get_height() + 6

@@ -1,34 +1,42 @@
-// Drives packed stories through the C# client: `RESTAURANT FERRY` checks it, and `RESTAURANT` times it.
+// Drives stories through the C# client. test_clients.py gives the arguments; one folder alone times it.
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
-using System.IO;
 using System.Linq;
 using System.Threading.Tasks;
 using Offbook;
 
 static class Checks
 {
-    static async Task Main(string[] folders)
+    static async Task Main(string[] args)
     {
-        if (folders.Length == 1)
+        if (args.Length == 1)
         {
-            await Time(folders[0]);
+            await Time(args[0]);
             return;
         }
         var commas = (CultureInfo)CultureInfo.InvariantCulture.Clone();
         commas.NumberFormat.NumberDecimalSeparator = ",";
         CultureInfo.DefaultThreadCurrentCulture = CultureInfo.CurrentCulture = commas;
-        await Restaurant(folders[0]);
-        await Ferry(folders[1]);
-        await Stopping(folders[1]);
+        await Restaurant(args[0]);
+        await Ferry(args[1]);
+        await Ending(args[1]);
+        await (IsServer(args[1])
+            ? Troubles.OfServers(args[1], args[2], args[3])
+            : Troubles.OfPrograms(args[0], args[2], args[3]));
         Console.WriteLine("passed");
     }
 
-    static async Task Restaurant(string folder)
+    static bool IsServer(string where) => where.StartsWith("http:");
+
+    static Connection Open(string where, Start start = null) => IsServer(where)
+        ? Connection.Connect(where, start, new ConnectionOptions { Token = Environment.GetEnvironmentVariable("TOKEN") })
+        : Connection.Launch(where, start);
+
+    static async Task Restaurant(string where)
     {
-        using var story = Connection.Launch(folder, new Start { Engine = true });
+        using var story = Open(where, new Start { Engine = true });
         var scene = story.Main;
         var ordered = scene.Say("a beer, please");
         Same(false, story.Opening.IsCompleted); // neither the launch nor a call has waited
@@ -47,15 +55,20 @@ static class Checks
         other.Explain = true;
         var answer = await other.Say("what is in the soup?");
         Same(true, answer.Lore.Line > 0 && answer.Why != "");
+        var options = new[] { "I need a doctor.", "Where can I sleep?" };
+        Same(1, (await other.Match("is there a bed for the night", options)).Match); // no word is shared
+        Same(-1, (await other.Match("bananas", options)).Match);
         await other.Close();
         Same("unknown-scene", await Code(other.Wait(1)));
     }
 
-    static async Task Ferry(string folder)
+    static async Task Ferry(string where)
     {
-        using var story = Connection.Launch(folder, new Start { Locale = "fr" });
+        using var story = Open(where, new Start { Locale = "fr" });
         var scene = story.Main;
         Same("J'irai à la nage.", (await story.Opening).Menu[0].Text);
+        var copy = story.Scene("copy");
+        Same("fr", (await copy.Start()).About.Locale);
         Same("", (await scene.SetLocale(null)).About.Locale);
         Same("DAThank", (await scene.Say("thanks", to: "bo")).Acts[0].Name);
         var wave = await scene.Send("wave", new Atom[] { 1.5 });
@@ -70,40 +83,32 @@ static class Checks
         var awkward = string.Concat(Enumerable.Repeat("\"\\/\n\r\t\b\f\u0001\u2028 Пиво 🍺 }],", 3000));
         await scene.Set("sign", awkward);
         var save = (await scene.Save()).Save;
-        var counted = Enumerable.Range(0, 2000).Select(n => scene.Set("count", n)).ToArray();
-        Same(1999.0, (await scene.Get("count")).Value.Number);
-        Same("1000", (await counted[1000]).Events[0].Value);
-        Same("swam", (await scene.Choose("swim")).Ending);
+        var ticks = Enumerable.Range(0, 100).Select(_ => scene.Wait(1)).ToArray();
+        var counted = Enumerable.Range(0, 50).Select(n => scene.Set("count", n + new string(' ', 2000))).ToArray();
+        Same(49.0, (await scene.Get("count")).Value.Number);
+        Same("25", (await counted[25]).Events[0].Value.Trim());
+        var swum = await scene.Choose("swim");
+        Same("swam at 100", $"{swum.Ending} at {swum.Events[0].Time}"); // each tick counted once
+        var inn = await scene.Enter((await story.Opening).About.Scenes[0]);
+        Same("You're dripping.", inn.Events.Last(row => row.Kind == Kind.Say).Text);
+        Same("unknown-scene", await Code(scene.Enter("moon")));
         Same(false, (await scene.Load(save)).Ended);
         Same(awkward, (await scene.Get("sign")).Value.ToString());
+
+        var loaded = story.Scene("loaded");
+        Same("damaged-save", await Code(loaded.Load("{")));
+        Same("unknown-scene", await Code(loaded.Wait(1)));
+        Same("", (await loaded.Load((await copy.Save()).Save)).About.Locale);
     }
 
-    static async Task Stopping(string folder)
+    static async Task Ending(string where)
     {
-        Same("stopped", await Code(Connection.Launch(folder + "-missing").Main.Wait(1)));
-        Same("unknown-role", await Code(Connection.Launch(folder, new Start { Player = "no \"one\"" }).Opening));
-
-        var story = Connection.Launch(folder);
+        Same("unknown-role", await Code(Open(where, new Start { Player = "no \"one\"" }).Opening));
+        var story = Open(where);
         var save = story.Main.Save();
         story.Dispose();
         Same("closed", await Code(story.Main.Wait(1)));
         Same(true, (await save).Save != "");
-
-        var info = new ProcessStartInfo(Path.Combine(folder, "offbook"))
-        {
-            UseShellExecute = false,
-            RedirectStandardInput = true,
-            RedirectStandardOutput = true,
-        };
-        foreach (var isKilled in new[] { true, false })
-        {
-            using var program = Process.Start(info);
-            var own = Connection.Over(program.StandardInput.BaseStream, program.StandardOutput.BaseStream);
-            await own.Opening;
-            if (isKilled) program.Kill(); else own.Dispose();
-            Same(true, program.WaitForExit(20000));
-            Same(isKilled ? "stopped" : "closed", await Code(own.Main.Wait(1)));
-        }
     }
 
     static async Task Time(string folder)
@@ -140,20 +145,22 @@ static class Checks
         }
     }
 
-    static async Task<string> Code(Task<Reply> call)
+    public static async Task<string> Code(Task<Reply> call) => (await Error(call))?.Code ?? "no error";
+
+    public static async Task<OffbookException> Error(Task<Reply> call)
     {
         try
         {
             await call;
-            return "no error";
+            return null;
         }
         catch (OffbookException error)
         {
-            return error.Code;
+            return error;
         }
     }
 
-    static void Same<T>(T expected, T found)
+    public static void Same<T>(T expected, T found)
     {
         if (!Equals(expected, found))
             throw new Exception($"expected {expected}, and found {found}");

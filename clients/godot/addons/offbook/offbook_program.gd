@@ -1,54 +1,35 @@
 class_name OffbookProgram
-extends Node
-## A packed story's running program, which all [OffbookScene] nodes of that story share.
-##
-## A thread does the waiting, so no call holds up a frame. It stops when the game does.
+extends OffbookTransport
+## A packed story's running program. A thread does the waiting. It stops when the game does.
 
-const PROTOCOL := 1
-const FOLDER := "offbook"
+## How much of standard error is kept, to say why the program stopped.
+const KEPT_BYTES := 2000
+const EXECUTABLE := 0b001_001_001
 
 static var _running: Dictionary[String, OffbookProgram] = {}
 
-var _path: String
+var _folder: String
+var _waiting: Array[Request] = []
+var _deadline := INF
+var _stuck_for := 0.0
+
+# Shared with the threads.
 var _pid := -1
 var _stopping := false
-var _waiting: Array[Request] = []
+var _unsent: Array[PackedByteArray] = []
 var _lock := Mutex.new()
 var _arrivals := Semaphore.new()
 var _thread := Thread.new()
 
 
-## Returns the program of a folder, which is started unless it is running. A relative folder is
-## in the project, or in an exported game, beside the executable.
+## Returns the program of a folder, which is started unless it is running.
 static func of(folder: String) -> OffbookProgram:
-	var home := OS.get_executable_path().get_base_dir()
-	if OS.has_feature("editor"):
-		home = ProjectSettings.globalize_path("res://")
-	folder = folder.trim_prefix("res://")
-	folder = home.path_join(folder) if folder.is_relative_path() else folder
-	var file := "offbook.exe" if OS.has_feature("windows") else "offbook"
-	var path := ProjectSettings.globalize_path(folder.path_join(file))
-	if path not in _running:
-		_running[path] = OffbookProgram.new()
-		_running[path]._path = path
-		(Engine.get_main_loop() as SceneTree).root.add_child.call_deferred(_running[path])
-	return _running[path]
-
-
-## Returns the reply to a call that changed nothing.
-static func failure(code: String, message: String) -> Dictionary:
-	return {"error": {"code": code, "message": message}}
-
-
-## Sends a message of the protocol. The signal comes once, on the main thread, with the reply.
-func send(message: Dictionary) -> Signal:
-	var request := Request.new()
-	request.line = (JSON.stringify(message, "", false, true) + "\n").to_utf8_buffer()
-	_lock.lock()
-	_waiting.append(request)
-	_lock.unlock()
-	_arrivals.post()
-	return request.answered
+	folder = OffbookPack.locate(folder)
+	if folder not in _running:
+		_running[folder] = OffbookProgram.new()
+		_running[folder]._folder = folder
+		_running[folder]._join_tree()
+	return _running[folder]
 
 
 func _enter_tree() -> void:
@@ -57,49 +38,91 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	_forget()
-	_lock.lock()
-	_stopping = true
-	if _pid > 0 and OS.is_process_running(_pid):
-		OS.kill(_pid)
-	_lock.unlock()
+	_end()
 	_arrivals.post()
 	_thread.wait_to_finish()
 
 
-func _converse() -> void:
-	var child := {}
+func _process(delta: float) -> void:
+	super(delta)
+	if _clock > _deadline:
+		_deadline = INF
+		_stuck_for = _waiting[0].timeout
+		_kill()  # which frees the thread from the pipe
+
+
+func release(scene: String) -> void:
+	send({"scene": scene, "close": true})
+
+
+func _submit(request: Request) -> void:
+	if "load" in request.message:
+		# A scene that a load opens is in the locale of the program's first one, which no node uses.
+		send({"locale": request.locale}, request.timeout)
+	if not _waiting:
+		_deadline = _clock + request.timeout
+	_waiting.append(request)
 	_lock.lock()
-	if FileAccess.file_exists(_path) and not _stopping:
-		child = OS.execute_with_pipe(_path, [])
+	_unsent.append((_encode(request.message) + "\n").to_utf8_buffer())
+	_lock.unlock()
+	_arrivals.post()
+
+
+func _deliver(reply: Dictionary, is_last: bool) -> void:
+	var request: Request = _waiting.pop_front()
+	_deadline = _clock + _waiting[0].timeout if _waiting else INF
+	if is_last:
+		_forget()
+	if is_last and _stuck_for:
+		var how := "The program did not answer in %s s, and was ended. " % _stuck_for
+		reply = failure("stopped", how + reply.error.message)
+	request.answered.emit(reply)
+
+
+func _converse() -> void:
+	var path := OffbookPack.program(_folder, OffbookPack.own_targets())
+	var child := _start(path) if path else {}
+	var fault := failure("stopped", "Cannot start %s." % path)
+	var listener := Thread.new()
+	if not path:
+		var command := OffbookPack.command(_folder, OffbookPack.own_targets().slice(0, 1))
+		fault.error.message = "There is no program for this machine. Make it with: " + command
+	if child:
+		listener.start(_listen.bind(child.stderr))
+		var opening := _read(child.stdio)
+		fault = (opening if "error" in opening else {}) if opening else _exited(path, listener)
+	var line := _next()
+	while line:
+		var reply := {}
+		if not fault:
+			child.stdio.store_buffer(line)
+			reply = _read(child.stdio)
+			fault = {} if reply else _exited(path, listener)
+		_deliver.call_deferred(fault if fault else reply, not fault.is_empty())
+		line = _next()
+	if listener.is_started():
+		listener.wait_to_finish()
+
+
+func _start(path: String) -> Dictionary:
+	if not OS.has_feature("windows"):
+		# Zip files, stores and exports made on Windows all drop the executable bit.
+		var mode := FileAccess.get_unix_permissions(path)
+		if mode & EXECUTABLE == 0:
+			FileAccess.set_unix_permissions(path, mode | EXECUTABLE)
+	_lock.lock()
+	var child := {} if _stopping else OS.execute_with_pipe(path, [])
 	_pid = child.get("pid", -1)
 	_lock.unlock()
-	var fault := failure("stopped", "Cannot start %s. Make it with `offbook pack`." % _path)
-	if child:
-		var opening := _read(child.stdio)
-		fault = opening if "error" in opening else {}
-		if not fault and opening.protocol != PROTOCOL:
-			fault = failure(
-				"wrong-protocol", "Use the add-on of the Offbook that packed the story."
-			)
-	var request := _next()
-	while request:
-		var reply := fault
-		if not fault:
-			child.stdio.store_buffer(request.line)
-			reply = _read(child.stdio)
-			fault = reply if reply.get("error", {}).get("code") == "stopped" else {}
-		if fault:
-			_forget.call_deferred()
-		_deliver.call_deferred(request, reply)
-		request = _next()
+	return child
 
 
-func _next() -> Request:
+func _next() -> PackedByteArray:
 	_arrivals.wait()
 	_lock.lock()
-	var request: Request = null if _stopping else _waiting.pop_front()
+	var line: PackedByteArray = PackedByteArray() if _stopping else _unsent.pop_front()
 	_lock.unlock()
-	return request
+	return line
 
 
 ## Only one reply is ever on its way, so it is whole when what has come ends in a newline.
@@ -108,22 +131,44 @@ func _read(pipe: FileAccess) -> Dictionary:
 	while line.is_empty() or line[-1] != 10:
 		var more := pipe.get_buffer(65536)
 		if more.is_empty():
-			return failure("stopped", "%s has exited." % _path)
+			return {}
 		line.append_array(more)
-	return JSON.parse_string(line.get_string_from_utf8())
+	return _decode(line)
 
 
-func _deliver(request: Request, reply: Dictionary) -> void:
-	request.answered.emit(reply)
+## Passes on standard error, and returns the end of it. Left unread, it would stop the program.
+func _listen(pipe: FileAccess) -> String:
+	var kept := PackedByteArray()
+	var more := pipe.get_buffer(65536)
+	while more:
+		printerr(more.get_string_from_utf8().strip_edges(false))
+		kept = (kept + more).slice(-mini(KEPT_BYTES, kept.size() + more.size()))
+		more = pipe.get_buffer(65536)
+	return kept.get_string_from_utf8()
+
+
+func _exited(path: String, listener: Thread) -> Dictionary:
+	_kill()  # in case it has only written something that is no reply
+	var last_words: String = listener.wait_to_finish()
+	return failure("stopped", ("%s has exited.\n%s" % [path, last_words]).strip_edges())
+
+
+func _end() -> void:
+	_lock.lock()
+	_stopping = true
+	_lock.unlock()
+	_kill()
+
+
+func _kill() -> void:
+	_lock.lock()
+	if _pid > 0 and OS.is_process_running(_pid):
+		OS.kill(_pid)
+	_pid = -1
+	_lock.unlock()
 
 
 ## Lets the next scene that starts have a new program.
 func _forget() -> void:
-	if _running.get(_path) == self:
-		_running.erase(_path)
-
-
-class Request:
-	signal answered(reply: Dictionary)
-
-	var line: PackedByteArray
+	if _running.get(_folder) == self:
+		_running.erase(_folder)

@@ -1,6 +1,6 @@
 class_name OffbookScene
 extends Node
-## One play-through of a packed story.
+## One play-through of a story, packed or on a server.
 ##
 ## Each call returns at once. Connect to the signals, or await a call for its reply:
 ## [code]var reply: Dictionary = await scene.say("hello")[/code]. Replies, rows and menu items
@@ -22,13 +22,18 @@ signal signalled(signal_name: String, args: Array)
 signal act_requested(act: Dictionary)
 signal menu_changed(menu: Array)
 signal ended(ending: String)
-## A call changed nothing. After "stopped", the scene must be started or loaded again.
+## A call changed nothing, unless the code is "unreachable": then the server may have taken it.
+## After "stopped", the scene must be started or loaded again.
 signal failed(code: String, message: String)
 ## The whole of each reply, after its other signals.
 signal replied(reply: Dictionary)
 
 ## The folder that [code]offbook pack[/code] wrote.
-@export_dir var folder := "res://" + OffbookProgram.FOLDER
+@export_dir var folder := OffbookPack.FOLDER
+## The address of [code]offbook serve[/code], to use in place of the folder.
+@export var server := ""
+## Seconds that a call may take. After that a program is ended, and a server is given up on.
+@export var timeout := 60.0
 ## The player's role, if not the story's default.
 @export var player := ""
 ## The same seed and calls give the same replies.
@@ -40,12 +45,16 @@ signal replied(reply: Dictionary)
 ## Whether to start when the node is ready.
 @export var autostart := true
 
-## The title, the player's role, the cast's names, the verbs and the locales.
+## The server's token for authors. Never put it in a game that players get.
+var token := ""
+## On a server: what [method resume] takes. Keep it as you would a save.
+var server_id := ""
+## The title, the player's role, the cast's names, the verbs, the locales and the scenes.
 var about := {}
 var menu := []
 var has_ended := false
 
-var _program: OffbookProgram
+var _transport: OffbookTransport
 var _pending := {}
 
 
@@ -55,15 +64,21 @@ func _ready() -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE and is_instance_valid(_program):
-		_program.send({"scene": str(get_instance_id()), "close": true})
+	if what == NOTIFICATION_PREDELETE and is_instance_valid(_transport):
+		_transport.release(str(get_instance_id()))
 
 
 ## Opens the scene afresh.
 func start() -> Signal:
-	_program = OffbookProgram.of(folder)
+	_transport = _find_transport()
 	var how := {"player": player, "seed": story_seed, "engine": engine, "locale": locale}
 	return request({"start": how})
+
+
+## On a server: goes back to the scene that had this [member server_id].
+func resume(id: String) -> Signal:
+	_transport = _find_transport()
+	return request({"resume": id})
 
 
 func say(text: String, to := "") -> Signal:
@@ -96,6 +111,17 @@ func act(verb: String, object := "", target := "") -> Signal:
 
 func go(place: String) -> Signal:
 	return request({"go": place})
+
+
+## Turns to one of [code]about.scenes[/code], or with none, to the script's main line.
+func enter(scene := "") -> Signal:
+	return request({"enter": scene})
+
+
+## Asks which of the game's own options a typed line means. The reply's [code]match[/code] is its
+## index, or -1.
+func match_line(text: String, options: Array) -> Signal:
+	return request({"match": {"text": text, "options": options}})
 
 
 func look() -> Signal:
@@ -136,19 +162,24 @@ func save() -> Signal:
 
 
 func load_save(text: String) -> Signal:
-	_program = OffbookProgram.of(folder)
-	# A scene that a load opens is in the locale of the program's first one, which no node uses.
-	_program.send({"locale": locale})
+	_transport = _find_transport()
 	return request({"load": text})
 
 
 ## Makes any call of the protocol.
 func request(message: Dictionary) -> Signal:
-	if not _program:
-		_program = OffbookProgram.of(folder)
-	var answered := _program.send(message.merged({"scene": str(get_instance_id())}))
+	if not _transport:
+		_transport = _find_transport()
+	var named := message.merged({"scene": str(get_instance_id())})
+	var answered := _transport.send(named, timeout, locale)
 	answered.connect(_announce.bind(message))
 	return answered
+
+
+func _find_transport() -> OffbookTransport:
+	if server:
+		return OffbookServer.of(server, token)
+	return OffbookProgram.of(folder)
 
 
 func _announce(reply: Dictionary, message: Dictionary) -> void:
@@ -159,15 +190,19 @@ func _announce(reply: Dictionary, message: Dictionary) -> void:
 		return
 	if "protocol" in reply or "report" in message:
 		_pending = {}
-	if "protocol" in reply:
+	if "protocol" in reply or "enter" in message:
 		has_ended = false
+	if "match" in reply:
+		reply["match"] = int(reply["match"])  # Godot reads every number as a float
+	server_id = reply.get("id", server_id)
 	if "about" in reply:
 		about = reply.about
 		locale = about.locale
 		opened.emit(about)
 	_announce_events(reply)
-	# Only the reply to a question has its near ones, so a tick of the clock must not take them.
-	var is_quiet: bool = "wait" in message and not reply.events and not reply.ended
+	# Only the reply to a question has its near ones, so a tick or a match must not take them.
+	var is_aside := "wait" in message or "match" in message
+	var is_quiet: bool = is_aside and not reply.events and not reply.ended
 	if reply.menu != menu and not (is_quiet and menu and menu[0].bin == "near"):
 		menu = reply.menu
 		menu_changed.emit(menu)

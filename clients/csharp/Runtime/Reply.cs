@@ -28,11 +28,15 @@ namespace Offbook
         public IReadOnlyList<string> Gone { get; }
         /// <summary>On opening, and after a change of locale.</summary>
         public About? About { get; }
+        /// <summary>On opening, from a server: what <see cref="OffbookScene.Resume"/> takes.</summary>
+        public string Id { get; }
+        /// <summary>After <see cref="OffbookScene.Match"/>: the option's index. Otherwise, or for none, -1.</summary>
+        public int Match { get; }
         public string Why { get; }
         public string Save { get; }
         public Atom Value { get; }
         public IReadOnlyList<IReadOnlyList<Atom>> Facts { get; }
-        /// <summary>After <see cref="Scene.Look"/>.</summary>
+        /// <summary>After <see cref="OffbookScene.Look"/>.</summary>
         public View? View { get; }
 
         internal Reply(Fields fields)
@@ -50,6 +54,8 @@ namespace Offbook
             Lore = fields.One("lore", each => new Source(each));
             Gone = fields.Texts("gone");
             About = fields.One("about", each => new About(each));
+            Id = fields.Text("id");
+            Match = fields.Has("match") ? (int)fields.Number("match") : -1;
             Why = fields.Text("why");
             Save = fields.Text("save");
             Value = fields.Atom("value");
@@ -102,12 +108,15 @@ namespace Offbook
         public IReadOnlyList<string> Verbs { get; }
         public string Locale { get; }
         public IReadOnlyList<string> Locales { get; }
+        /// <summary>What <see cref="OffbookScene.Enter"/> can name.</summary>
+        public IReadOnlyList<string> Scenes { get; }
 
         internal About(Fields fields)
         {
             (Title, Player, Verbs) = (fields.Text("title"), fields.Text("player"), fields.Texts("verbs"));
             Cast = fields.Table("cast", (cast, role) => cast.Text(role));
             (Locale, Locales) = (fields.Text("locale"), fields.Texts("locales"));
+            Scenes = fields.Texts("scenes");
         }
     }
 

@@ -13,17 +13,17 @@ namespace Offbook
     /// .NET Standard 2.1 has no JSON library, a second copy of one clashes with a game's own, and
     /// their reflection is what IL2CPP strips. So this reads and writes what the protocol needs.
     /// </summary>
-    internal sealed class Json
+    internal sealed class OffbookJson
     {
         static readonly CultureInfo Plain = CultureInfo.InvariantCulture;
 
         readonly string text;
         int at;
 
-        Json(string text) => this.text = text;
+        OffbookJson(string text) => this.text = text;
 
-        /// <summary>Reads the program's output, which has no spaces between its parts.</summary>
-        public static object? Read(string text) => new Json(text).Value();
+        /// <summary>Reads Offbook's output, which has no spaces between its parts.</summary>
+        public static object? Read(string text) => new OffbookJson(text).Value();
 
         /// <summary>Writes one line. A dictionary's null values are left out.</summary>
         public static string Write(object? value) => value switch
@@ -114,6 +114,7 @@ namespace Offbook
 
         object? this[string key] => map.TryGetValue(key, out var value) ? value : null;
 
+        public void Set(string key, object value) => map[key] = value;
         public bool Has(string key) => this[key] != null;
         public bool Flag(string key) => this[key] is true;
         public double Number(string key) => this[key] as double? ?? 0;

@@ -69,7 +69,7 @@ namespace Offbook
         public double Number =>
             double.TryParse(ToString(), NumberStyles.Float, CultureInfo.InvariantCulture, out var read) ? read : 0;
 
-        public override string ToString() => Raw as string ?? Json.Write(raw);
+        public override string ToString() => Raw as string ?? OffbookJson.Write(raw);
 
         public static implicit operator Atom(string text) => new Atom(text);
         public static implicit operator Atom(long number) => new Atom(number);

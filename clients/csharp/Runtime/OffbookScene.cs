@@ -10,7 +10,7 @@ namespace Offbook
     /// One play-through. Each call returns at once, and its task gives the reply or an
     /// <see cref="OffbookException"/>. <c>to</c> is the character who is addressed.
     /// </summary>
-    public sealed class Scene
+    public sealed class OffbookScene
     {
         readonly Connection connection;
 
@@ -19,7 +19,8 @@ namespace Offbook
         /// <summary>Whether replies carry <see cref="Reply.Why"/>, which can hold secrets.</summary>
         public bool Explain { get; set; }
 
-        internal Scene(Connection connection, string name) => (this.connection, Name) = (connection, name);
+        internal OffbookScene(Connection connection, string name) =>
+            (this.connection, Name) = (connection, name);
 
         /// <summary>Opens the scene afresh.</summary>
         public Task<Reply> Start(Start? start = null) => Call("start", new Map
@@ -30,7 +31,10 @@ namespace Offbook
             ["locale"] = start?.Locale,
         });
 
-        /// <summary>Forgets the scene.</summary>
+        /// <summary>On a server: goes back to the scene whose opening had this <see cref="Reply.Id"/>.</summary>
+        public Task<Reply> Resume(string id) => Call("resume", id);
+
+        /// <summary>Forgets the scene. A server deletes it.</summary>
         public Task<Reply> Close() => Call("close", true);
 
         /// <summary>Says a line that the player typed.</summary>
@@ -66,6 +70,13 @@ namespace Offbook
         /// <summary>Goes to a place.</summary>
         public Task<Reply> Go(string place) => Call("go", place);
 
+        /// <summary>Turns to one of <see cref="About.Scenes"/>, or with null, to the script's main line.</summary>
+        public Task<Reply> Enter(string? scene = null) => Call("enter", scene ?? "");
+
+        /// <summary>Asks which of the game's own options a typed line means, as <see cref="Reply.Match"/>.</summary>
+        public Task<Reply> Match(string text, IEnumerable<string> options) =>
+            Call("match", new Map { ["text"] = text, ["options"] = options.ToArray() });
+
         /// <summary>Asks for the state of things, who is present, and the place.</summary>
         public Task<Reply> Look() => Call("look", true);
 
@@ -82,17 +93,18 @@ namespace Offbook
 
         /// <summary>Sends an event that the script declares.</summary>
         public Task<Reply> Send(string name, IEnumerable<Atom>? args = null, string? to = null) =>
-            Call("send", new Map { ["event"] = name, ["args"] = args?.Select(each => each.Raw) }, to);
+            Call("send", new Map { ["event"] = name, ["args"] = args?.Select(each => each.Raw).ToArray() }, to);
 
         /// <summary>Tells the characters what has happened in the game.</summary>
-        public Task<Reply> Observe(params Row[] rows) => Call("observe", rows.Select(row => row.Columns()));
+        public Task<Reply> Observe(params Row[] rows) =>
+            Call("observe", rows.Select(row => row.Columns()).ToArray());
 
         /// <summary>Says how the <see cref="Reply.Pending"/> act went, with what it changed.</summary>
         public Task<Reply> Report(bool ok = true, IEnumerable<Row>? rows = null, string? reason = null) =>
             Call("report", new Map
             {
                 ["ok"] = ok,
-                ["rows"] = rows?.Select(row => row.Columns()),
+                ["rows"] = rows?.Select(row => row.Columns()).ToArray(),
                 ["reason"] = reason,
             });
 
@@ -108,7 +120,8 @@ namespace Offbook
         /// <summary>Goes on from a save.</summary>
         public Task<Reply> Load(string save) => Call("load", save);
 
-        Task<Reply> Call(string kind, object value, string? to = null) => connection.Send(
-            Json.Write(new Map { ["scene"] = Name, ["why"] = Explain, ["to"] = to, [kind] = value }));
+        // The message is written on another thread, so it must hold nothing that the game can change.
+        Task<Reply> Call(string kind, object value, string? to = null) =>
+            connection.Send(new Map { ["scene"] = Name, ["why"] = Explain, ["to"] = to, [kind] = value });
     }
 }
