@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
 
-from offbook.hearing.evidence import Evidence
+from offbook.hearing.evidence import Evidence, of_part
 from offbook.hearing.likeness import Cue, assent, chances, evidence, likeness, weighed
 from offbook.hearing.utterance import Part
 from offbook.words.tokens import folded, tokenize
 
 _MIDDLING = 0.3  # cosine
+_FAR = 12  # off the odds, for each unit of cosine below that
+_LEANS = 0.4  # toward yes or no
 _SURE = 0.5  # above the contest's bar, since a choice cannot be taken back
 _ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
 _NUMBERS = ("one 1", "two 2", "three 3", "four 4", "five 5")
@@ -29,7 +31,12 @@ def meant_choice(line: Part, choices: Sequence[Sequence[Cue]]) -> tuple[int | No
         return texts.index(spelling), 1
     if (place := _place(line, choices)) is not None:
         return place, 1
-    odds = weighed("choices", line, choice_evidence(line, choices))
+    found = choice_evidence(line, choices)
+    odds = weighed("choices", line, found)
+    # The nearest of a few choices may still be far. Only a yes or a no can take it from there.
+    if line.parse.verdict is None and abs(found[0][1].get("yes", 0)) < _LEANS:
+        gaps = (max(_MIDDLING - row["nearest"], 0) for _, row in found)
+        odds = [own - _FAR * gap for own, gap in zip(odds, gaps, strict=True)]
     chance = max(chances(odds))
     return odds.index(max(odds)) if chance >= _SURE else None, chance
 
@@ -46,7 +53,7 @@ def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[tuple[
         others = {stem for each in choices if each is not cues for stem in each[0].part.stems}
         lean, is_bare = leans[number] - sum(leans) / len(leans), len(line.positions) < 4
         toward = said or row.get("yes", 0) - line.is_negated / 2
-        row |= {
+        row |= of_part(line) | {
             "choices apart": apart,
             "nearest, of choices apart": apart * (row["nearest"] - _MIDDLING),
             "nearest, of long lines": min(len(line.stems), len(own.stems), 4)
