@@ -148,7 +148,7 @@ def test_a_player_cannot_replay_a_games_reply(serve):
 
 
 def test_no_call_shows_a_player_a_secret(serve, write_story):
-    client = serve(write_story(VAULT))
+    client = serve(write_story(VAULT), calls="1000/second")
     opening = client.post("/scenes", headers=REMOTE)
     path = f"/scenes/{opening.json()['id']}"
     closed = {

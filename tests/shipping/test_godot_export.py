@@ -21,7 +21,6 @@ custom_template/release="{template}"
 custom_template/debug="{template}"
 application/modify_resources=false
 application/bundle_identifier="org.example.game"
-codesign/codesign=0
 debug/export_console_wrapper=0
 {more}
 """
@@ -61,6 +60,7 @@ def export(godot, tmp_path):
         assert b"the butler" not in data.read_bytes()
         shipped = [each.parents[1] for each in out.rglob("secret.json")]
         assert all([*each.glob("offbook*")] for each in shipped)
+        assert all(len([*each.glob("_internal/*")]) == 1 for each in shipped)
         return done, sorted(each.relative_to(out).as_posix() for each in shipped)
 
     return run

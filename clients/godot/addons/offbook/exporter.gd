@@ -78,27 +78,26 @@ func _programs(source: String, system: String, features: PackedStringArray) -> A
 	return found
 
 
+## Ships a file or a folder, into a place that is relative to the game.
 func _ship(source: String, place: String, game: String, is_app: bool) -> void:
-	if not FileAccess.file_exists(source) and not DirAccess.dir_exists_absolute(source):
-		return
-	if is_app:
-		# Godot copies these into the app before it signs, zips and notarises it.
-		add_shared_object(source, [], "Contents/Resources".path_join(place))
-		return
-	var beside := game.get_base_dir()
-	if beside.is_relative_path():
-		beside = ProjectSettings.globalize_path("res://" + beside)
-	var target := beside.path_join(place).path_join(source.get_file()).simplify_path()
-	if target != source:
-		_copy(source, target)
-
-
-func _copy(source: String, target: String) -> void:
 	if DirAccess.dir_exists_absolute(source):
 		var folder := DirAccess.open(source)
 		folder.include_hidden = true
 		for entry in folder.get_files() + folder.get_directories():
-			_copy(source.path_join(entry), target.path_join(entry))
+			_ship(source.path_join(entry), place.path_join(source.get_file()), game, is_app)
+	elif not FileAccess.file_exists(source):
+		return
+	elif is_app:
+		# Godot copies it in before it signs the app. It would take a folder for a framework.
+		add_shared_object(source, [], "Contents/Resources".path_join(place))
+	else:
+		_copy(source, game.get_base_dir().path_join(place).path_join(source.get_file()))
+
+
+func _copy(source: String, target: String) -> void:
+	if target.is_relative_path():
+		target = ProjectSettings.globalize_path("res://" + target)
+	if target.simplify_path() == source:
 		return
 	DirAccess.make_dir_recursive_absolute(target.get_base_dir())
 	# 0o755 keeps the program executable. Windows has no such bits.
