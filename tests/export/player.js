@@ -26,6 +26,12 @@ function ink([source, ...others], paths) {
   };
 }
 
+// Yarn Spinner has these built in, and yarn-bound does not.
+const functions = {
+  floor: Math.floor,
+  random_range: (low, high) => low + Math.floor(Math.random() * (high - low + 1)),
+};
+
 function yarn(sources) {
   const source = sources.join("\n");
   const YarnBound = require("yarn-bound");
@@ -36,7 +42,7 @@ function yarn(sources) {
     return (name ? `${name}: ${text}` : text).trim();
   };
   const start = () => {
-    game = new YarnBound({ dialogue: source, functions: { floor: Math.floor } }); // built into Yarn Spinner
+    game = new YarnBound({ dialogue: source, functions });
     const { runner } = game;
     const parse = runner.getParserNodes.bind(runner);
     // It parses a node at each visit. This parses each once, whether or not play reaches it.
