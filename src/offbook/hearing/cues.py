@@ -28,10 +28,10 @@ class CueVectors(Struct, frozen=True):
 class Cues:
     """A text that was not known when the story was built is encoded when it is first met."""
 
-    def __init__(self, stored: CueVectors | None, encoder: Encoder | None) -> None:
+    def __init__(self, stored: CueVectors | None, encoder: Encoder | None, kept: int = 20_000) -> None:
         self._stored, self._packed = stored, packed_by(encoder) if encoder else None
         self._numbers = {text: n for n, text in enumerate(stored.texts)} if stored else {}
-        self.cue = lru_cache(20_000)(self._cue)
+        self.cue = lru_cache(kept)(self._cue)
 
     def _cue(self, text: str, answer: str = "") -> Cue:
         return Cue.of(text, self._vectors(text), self._vectors(answer) if answer else None)

@@ -23,6 +23,8 @@ def character_here(stage: Stage, name: str) -> str:
 
 def variable_named(stage: Stage, thing: str, variable: str) -> tuple[str, str]:
     """Return the owner and the variable that a script would mean by a name."""
+    if not isinstance(variable, str) or not isinstance(thing, str):
+        raise OffbookError("bad-call", "a variable's name is not text", 'Write it like: "fare"')
     if thing == STORY and all(map(str.isidentifier, variable.split("."))) and "." in variable:
         *owners, variable = variable.split(".")
         thing = stage.book.cast.find(owners[0]) or owners[0]

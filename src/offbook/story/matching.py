@@ -32,4 +32,4 @@ def matched(text: str, options: Sequence[str], encoder: Encoder | None) -> int |
 
 @cache
 def _cues(encoder: Encoder | None) -> Cues:
-    return Cues(None, encoder)
+    return Cues(None, encoder, 5 * MAX_OPTIONS)
