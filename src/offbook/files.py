@@ -6,14 +6,16 @@ import re
 import shutil
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import TypeVar
 
 import msgspec
 
 from offbook.errors import OffbookError, Place
+from offbook.scratch import all_or_nothing, move, patiently, scratch_folder
+from offbook.scratch import unwritable as unwritable
 
 T = TypeVar("T")
 
@@ -93,12 +95,6 @@ def unreadable(path: Path, error: OSError) -> OffbookError:
     return OffbookError("unreadable", cause, "Check the path.", Place(str(path)))
 
 
-def unwritable(path: Path, error: OSError) -> OffbookError:
-    cause = f"cannot write the file: {error.strerror}"
-    repair = "Check the path, its permissions and the free space."
-    return OffbookError("unwritable", cause, repair, Place(str(path)))
-
-
 def _not_utf8(path: Path, lines_before: int) -> OffbookError:
     repair = 'Save it as plain text in UTF-8, and not as "Unicode" (UTF-16) or "ANSI".'
     place = Place(str(path), lines_before + 1)
@@ -175,8 +171,8 @@ def replacing(path: Path, follow: bool = True) -> Iterator[Path]:
         is_stream = path.is_char_device() or path.is_fifo()
         target = path if is_stream or not follow else Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=None if is_stream else target.parent, prefix=".offbook-") as at:
-            scratch = Path(at, path.name)
+        with scratch_folder(Path(gettempdir()) if is_stream else target.parent) as folder:
+            scratch = folder / path.name
             yield scratch
             if is_stream:
                 path.write_bytes(scratch.read_bytes())
@@ -184,14 +180,14 @@ def replacing(path: Path, follow: bool = True) -> Iterator[Path]:
             _sync(scratch)
             if target.is_file():
                 shutil.copymode(target, scratch)
-            scratch.replace(target)
+            move(scratch, target)
     except OSError as error:
         raise unwritable(path, error) from None
 
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Replace several files. None is touched until all are safely on the disk."""
-    with ExitStack() as stack:
+    """Replace all of several files, or none. None is touched until all are safely on the disk."""
+    with all_or_nothing() if len(contents) > 1 else nullcontext(), ExitStack() as stack:
         for path, content in contents.items():
             scratch = stack.enter_context(replacing(path))
             scratch.write_bytes(content)
@@ -199,8 +195,11 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
 
 
 def _sync(path: Path) -> None:
-    with path.open("r+b") as written:
-        os.fsync(written.fileno())
+    def flush() -> None:
+        with path.open("r+b") as written:
+            os.fsync(written.fileno())
+
+    patiently(path, flush)
 
 
 def version(path: Path) -> tuple[int, int, int] | None:

@@ -1,16 +1,21 @@
 """A killed command or a full disk never damages a file."""
 
+import itertools
 import os
+import re
 import signal
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import offbook
 from offbook import OffbookError
+from offbook.authoring import upkeep
 from offbook.files import write_files
+from offbook.lore.build import lock
 
 resource = pytest.importorskip("resource")
 
@@ -86,3 +91,65 @@ def test_a_folder_is_not_replaced(story):
     with pytest.raises(OffbookError, match="unwritable"):
         write_files({story / "beats": b"new"})
     assert (story / "beats/a.beats").read_text() == BEATS
+
+
+@pytest.fixture
+def hold(monkeypatch):
+    """Refuse to replace a file, as Windows does. test_windows.py has the real thing."""
+    replace = os.replace
+
+    def refuse(is_held):
+        def unless_held(source, target):
+            if is_held(Path(target)):
+                raise PermissionError(13, "Access is denied")
+            replace(source, target)
+
+        monkeypatch.setattr(os, "replace", unless_held)
+
+    return refuse
+
+
+def test_if_one_of_several_files_is_held_the_others_are_put_back(story, hold):
+    (story / "beats/a.beats").chmod(0o640)
+    (story / "held").write_text("old")
+    before, status = contents(story), (story / "beats/a.beats").stat()
+    hold(lambda path: path.name == "held")
+    names = ["new", "beats/a.beats", "held", "beats/a.beats", "last"]
+    for order in (names, names[::-1]):
+        with pytest.raises(OffbookError, match="held: error"):
+            write_files({story / name: b"new" for name in order})
+        assert contents(story) == before
+    after = (story / "beats/a.beats").stat()
+    assert (after.st_mode, after.st_mtime_ns) == (status.st_mode, status.st_mtime_ns)
+
+
+def test_what_cannot_be_put_back_is_kept_and_named(story, hold):
+    path, calls = story / "beats/a.beats", itertools.count()
+    hold(lambda _: next(calls) > 0)
+    with pytest.raises(OffbookError, match="could not be undone") as raised:
+        write_files({story / "other": b"new", path: b"new"})
+    kept = re.search(f"move (.*) to {path}", str(raised.value))[1]
+    assert Path(kept).read_text() == BEATS
+
+
+def test_a_game_that_has_grown_is_not_added_while_its_old_log_is_held(tmp_path, hold):
+    rows = "session,kind,role,text,player\n1,say,a,hi,p\n2,say,a,yo,q\n"
+    (tmp_path / "old.csv").write_text(rows)
+    (tmp_path / "new.csv").write_text(f"{rows}2,say,a,bye,q\n")
+    upkeep.add_logs(story := tmp_path / "story", [tmp_path / "old.csv"])
+    before = contents(story)
+    hold(lambda path: path.name == "old.csv")
+    with pytest.raises(OffbookError, match=r"old\.csv: error"):
+        upkeep.add_logs(story, [tmp_path / "new.csv"])
+    assert contents(story) == before
+
+
+def test_a_story_plays_while_its_lock_is_held_and_its_ids_hold_afterwards(story, hold):
+    write_files({story / "lore/ada.md": b"Ada keeps bees in her garden."})
+    hold(lambda path: path.name == "lines.lock")
+    with pytest.warns(UserWarning, match="ids of new lines are not recorded"):
+        ids = {line.id for line in offbook.load(story).built.lore.lines}
+    hold(lambda _: False)
+    offbook.load(story)
+    assert ids
+    assert ids <= {entry.id for entry in lock.read_lock(story / "lines.lock").entries}

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from offbook.conda import Download
 from offbook.errors import OffbookError
-from offbook.lore.build.model import Download
 
 
 def shown(rows):

@@ -7,7 +7,8 @@ import pytest
 from filelock import FileLock
 
 import offbook
-from offbook.pack.folder import pack
+from offbook.pack.folder import pack, pack_for
+from offbook.pack.targets import target
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,14 +41,44 @@ def ferry(ferry_folder):
 
 
 @pytest.fixture(scope="session")
-def packed(restaurant, tmp_path_factory):
-    """The restaurant's program, packed once for all of pytest's processes."""
+def once(tmp_path_factory):
+    """Return a folder that `make` has filled, once for all of pytest's processes."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "packed é story"
-    with FileLock(f"{folder}.lock"):
-        if not folder.exists():
-            pack(restaurant, folder)
-    return next(folder.glob("offbook*"))
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+    def folder(name, make):
+        with FileLock(shared / f"{name}.lock"):
+            if not (done := shared / f"{name}.done").exists():
+                make(shared / name)
+                done.touch()
+        return shared / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def packed(restaurant, once):
+    """The restaurant's program."""
+    return next(once("packed é story", lambda folder: pack(restaurant, folder)).glob("offbook*"))
+
+
+@pytest.fixture(scope="session")
+def packed_for(restaurant, once, tool):
+    """Return the folder of a target's pack: of the restaurant, unless another story is given."""
+
+    def folder(name, story=restaurant):
+        if name == "web":
+            tool("npm")
+
+        def make(output):
+            with pytest.MonkeyPatch.context() as patch:
+                patch.delenv("OFFBOOK_CACHE")  # so that each Python is downloaded only once
+                pack_for(story, output, target(name))
+
+        title = re.sub(r"\W", "", story.settings.title)
+        return once(f"é 語 {title} for {name}", make) / target(name).name
+
+    return folder
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from importlib.metadata import distribution
 from pathlib import Path
 from subprocess import PIPE
 
@@ -12,7 +13,7 @@ from PyInstaller.archive.readers import CArchiveReader
 
 from offbook import OffbookError
 from offbook.pack import folder
-from offbook.pack.notices import UNKNOWN, notices
+from offbook.pack.notices import UNKNOWN, frozen_runtime, notices
 from offbook.story.protocol.connection import Connection
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -52,7 +53,7 @@ def test_it_holds_only_what_plays(packed):
     assert top == {packed.name, "_internal", "LICENSES.txt"}
     modules = CArchiveReader(str(packed)).open_embedded_archive("PYZ.pyz").toc
     outside = {name.partition(".")[0] for name in modules} - sys.stdlib_module_names
-    assert outside == {"msgspec", "numpy", "offbook", "onnxruntime", "regex", "tokenizers"}
+    assert outside == {"msgspec", "numpy", "offbook", "onnxruntime", "regex"}
     listing = [
         sys.executable,
         "-c",
@@ -75,10 +76,11 @@ def test_it_carries_its_notices(packed):
 
 def test_a_library_from_elsewhere_is_named_and_the_encoder_is_credited():
     known = [Path("/usr/lib/libexpat.so.1"), Path("/p/lib-dynload/math.so"), Path("python3.dll")]
-    assert UNKNOWN not in notices(["regex"], known, with_encoder=False)
-    text = notices(["onnxruntime", "tokenizers"], [Path("/opt/libmkl.so")], with_encoder=True)
+    assert UNKNOWN not in frozen_runtime(known, [])
+    runtime = frozen_runtime([Path("/opt/libmkl.so")], [])
+    text = notices([distribution("onnxruntime")], runtime, with_encoder=True)
     assert "libmkl.so" in text.split(UNKNOWN)[-1]
-    assert all(each in text for each in ("MiniLM", "Microsoft", "Hugging Face", "Apache License"))
+    assert all(each in text for each in ("MiniLM", "Microsoft", "Apache License"))
 
 
 @on_linux

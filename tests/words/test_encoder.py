@@ -21,3 +21,11 @@ def test_playing_with_the_encoder_leaves_no_telemetry(tmp_path):
 def test_half_a_surrogate_pair_is_encoded_like_any_stray_sign():
     encode = Encoder(fetch_encoder()).encode
     assert encode("ale \ud800").pieces.tolist() == encode("ale ?").pieces.tolist()
+
+
+def test_without_onnxruntime_a_story_plays_by_words_and_says_why():
+    script = "import sys; sys.modules['onnxruntime'] = None; import offbook.cli as c; c.main()"
+    argv = [sys.executable, "-c", script, "play", "restaurant"]
+    done = subprocess.run(argv, input="what is in the soup?", capture_output=True, text=True)
+    assert "leeks" in done.stdout
+    assert "--python 3.13" in done.stderr

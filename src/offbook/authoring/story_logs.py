@@ -14,6 +14,7 @@ from offbook.logs.kept_names import Named, keep_contents, keep_names, read_names
 from offbook.logs.mapping import Columns, checked
 from offbook.logs.read import read_file
 from offbook.logs.remove import Said, copy_without
+from offbook.scratch import delete
 
 
 def log_paths(folder: Path) -> list[Path]:
@@ -82,7 +83,7 @@ class Log:
         self._check_unchanged()
         try:
             for each in (path.resolve(), path) if self.is_own else (path,):
-                each.unlink(missing_ok=True)
+                delete(each)
         except OSError as error:
             raise unwritable(path, error) from None
 

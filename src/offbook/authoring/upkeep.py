@@ -22,6 +22,7 @@ from offbook.logs.messages import is_chat
 from offbook.logs.read import log_files, read_rows
 from offbook.logs.remove import copy_without
 from offbook.logs.write import write_log
+from offbook.scratch import all_or_nothing
 
 _RECORDED = re.compile("[0-9a-f]{12}")  # the server's name for a game
 
@@ -37,6 +38,7 @@ def story_folder(story: str | Path, may_be_new: bool = False) -> Path:
 
 
 @locking(may_be_new=True)
+@all_or_nothing()
 def add_logs(folder: Path, logs: Iterable[Path], columns: Columns | None = None) -> dict[Path, int]:
     """Copy logs into a story, and return how many sessions each copy has.
 
@@ -70,6 +72,7 @@ def add_logs(folder: Path, logs: Iterable[Path], columns: Columns | None = None)
 
 
 @locking()
+@all_or_nothing()
 def export_into_logs(folder: Path, path: Path, games: Collection[Session]) -> None:
     """Write one of a story's logs, and take earlier copies of its games out of the others."""
     held = _Holdings(folder, but=path)

@@ -1,10 +1,14 @@
 """The command line: parse a request, call the API, show the result."""
 
+import glob
 import sys
 from importlib import import_module
 from io import TextIOWrapper
+from pathlib import Path
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 # Only the command that is run is imported, so each is listed here with its module and summary.
 COMMANDS = {
@@ -40,6 +44,19 @@ COMMANDS = {
 }
 
 
+class _Command(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        """Windows' shells leave wildcards to the program, and no file there has one in its name."""
+        if sys.platform == "win32" and (logs := ctx.params.get("logs")):
+            ctx.params["logs"] = [found for path in logs for found in _match(str(path))]
+        return super().invoke(ctx)
+
+
+def _match(path: str) -> list[Path]:
+    pattern = path.replace("[", "[[]")  # which is no wildcard on Windows
+    return [*map(Path, sorted(glob.glob(pattern, recursive=True)) or [path])]  # noqa: PTH207
+
+
 def application(wanted: str) -> typer.Typer:
     """Return the command line, in which all commands but `wanted` are only listed."""
     app = typer.Typer(
@@ -51,7 +68,7 @@ def application(wanted: str) -> typer.Typer:
     )
     for name, (module, summary) in COMMANDS.items():
         if name == wanted:
-            app.command(name)(getattr(import_module(f"{__name__}.{module}"), name))
+            app.command(name, cls=_Command)(getattr(import_module(f"{__name__}.{module}"), name))
         else:
             app.command(name, short_help=summary)(lambda: None)
     return app
@@ -62,7 +79,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         wanted = next((word for word in sys.argv[1:] if not word.startswith("-")), "")
-        application(wanted)(prog_name="offbook")
+        # On Windows, Typer would expand $, % and * in any argument, quoted or not.
+        application(wanted)(prog_name="offbook", windows_expand_args=False)
     except KeyboardInterrupt:  # while the command is imported; Typer handles any later one
         sys.exit(130)
     except Exception as error:

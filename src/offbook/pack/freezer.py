@@ -1,27 +1,20 @@
 """What goes into the packed program. This runs inside PyInstaller, from player.spec."""
 
 import sys
-from importlib.metadata import packages_distributions
+from importlib.metadata import distribution, packages_distributions
 from importlib.util import find_spec
 from pathlib import Path
 
 from PyInstaller.building.api import COLLECT, EXE, PYZ  # type: ignore[import-untyped]
 from PyInstaller.building.build_main import Analysis  # type: ignore[import-untyped]
 
-from offbook import HOMES
 from offbook.pack import player
-from offbook.pack.folder import NOTICES, PROGRAM
-from offbook.pack.notices import notices
+from offbook.pack.contents import DATA, PACKAGE, unplayed
+from offbook.pack.notices import NOTICES, frozen_runtime, notices
+from offbook.pack.targets import PROGRAM
 
-_PACKAGE = Path(__file__).parents[1]
-_DATA = (
-    "words/data/morphology.json.gz",
-    "words/data/derivations.json.gz",
-    "hearing/standard.json",
-    "hearing/scales/*.json",
-)
 _PLAYING = {"offbook", "msgspec", "numpy", "regex"}
-_ENCODER = {"onnxruntime", "tokenizers"}
+_ENCODER = {"onnxruntime"}
 
 # Imported only by code that play never reaches, or with a fallback. Many would bring a library
 # of the packing machine, with its licence: readline's is the GPL.
@@ -42,17 +35,12 @@ def freeze(with_encoder: bool) -> None:
     # Libraries try importing whatever else is installed, and PyInstaller would follow them.
     others = packages_distributions().keys() - wanted - sys.stdlib_module_names
     is_linux = sys.platform == "linux"
-    unused = [*_UNUSED, *(["ctypes", "_ctypes"] if is_linux else [])]
-    # It also follows the imports that the package makes only for type checkers. Those that play
-    # needs have been loaded by now, with `Story`.
-    homes = {f"offbook.{home}" for home in HOMES}
-    unused += (homes | {home.rpartition(".")[0] for home in homes}) - sys.modules.keys()
-    unused.append("offbook.story.formats.refit")  # its story is in the present format
+    unused = [*_UNUSED, *unplayed(), *(["ctypes", "_ctypes"] if is_linux else [])]
     if find_spec("_sha2") or find_spec("_sha256"):  # some builds of Python have only OpenSSL's
         unused.append("_hashlib")
     found = Analysis(
         [player.__file__],
-        datas=[(str(_PACKAGE / each), f"offbook/{each.rpartition('/')[0]}") for each in _DATA],
+        datas=[(str(PACKAGE / each), f"offbook/{each.rpartition('/')[0]}") for each in DATA],
         hiddenimports=["secrets"],  # by the compiled code of numpy.random
         excludes=[*sorted(others), *unused],
     )
@@ -70,8 +58,9 @@ def freeze(with_encoder: bool) -> None:
     folder = Path(COLLECT(program, files, name=PROGRAM).name)
     binaries = [Path(source) for _, source, kind in found.binaries if kind != "SYMLINK"]
     kept = {Path(name).name for name, _, _ in files}
-    text = notices(sorted(wanted), [each for each in binaries if each.name in kept], with_encoder)
-    (folder / NOTICES).write_text(text, encoding="utf-8")
+    installed = [distribution(name) for name in sorted(wanted - {"offbook"})]
+    runtime = frozen_runtime([each for each in binaries if each.name in kept], installed)
+    (folder / NOTICES).write_text(notices(installed, runtime, with_encoder), encoding="utf-8")
 
 
 def _is_needed_on_linux(name: str, source: str, kind: str) -> bool:

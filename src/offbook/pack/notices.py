@@ -2,11 +2,8 @@
 
 import platform
 import sysconfig
-from collections.abc import Iterator
 from importlib.metadata import Distribution, distribution
 from pathlib import Path
-
-import msgspec
 
 from offbook.words.hub import ENCODER
 
@@ -18,26 +15,22 @@ _INCORPORATED = ("libcrypto", "libexpat", "libffi", "ffi", "libmpdec", "libz.", 
 _MICROSOFTS = ("vcruntime", "msvcp", "ucrtbase", "api-ms-win")
 _APACHE = "Under the Apache License 2.0, whose text is below."
 
+NOTICES = "LICENSES.txt"
 UNKNOWN = "Libraries whose terms were not found"
 
 
-def notices(packages: list[str], binaries: list[Path], with_encoder: bool) -> str:
-    """Return the notices for a program of these Python packages and these compiled files."""
-    installed = [distribution(name) for name in packages]
-    sections = {f"{each.name} {each.version}": _terms(each) for each in installed}
+def notices(installed: list[Distribution], runtime: dict[str, str], with_encoder: bool) -> str:
+    """Return the notices for Offbook with these libraries, on a Python with these sections."""
+    packages = [distribution("offbook"), *installed]
+    sections = {f"{each.name} {each.version}": _terms(each) for each in packages}
     sections["WordNet 3.0"] = _read(_PACKAGE / "words" / "data" / "LICENSE")
     if with_encoder:
         sections[f"The sentence encoder {ENCODER.name}"] = (
             f"A quantised copy of all-MiniLM-L6-v2, by Sentence Transformers. {_APACHE}"
         )
-    sections[f"Python {platform.python_version()}"] = _pythons_terms()
-    sections["Software in Python"] = _read(_TEXTS / "python-incorporated.txt")
-    sections["PyInstaller"] = (
-        "Copyright the PyInstaller Development Team. Its bootloader may be distributed in any "
-        f"program without restriction.\nIts run-time hooks: {_APACHE}"
-    )
-    sections["Apache License 2.0"] = _read(_TEXTS / "Apache-2.0.txt")
-    sections |= _copied(binaries, installed)
+    sections |= runtime
+    sections["Software in Python"] = licence("python-incorporated")
+    sections["Apache License 2.0"] = licence("Apache-2.0")
     rule = "=" * 80
     return "\n\n".join(
         [
@@ -47,6 +40,22 @@ def notices(packages: list[str], binaries: list[Path], with_encoder: bool) -> st
             "",
         ]
     )
+
+
+def frozen_runtime(binaries: list[Path], installed: list[Distribution]) -> dict[str, str]:
+    """Return the sections for this machine's Python, as PyInstaller freezes it."""
+    return {
+        f"Python {platform.python_version()}": pythons_terms(),
+        "PyInstaller": (
+            "Copyright the PyInstaller Development Team. Its bootloader may be distributed in any "
+            f"program without restriction.\nIts run-time hooks: {_APACHE}"
+        ),
+        **_copied(binaries, installed),
+    }
+
+
+def licence(name: str) -> str:
+    return _read(_TEXTS / f"{name}.txt")
 
 
 def _is_pythons(binary: Path) -> bool:
@@ -80,20 +89,10 @@ def _terms(package: Distribution) -> str:
     ]
     stated = package.metadata.get_all("Classifier", [])
     texts = texts or [each for each in stated if each.startswith("License")]
-    if package.name == "tokenizers":  # its wheel has no notice, but lists what it is built from
-        texts += [f"By Hugging Face. {_APACHE} It is built from:"]
-        lists = [Path(file.locate()) for file in files if file.name.endswith(".cyclonedx.json")]
-        texts += ["\n".join(_components(each)) for each in lists]
     return "\n\n".join(dict.fromkeys(texts))
 
 
-def _components(path: Path) -> Iterator[str]:
-    for part in msgspec.json.decode(path.read_bytes())["components"]:
-        terms = " ".join(each.get("expression", "") for each in part.get("licenses", ()))
-        yield f"{part['name']} {part['version']}: {terms}. {part.get('author', '')}".rstrip()
-
-
-def _pythons_terms() -> str:
+def pythons_terms() -> str:
     """The licence is in the standard library's folder, or on Windows, the one above."""
     library = Path(sysconfig.get_path("stdlib"))
     return _read(

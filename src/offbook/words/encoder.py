@@ -1,8 +1,11 @@
 """The meaning of a line as vectors, from all-MiniLM-L6-v2 on onnxruntime."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from hashlib import sha256
+from importlib.util import find_spec
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +13,7 @@ from msgspec import Struct
 
 from offbook.arrays import Floats, Ints
 from offbook.errors import OffbookError
+from offbook.words.pieces import Vocabulary
 
 MAX_PIECES = 64  # of a line; this bounds the cost of a turn
 WIDTH = 384
@@ -22,6 +26,7 @@ _DIGESTS = (
 )
 _SCALE = 127 / 0.4  # no part of one of its unit vectors comes near 0.4
 
+Network = Callable[[Ints], Floats]  # from the ids of a line's pieces to a vector for each
 
 _STARTED: "list[Encoder]" = []
 
@@ -48,21 +53,9 @@ class Meaning(NamedTuple):
 class Encoder:
     """Runs on one thread, and may be shared by many."""
 
-    def __init__(self, files: EncoderFiles) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the call below is for Windows
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(
-            files.network.tobytes(), options, providers=["CPUExecutionProvider"]
-        )
-        self._tokenizer = Tokenizer.from_buffer(files.tokenizer.tobytes())
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
+    def __init__(self, files: EncoderFiles, network: Network | None = None) -> None:
+        self._network = network or _on_onnxruntime(files.network.tobytes())
+        self._vocabulary = Vocabulary(files.tokenizer.tobytes())
         # One line may be put to several characters in a turn.
         self.encode = lru_cache(maxsize=32)(self._encode)
         self.encode("")  # the first run is slow, and must not fall in a turn
@@ -70,26 +63,50 @@ class Encoder:
     def _encode(self, text: str, limit: int = MAX_PIECES) -> Meaning:
         # Never in batches: the model is quantised afresh for each input, so a line's vector would
         # depend on its neighbours.
-        whole = text.encode(errors="replace").decode()  # it raises on half a surrogate pair
-        encoding = self._tokenizer.encode(whole)
-        *head, end = encoding.ids
-        ids = np.array([[*head[: limit + 1], end]], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        states = self._session.run(None, inputs)[0][0]
-        spans = (
-            encoding.word_to_chars(word or 0) for word in encoding.word_ids[1 : len(states) - 1]
+        whole = text.encode(errors="replace").decode()  # half a surrogate pair becomes "?"
+        vocabulary = self._vocabulary
+        pieces = list(islice(vocabulary.pieces(whole), limit))
+        ids = np.array([vocabulary.opening, *(id_ for id_, _ in pieces), vocabulary.closing], "i8")
+        states = self._network(ids)
+        return Meaning(unit(states.mean(0)), ids[1:-1], states[1:-1], [word for _, word in pieces])
+
+
+def require_runtime() -> None:
+    if not find_spec("onnxruntime"):
+        repair = (
+            "On an Intel Mac or macOS 13 it needs Python 3.13 or earlier: give uv --python 3.13. "
+            "Elsewhere, run: pip install onnxruntime"
         )
-        words = [whole[slice(*span)] if span else "" for span in spans]
-        return Meaning(unit(states.mean(0)), ids[0, 1:-1], states[1:-1], words)
+        raise OffbookError("no-encoder", "ONNX Runtime is not installed", repair)
 
 
-def shared_encoder(files: EncoderFiles) -> Encoder:
-    """Return the one encoder that every story of a process uses."""
+def _on_onnxruntime(model: bytes) -> Network:
+    require_runtime()
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the call below is for Windows
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.log_severity_level = 3
+    session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+    def run(ids: Ints) -> Floats:
+        row = ids[None]
+        inputs = {"input_ids": row, "attention_mask": row * 0 + 1, "token_type_ids": row * 0}
+        states: Floats = session.run(None, inputs)[0][0]
+        return states
+
+    return run
+
+
+def shared_encoder(files: EncoderFiles, network: Network | None = None) -> Encoder:
+    """Return the one encoder that every story of a process uses. The first call chooses how."""
     if not files.genuine:
         cause = "the story's encoder is not the model that Offbook runs"
         raise OffbookError("damaged-story", cause, "Build the story again.")
     if not _STARTED:
-        _STARTED.append(Encoder(files))
+        _STARTED.append(Encoder(files, network))
     return _STARTED[0]
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from offbook.errors import OffbookError, Place
-from offbook.words.encoder import EncoderFiles
+from offbook.words.encoder import EncoderFiles, require_runtime
 
 _TRIES = 3
 _PATIENCE = 10  # seconds that the hub may take to answer
@@ -67,6 +67,7 @@ def encoder_for(setting: bool | None) -> EncoderFiles | None:
 
 
 def fetch_encoder() -> EncoderFiles:
+    require_runtime()
     return _read(*fetch(ENCODER))
 
 

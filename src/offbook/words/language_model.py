@@ -3,21 +3,21 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from offbook.arrays import Floats
 from offbook.errors import missing_extra
 from offbook.files import cache_folder
+from offbook.scratch import move, scratch_folder
 from offbook.words.hub import Model, fetch
 
 with missing_extra("judge"):
     import ctranslate2
     from ctranslate2.specs import Activation, TransformerSpec
     from safetensors.numpy import load_file
+    from tokenizers import Tokenizer
 
 JUDGE = Model(
     "judge",
@@ -60,13 +60,13 @@ def language_model() -> LanguageModel:
     if not folder.exists():
         weights, tokenizer = fetch(JUDGE)
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder.parent) as scratch:
-            made = Path(scratch, "model")
+        with scratch_folder(folder.parent) as scratch:
+            made = scratch / "model"
             made.mkdir()
             _converted(load_file(weights), Tokenizer.from_file(str(tokenizer))).save(str(made))
             (made / tokenizer.name).write_bytes(tokenizer.read_bytes())
             if not folder.exists():  # another process may have been quicker
-                made.rename(folder)
+                move(made, folder)
     return LanguageModel(folder)
 
 

@@ -9,7 +9,7 @@ from offbook.files import read_text
 from offbook.locks import locked
 from offbook.lore.build.decisions import DECIDED, check_slots, decide, in_force, review
 from offbook.lore.build.knowledge import Known, names_of, read_file
-from offbook.lore.build.lock import Entry, Lock, digest, lasting_ids, read_lock, write_lock
+from offbook.lore.build.lock import Entry, Lock, digest, lasting_ids, read_lock, refresh_lock
 from offbook.lore.build.model import require_extra
 from offbook.lore.build.patterns import patterns
 from offbook.lore.build.quests import Quests, check_names
@@ -76,7 +76,7 @@ def build_lore(
     # A decision that was saved meanwhile must stay. The next build brings the record up to date.
     with locked(lock.parent if lock else None):
         if lock and (read_text(lock) if lock.exists() else "").strip() == record.text.strip():
-            write_lock(lock, record, dict.fromkeys([*entries, *kept]))
+            refresh_lock(lock, record, dict.fromkeys([*entries, *kept]))
     return with_hints(lore)
 
 

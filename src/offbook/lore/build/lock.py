@@ -5,6 +5,7 @@ comments, is the record, which each build writes again.
 """
 
 import re
+import warnings
 from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
@@ -109,6 +110,16 @@ def write_lock(path: Path, lock: Lock, entries: Iterable[Entry]) -> None:
             old = path.read_bytes() if path.exists() else b""
             encoding = "utf-8-sig" if old.startswith(BOM_UTF8) else "utf-8"
             scratch.write_text(text, encoding, newline="\r\n" if b"\r\n" in old else "\n")
+
+
+def refresh_lock(path: Path, lock: Lock, entries: Iterable[Entry]) -> None:
+    """The same for a build, which can go on without. The next gives these lines the same ids."""
+    try:
+        write_lock(path, lock, entries)
+    except OffbookError as error:
+        found = error.diagnostic
+        said = f"{path}: {found.cause}, so the ids of new lines are not recorded. {found.repair}"
+        warnings.warn(said, stacklevel=2)
 
 
 def lasting_ids(

@@ -1,18 +1,16 @@
 """Finding the English model, and installing it on first use."""
 
-import asyncio
 import os
 import sys
-from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
+from offbook import conda
 from offbook.errors import OffbookError, Place, missing_extra
 from offbook.files import cache_folder
+from offbook.scratch import move, scratch_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -68,56 +66,16 @@ def _install(home: Path) -> Path:
     print(f"Installing the English model ({MODEL}), once…", file=sys.stderr)
     try:
         home.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=home.parent) as scratch:
-            _run(_fetch(Path(scratch)))
-            unpacked = next(Path(scratch, "prefix").rglob("config.cfg")).parent
+        with scratch_folder(home.parent) as scratch:
+            conda.fetch("noarch", [_PACKAGE], scratch)
+            unpacked = next(scratch.rglob("config.cfg")).parent
             if not _model_in(home):  # another build may have finished first
-                unpacked.replace(home)
-    except Exception as error:  # rattler's errors share no base class
+                move(unpacked, home)
+    except (conda.NotFetched, OSError) as error:
         cause = f"cannot install the English model: {error}"
-        repair = f"Check the network, or {_BY_HAND}, or set OFFBOOK_SPACY_MODEL to its folder."
+        repair = (
+            f"Check the network, or set {conda.MIRROR} to your mirror of conda-forge, "
+            f"or {_BY_HAND}, or set OFFBOOK_SPACY_MODEL to its folder."
+        )
         raise OffbookError("no-model", cause, repair) from None
     return home
-
-
-def _run(work: Coroutine[object, object, None]) -> None:
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return asyncio.run(work)
-    with ThreadPoolExecutor(1) as pool:  # a notebook's thread has a loop of its own
-        return pool.submit(asyncio.run, work).result()
-
-
-async def _fetch(scratch: Path) -> None:
-    from rattler import Gateway
-    from rattler.networking import Client
-    from rattler.package_streaming import download_to_writer, extract
-
-    gateway = Gateway(scratch / "index", show_progress=sys.stderr.isatty())
-    found = await gateway.query(["conda-forge"], ["noarch"], [_PACKAGE], recursive=False)
-    newest = max((record for records in found for record in records), key=lambda r: r.version)
-    archive = scratch / newest.file_name
-    with archive.open("wb") as file:
-        await download_to_writer(Client(), newest.url, Download(file, newest.size or 0))
-    digest, _ = extract(archive, scratch / "prefix")
-    if digest != newest.sha256:
-        raise ValueError("the download is damaged")
-
-
-class Download:
-    """A file that reports how full it is: in place on a terminal, and by tenths in a log."""
-
-    def __init__(self, file: BinaryIO, size: int) -> None:
-        self._file, self._size, self._shown = file, max(size, 1), -1
-
-    def write(self, chunk: bytes) -> int:
-        written = self._file.write(chunk)
-        step = 1 if sys.stderr.isatty() else 10
-        percent = min(100 * self._file.tell() // self._size, 100) // step * step
-        if percent > self._shown:
-            self._shown = percent
-            end = "\r" if step == 1 and percent < 100 else "\n"
-            report = f"Downloading {self._size / 1e6:.0f} MB: {percent}%"
-            print(report, end=end, file=sys.stderr, flush=True)
-        return written
