@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psutil
 from corpora import arguments
-from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
 import offbook
@@ -25,11 +25,13 @@ from tests.shipping.hosting import NO_NETWORK, READY, hosted, with_the_module
 from tests.shipping.remote import Remote, started
 
 TALKS = Path(__file__).with_name("talks")
-# From the press of Enter to the frame that shows the reply, and the page's longest task meanwhile.
-TYPE = """async (lines) => {
-    const [times, tasks] = [[], [0]];
-    new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.duration)))
-        .observe({ type: "longtask" });
+WATCH = """() => {
+    window.longest = 0;
+    const note = (list) => (longest = Math.max(longest, ...list.getEntries().map((x) => x.duration)));
+    new PerformanceObserver(note).observe({ type: "longtask" });
+}"""
+# Gives the time from the press of Enter to the frame with the reply, once the game is saved too.
+TYPE = """async (line) => {
     const change = (id, options) => new Promise((done) => {
         const watcher = new MutationObserver(() => done(watcher.disconnect()));
         watcher.observe(document.getElementById(id), options);
@@ -37,18 +39,16 @@ TYPE = """async (lines) => {
     const idle = async () => {
         while (game.ariaBusy === "true") await change("game", { attributes: true });
     };
-    for (const line of lines) {
-        if (talk.hidden) again.click();
-        await idle();
-        text.value = line;
-        const began = performance.now();
-        talk.requestSubmit();
-        await change("lines", { childList: true });
-        await new Promise(requestAnimationFrame);
-        times.push(performance.now() - began);
-        await idle();
-    }
-    return [times, Math.max(...tasks)];
+    text.value = line;
+    const began = performance.now();
+    talk.requestSubmit();
+    await change("lines", { childList: true });
+    await new Promise(requestAnimationFrame);
+    const time = performance.now() - began;
+    await idle();
+    if (talk.hidden) again.click();
+    await idle();
+    return time;
 }"""
 
 
@@ -60,7 +60,6 @@ def talks():
 
 def sizes(story, work):
     plain = offbook.Story(story.built.by_words())
-    plain = offbook.Story(replace(plain.built, encoder=None))
     for target in TARGETS:
         found = []
         for name, each in (("meaning", story), ("words", plain)):
@@ -83,29 +82,36 @@ def agreement(story, send):
     return f"{same} of {count} replies are Python's"
 
 
+def cpu_seconds():
+    """Of all Chromium's processes. Unlike the clock, other work on the machine adds little to it."""
+    ours = [x for x in psutil.Process().children(recursive=True) if "chrom" in x.name()]
+    return sum(sum(each.cpu_times()[:4]) for each in ours)
+
+
 def in_chromium(story, pack):
     with sync_playwright() as driver, hosted(pack) as address:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=NO_NETWORK)
         starts = []
         for _ in range(7):
             with browser.new_page() as page:  # with nothing in its cache
-                began = time.perf_counter()
+                began, used = time.perf_counter(), cpu_seconds()
                 page.goto(address)
                 page.wait_for_selector(READY)
-                starts.append(time.perf_counter() - began)
-        print(
-            f"web: ready in {np.median(starts):.1f} s at the median, {max(starts):.1f} s at worst"
-        )
-        lines = [line for talk in talks() for line in talk][:500]
+                starts.append((time.perf_counter() - began, cpu_seconds() - used))
+        for label, times in zip(("clock", "CPU"), np.transpose(starts), strict=True):
+            print(f"web, ready ({label}): median {np.median(times):.1f} s, worst {max(times):.1f} s")
+        turns = []
         with browser.new_page() as page:
             page.goto(f"{address}?seed=0")
             page.wait_for_selector(READY)
-            times, longest = page.evaluate(TYPE, lines)
-        median, high, worst = np.percentile(times, [50, 99, 100])
-        print(
-            f"web: {len(times)} typed lines in one game: median {median:.0f} ms, 99th percentile "
-            f"{high:.0f} ms, worst {worst:.0f} ms; the page's longest task over 50 ms: {longest or 'none'}"
-        )
+            page.evaluate(WATCH)
+            for line in [line for talk in talks() for line in talk][:500]:
+                turns.append(page.evaluate(TYPE, line))
+            longest = page.evaluate("longest")
+        median, high, worst = np.percentile(turns, [50, 99, 100])
+        print(f"web, {len(turns)} typed lines in one game: median {median:.0f} ms,", end=" ")
+        print(f"99th percentile {high:.0f} ms, worst {worst:.0f} ms")
+        print(f"web, the page's longest task over 50 ms: {longest or 'none'}")
         with browser.new_page() as page:
             print(f"web: {agreement(story, with_the_module(page, address))}")
 

@@ -7,7 +7,7 @@ import { keep, recall } from "./saves.js";
 const $ = (id) => document.getElementById(id);
 // Not the address: itch.io gives each upload a new one.
 const SAVED_AS = document.title;
-const MOST_LINES = 1000;
+const MOST_LINES = 200; // that can be scrolled back to. More would slow each turn on a phone.
 
 let scene, about;
 let lines = [];
@@ -69,7 +69,7 @@ function language(name) {
   }
 }
 
-function offer({ menu, ended }, { name, people = [], ways = [], things }) {
+function offer({ menu, ended }, { name, people = [], ways = [] }) {
   const button = (className, label, text, play) => {
     // A second click must not take what has come to lie under the pointer.
     const onclick = ({ detail }) => !unfinished && detail < 2 && move(play);
@@ -88,10 +88,15 @@ function offer({ menu, ended }, { name, people = [], ways = [], things }) {
   $("place").textContent = name ? [name, ...people.map((id) => about.cast[id] ?? id)].join(" · ") : "";
   $("talk").hidden = ended;
   $("ended").hidden = !ended;
+}
+
+async function askForDeed() {
+  const { things } = await scene.look();
   const types = [...new Set(Object.values(things).map((thing) => thing.type))].filter(Boolean).sort();
   for (const list of [$("object"), $("target")]) {
     list.replaceChildren(new Option("—", ""), ...types.map((type) => new Option(spaced(type), type)));
   }
+  $("acting").showModal();
 }
 
 /** `?seed=7` in the address plays the same way each time. */
@@ -129,7 +134,7 @@ $("wait").onclick = () =>
     const reply = await scene.wait(Number(document.body.dataset.patience));
     await show(reply, { kind: "deed", text: "Time passes." });
   });
-$("act").onclick = () => $("acting").showModal();
+$("act").onclick = () => move(askForDeed);
 $("deed").onsubmit = (event) => {
   event.preventDefault();
   $("acting").close();
