@@ -99,7 +99,9 @@ def in_chromium(story, pack):
                 page.wait_for_selector(READY)
                 starts.append((time.perf_counter() - began, cpu_seconds() - used))
         for label, times in zip(("clock", "CPU"), np.transpose(starts), strict=True):
-            print(f"web, ready ({label}): median {np.median(times):.1f} s, worst {max(times):.1f} s")
+            print(
+                f"web, ready ({label}): median {np.median(times):.1f} s, worst {max(times):.1f} s"
+            )
         turns = []
         with browser.new_page() as page:
             page.goto(f"{address}?seed=0")

@@ -189,3 +189,13 @@ def test_the_types_compile_and_keep_up_with_the_protocol(tool, root, ferry_site,
         assert (
             calls - set(re.findall(method, (ferry_site / name).read_text("utf-8"), re.M)) == set()
         )
+
+
+def test_where_storage_is_refused_the_game_plays_and_says_so(visit, ferry_site):
+    page, address = visit(ferry_site)
+    page.add_init_script("indexedDB.open = () => { throw new DOMException('', 'SecurityError') }")
+    page.goto(address)
+    page.wait_for_selector(READY)
+    say(page, "thanks")
+    expect(page.get_by_role("log")).to_contain_text("Any time.")
+    expect(page.get_by_role("alert")).to_contain_text("not saving")

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+from huggingface_hub import constants
+
 import offbook
 from offbook.words.encoder import Encoder
 from offbook.words.hub import fetch_encoder
@@ -29,3 +31,13 @@ def test_without_onnxruntime_a_story_plays_by_words_and_says_why():
     done = subprocess.run(argv, input="what is in the soup?", capture_output=True, text=True)
     assert "leeks" in done.stdout
     assert "--python 3.13" in done.stderr
+
+
+def test_an_encoder_that_is_here_already_needs_no_connection(tmp_path):
+    fetch_encoder()
+    script = """if True:
+        import os, sys, offbook.words.hub as hub
+        sys.addaudithook(lambda event, _: event == "socket.getaddrinfo" and os._exit(1))
+        hub.fetch_encoder()"""
+    models = {"HF_HUB_CACHE": constants.HF_HUB_CACHE, "HF_HOME": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], env=os.environ | models, check=True)

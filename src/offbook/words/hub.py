@@ -4,7 +4,6 @@ import os
 import sys
 import time
 import warnings
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -96,12 +95,11 @@ def _find(model: Model, folder: Path, name: str) -> Path:
 
 def _download(model: Model, name: str) -> Path:
     """The hub's client shows the progress, and goes on from where a broken download stopped."""
-    from huggingface_hub import constants, hf_hub_download
+    from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
-    with suppress(OSError):
-        return Path(
-            hf_hub_download(model.name, name, revision=model.revision, local_files_only=True)
-        )
+    # `hf_hub_download` calls the hub even when it is told to use local files only.
+    if isinstance(kept := try_to_load_from_cache(model.name, name, revision=model.revision), str):
+        return Path(kept)
     print(f"Downloading {name} of {model.name}, once…", file=sys.stderr)
     failure = None
     for attempt in range(1 if constants.HF_HUB_OFFLINE else _TRIES):

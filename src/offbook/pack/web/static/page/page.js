@@ -7,6 +7,7 @@ import { keep, recall } from "./saves.js";
 const $ = (id) => document.getElementById(id);
 // Not the address: itch.io gives each upload a new one.
 const SAVED_AS = document.title;
+const IN_A_FRAME = " To let it, allow third-party cookies on this site.";
 const MOST_LINES = 200; // that can be scrolled back to. More would slow each turn on a phone.
 
 let scene, about;
@@ -30,7 +31,7 @@ function move(play) {
 async function save() {
   const game = { save: await scene.save(), lines, locale: about.locale };
   await keep(SAVED_AS, game).catch(() => {
-    $("notice").textContent = "This browser is not keeping your game, so it will end with this page.";
+    $("notice").textContent = `This browser is not saving your game.${top === self ? "" : IN_A_FRAME}`;
   });
 }
 
