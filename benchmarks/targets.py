@@ -27,7 +27,9 @@ from tests.shipping.remote import Remote, started
 TALKS = Path(__file__).with_name("talks")
 WATCH = """() => {
     window.longest = 0;
-    const note = (list) => (longest = Math.max(longest, ...list.getEntries().map((x) => x.duration)));
+    const note = (list) => list.getEntries().forEach((x) => {
+        longest = Math.max(longest, x.duration);
+    });
     new PerformanceObserver(note).observe({ type: "longtask" });
 }"""
 # Gives the time from the press of Enter to the frame with the reply, once the game is saved too.
@@ -83,7 +85,7 @@ def agreement(story, send):
 
 
 def cpu_seconds():
-    """Of all Chromium's processes. Unlike the clock, other work on the machine adds little to it."""
+    """Of all Chromium's processes. Other work on the machine adds little to it."""
     ours = [x for x in psutil.Process().children(recursive=True) if "chrom" in x.name()]
     return sum(sum(each.cpu_times()[:4]) for each in ours)
 

@@ -155,6 +155,7 @@ def test_for_macos_all_loads_on_the_oldest_and_can_be_signed(packed_for, root, n
     newest = max(versions)
     assert f"macOS {newest >> 16}.{newest >> 8 & 255}".removesuffix(".0") == target(name).oldest
     assert (pack / "_internal" / target(name).library) in files
+    assert target(name).library.encode() in (pack / "offbook").read_bytes()
     assert not any(each.is_symlink() for each in pack.rglob("*"))
     manual = (root / "docs/shipping.md").read_text("utf-8")
     patterns = re.findall(r"-name '?([\w*.]+)", manual)
