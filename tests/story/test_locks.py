@@ -55,12 +55,12 @@ def test_a_ban_that_comes_as_a_build_writes_the_lock(tmp_path, monkeypatch):
     (tmp_path / "offbook.toml").write_text("encoder = false\n")
     banning = threading.Thread(target=record_decision, args=(tmp_path, "0" * 12, BAN))
 
-    def write_late(*arguments, write=assemble.write_lock):
+    def write_late(*arguments, write=assemble.refresh_lock):
         banning.start()
         banning.join(0.5)
         write(*arguments)
 
-    monkeypatch.setattr(assemble, "write_lock", write_late)
+    monkeypatch.setattr(assemble, "refresh_lock", write_late)
     offbook.load(tmp_path)
     banning.join()
     assert read_decisions(tmp_path) == {"0" * 12: BAN}
