@@ -1,6 +1,6 @@
 """`pack --for`: the restaurant's size on each target, and its web page in Chromium.
 
-The page is served from this machine, and can reach no other. It needs npm and `chromium`.
+The page is served from this machine, and can reach no other. It needs Linux, npm and `chromium`.
 """
 
 import json
@@ -84,37 +84,42 @@ def agreement(story, send):
     return f"{same} of {count} replies are Python's"
 
 
-def cpu_seconds():
-    """Of all Chromium's processes. Other work on the machine adds little to it."""
-    ours = [x for x in psutil.Process().children(recursive=True) if "chrom" in x.name()]
-    return sum(sum(each.cpu_times()[:4]) for each in ours)
+def worker_clock():
+    """Return a function that gives the worker's CPU seconds, to which other work adds little."""
+    tasks = (
+        x for p in psutil.Process().children(True) for x in Path(f"/proc/{p.pid}").glob("task/*")
+    )
+    worker = next(x for x in tasks if (x / "comm").read_text().startswith("DedicatedWorker"))
+    return lambda: int((worker / "schedstat").read_text().split()[0]) / 1e9
+
+
+def show(what, pairs, unit):
+    for label, times in zip(("by the clock", "the worker's CPU"), np.transpose(pairs), strict=True):
+        median, high, worst = np.percentile(times, [50, 99, 100]).round(1)
+        print(f"web, {what}, {label}: median {median}, 99% {high}, worst {worst} {unit}")
 
 
 def in_chromium(story, pack):
     with sync_playwright() as driver, hosted(pack) as address:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=NO_NETWORK)
-        starts = []
+        starts, turns = [], []
         for _ in range(7):
             with browser.new_page() as page:  # with nothing in its cache
-                began, used = time.perf_counter(), cpu_seconds()
+                began = time.perf_counter()
                 page.goto(address)
                 page.wait_for_selector(READY)
-                starts.append((time.perf_counter() - began, cpu_seconds() - used))
-        for label, times in zip(("clock", "CPU"), np.transpose(starts), strict=True):
-            print(
-                f"web, ready ({label}): median {np.median(times):.1f} s, worst {max(times):.1f} s"
-            )
-        turns = []
+                starts.append((time.perf_counter() - began, worker_clock()()))
+        show("ready", starts, "s")
         with browser.new_page() as page:
             page.goto(f"{address}?seed=0")
             page.wait_for_selector(READY)
             page.evaluate(WATCH)
+            used = worker_clock()
             for line in [line for talk in talks() for line in talk][:500]:
-                turns.append(page.evaluate(TYPE, line))
+                before = used()
+                turns.append((page.evaluate(TYPE, line), 1000 * (used() - before)))
             longest = page.evaluate("longest")
-        median, high, worst = np.percentile(turns, [50, 99, 100])
-        print(f"web, {len(turns)} typed lines in one game: median {median:.0f} ms,", end=" ")
-        print(f"99th percentile {high:.0f} ms, worst {worst:.0f} ms")
+        show(f"{len(turns)} typed lines in one game", turns, "ms")
         print(f"web, the page's longest task over 50 ms: {longest or 'none'}")
         with browser.new_page() as page:
             print(f"web: {agreement(story, with_the_module(page, address))}")
