@@ -28,7 +28,9 @@ class CueVectors(Struct, frozen=True):
 class Cues:
     """A text that was not known when the story was built is encoded when it is first met."""
 
-    def __init__(self, stored: CueVectors | None, encoder: Encoder | None, kept: int = 20_000) -> None:
+    def __init__(
+        self, stored: CueVectors | None, encoder: Encoder | None, kept: int = 20_000
+    ) -> None:
         self._stored, self._packed = stored, packed_by(encoder) if encoder else None
         self._numbers = {text: n for n, text in enumerate(stored.texts)} if stored else {}
         self.cue = lru_cache(kept)(self._cue)
