@@ -1,10 +1,10 @@
 import pytest
 
 import offbook
+from offbook.authoring.source import Source
 from offbook.authoring.transcripts import read_transcript
 from offbook.logs.read import read_sessions
 from offbook.studio.drafts import Drafts
-from offbook.studio.source import Source
 
 FILES = {
     "offbook.toml": ("", 'title = "Inn"\n'),

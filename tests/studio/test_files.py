@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from offbook import OffbookError
+from offbook.authoring.source import Source
 from offbook.loading import EXAMPLES
 from offbook.studio.building import build, examine
 from offbook.studio.drafts import LONGEST, Draft, Drafts
 from offbook.studio.merge import MARKS, merge
-from offbook.studio.source import Source
 
 SCRIPT = "beats/door.beats"
 

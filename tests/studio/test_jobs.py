@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 import offbook
 from offbook.authoring.ratings import rate
+from offbook.authoring.source import Source
 from offbook.loading import EXAMPLES
 from offbook.studio import studying
 from offbook.studio.rehearsal import Rehearsal
-from offbook.studio.source import Source
 from offbook.studio.tabs.calibrate import calibrated
 from offbook.studio.tokens import token_graph
 

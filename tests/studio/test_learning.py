@@ -1,7 +1,7 @@
 import asyncio
 
+from offbook.authoring.source import Source
 from offbook.studio.playtest import Hosting
-from offbook.studio.source import Source
 from offbook.studio.studio import Studio
 from tests.studio.test_page import INN
 from tests.studio.test_staleness import games, write

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import offbook
+from offbook.authoring.source import Source
 from offbook.logs.read import read_sessions
 from offbook.studio.playtest import Hosting, Playtest
-from offbook.studio.source import Source
 from tests.server.clients import Person, command, ok, paired
 from tests.studio.test_page import INN, press, say, sees, tab
 

@@ -6,8 +6,8 @@ from operator import call
 import pytest
 
 from offbook import OffbookError
+from offbook.authoring.worker import Worker
 from offbook.studio.derived import Derived
-from offbook.studio.worker import Worker
 
 
 def run(coroutine):

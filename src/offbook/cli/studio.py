@@ -32,7 +32,7 @@ def studio(
     browser: Annotated[bool, typer.Option(help="Open the page, if run in a terminal.")] = True,
 ) -> None:
     """Open the author's page: play, edit, record playtests, and see what was learned."""
-    from offbook.studio.source import Source
+    from offbook.authoring.source import Source
 
     source = Source.of(story)
     with missing_extra("studio"):

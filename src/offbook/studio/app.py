@@ -10,13 +10,13 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from nicegui import app, ui
 
+from offbook.authoring.source import Source
 from offbook.errors import OffbookError
 from offbook.server.access import Access, Rank
 from offbook.server.sockets import bound
 from offbook.server.web import Guard
 from offbook.studio.frame import frame
 from offbook.studio.playtest import Hosting
-from offbook.studio.source import Source
 from offbook.studio.studio import Studio
 
 HOST = "127.0.0.1"

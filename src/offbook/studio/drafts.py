@@ -10,13 +10,13 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from offbook.authoring.source import Source
 from offbook.build.decisions import LOCK
 from offbook.errors import OffbookError, Place
 from offbook.files import read_unmerged, replacing
 from offbook.locks import locked
 from offbook.lore.build.lock import RULE
 from offbook.studio.merge import MARKS, merge
-from offbook.studio.source import Source
 
 LONGEST = 300_000  # characters, so that a file in any script fits in a message of the socket
 

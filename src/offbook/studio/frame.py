@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from nicegui import PageArguments, ui
 
+from offbook.authoring.source import Source
 from offbook.errors import Place
 from offbook.studio import widgets as w
-from offbook.studio.source import Source
 from offbook.studio.studio import Studio
 from offbook.studio.tabs import (
     calibrate,

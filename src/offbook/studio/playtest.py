@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from zlib import crc32
 
 from offbook.authoring.forgetting import Forgotten, forget_everywhere
+from offbook.authoring.source import Source
 from offbook.errors import OffbookError
 from offbook.events import Session
 from offbook.files import write_files
@@ -20,7 +21,6 @@ from offbook.server.recordings import Recorded, Recordings
 from offbook.server.sockets import bound
 from offbook.story.story import Story
 from offbook.studio.derived import Derived
-from offbook.studio.source import Source
 
 if TYPE_CHECKING:
     from offbook.server.app import Server

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from offbook.authoring.sitting import Sitting
+from offbook.authoring.source import Source
 from offbook.errors import OffbookError
 from offbook.story.story import Story
 from offbook.story.turn import Turn
 from offbook.studio.origins import Origin, Texts, origins_of
-from offbook.studio.source import Source
 
 
 class Exchange(NamedTuple):

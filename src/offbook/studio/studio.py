@@ -6,8 +6,11 @@ from collections.abc import Hashable
 from contextlib import suppress
 
 from offbook.authoring.forgotten import FORGOTTEN, forgotten_in
+from offbook.authoring.mirror import forget_mirror
 from offbook.authoring.ratings import RATINGS, own_ratings
 from offbook.authoring.recorded import norms_of
+from offbook.authoring.source import Source
+from offbook.authoring.worker import Worker
 from offbook.build.decisions import LOCK
 from offbook.errors import Diagnostic, OffbookError, Place
 from offbook.loading import opened
@@ -22,8 +25,6 @@ from offbook.studio.history import Change, History
 from offbook.studio.origins import Texts, moved
 from offbook.studio.playtest import Hosting, Playtest
 from offbook.studio.rehearsal import Rehearsal
-from offbook.studio.source import Source
-from offbook.studio.worker import Worker
 
 _WATCH = 0.4  # seconds between looks at the files
 _LOGS = ("logs/",)
@@ -202,7 +203,7 @@ class Studio:
         return done.sessions
 
     def _drop_players_words(self) -> None:
-        building.forget_mirror(self.source)
+        forget_mirror(self.source)
         self.drafts.reverted.clear()
         self.history.clear()
         for shown in (self.survey, self.lines, self.misses):

@@ -10,8 +10,10 @@ from msgspec import Struct
 
 from offbook.authoring.listing import Learned, lines_in_logs, lines_in_story
 from offbook.authoring.ratings import NEUTRAL, RATINGS, ratings_in
+from offbook.authoring.source import Source
 from offbook.authoring.teaching import misses_in
 from offbook.authoring.upkeep import add_logs
+from offbook.authoring.worker import Progress
 from offbook.build.sources import read_settings
 from offbook.errors import OffbookError
 from offbook.events import Session
@@ -25,8 +27,6 @@ from offbook.norms.views.browser import Browser, Masker, browse
 from offbook.norms.views.drawing import as_image, draw
 from offbook.story.built import BuiltStory
 from offbook.story.story import Story
-from offbook.studio.source import Source
-from offbook.studio.worker import Progress
 from offbook.words.privacy import Privacy
 
 

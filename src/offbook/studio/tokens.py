@@ -4,13 +4,13 @@ from collections import defaultdict
 
 from msgspec import Struct
 
+from offbook.authoring.worker import Progress
 from offbook.errors import Diagnostic
 from offbook.lore.check import check_lore
 from offbook.lore.model import Lore
 from offbook.lore.runtime import LoreRuntime
 from offbook.lore.simulator import simulate
 from offbook.norms.views.drawing import GREY, INK, RED, as_image, quoted, render
-from offbook.studio.worker import Progress
 
 _FAULTS = ("dead-end", "unreachable-token", "token-cycle")
 

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 
 from nicegui import ui
 
+from offbook.authoring.source import HOMES, LOOSE
 from offbook.errors import OffbookError, Place
 from offbook.files import version
 from offbook.studio import widgets as w
 from offbook.studio.editor import Editor
-from offbook.studio.source import HOMES, LOOSE
 from offbook.studio.studio import Studio
 from offbook.studio.tabs.findings import diagnostics_of, findings_pane
 

@@ -1,4 +1,4 @@
-"""A process that does slow work, so that the page never waits for the interpreter's lock."""
+"""A process for slow work, so that no page or editor waits for the interpreter's lock."""
 
 import asyncio
 import multiprocessing
@@ -72,12 +72,12 @@ def _spawn() -> tuple[BaseProcess, Connection]:
 
 
 def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the studio's to handle
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
 
     def progress(doing: str) -> None:
         pipe.send(("doing", doing))
 
-    with suppress(EOFError, ConnectionError):  # the studio has gone
+    with suppress(EOFError, ConnectionError):  # the parent has gone
         while True:
             job, args, kwargs = pipe.recv()
             try:

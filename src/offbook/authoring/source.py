@@ -1,4 +1,4 @@
-"""A story's files, as far as the studio may read and write them."""
+"""A story's files, as far as the studio or an editor may read and write them."""
 
 import os
 import re
@@ -39,6 +39,7 @@ class Source:
     single: str = ""  # the one file, if the story is no folder
     built: Path | None = None  # what is played, if that is not built from the files
     is_editable: bool = True
+    is_confined: bool = True  # links and includes may not lead out of it, as a page could show them
 
     @classmethod
     def of(cls, story: str | Path) -> "Source":
@@ -66,7 +67,7 @@ class Source:
 
     @property
     def shelf(self) -> Path:
-        """The studio's own folder for this story, in the user's cache."""
+        """This story's folder in the user's cache, for unsaved edits and for checking them."""
         return cache_folder() / "studio" / blake2b(bytes(self.location), digest_size=8).hexdigest()
 
     def folder(self) -> Path:
@@ -93,7 +94,7 @@ class Source:
         return Path(os.path.realpath(self.root / name))
 
     def holds(self, path: Path) -> bool:
-        return self.root in Path(os.path.realpath(path)).parents
+        return not self.is_confined or self.root in Path(os.path.realpath(path)).parents
 
     def refuse_links(self) -> None:
         """Raise if a part of the story leads out of it, since building would follow the link."""
@@ -140,14 +141,15 @@ class Source:
         return name in LOOSE or (is_plain and HOMES.get(Path(name).suffix.lower()) == folder)
 
     def _entries(self) -> Iterator[str]:
-        """Yield all that lies where a story has its parts. Linked folders are not entered."""
+        """Yield all that lies where a story has its parts. Confined, it enters no linked folder."""
         if self.single:
             yield self.single
             return
         for part in (*LOOSE, *dict.fromkeys(HOMES.values()), *_RECORDS):
             if os.path.lexists(top := self.root / part):
                 yield part
-            for folder, folders, files in () if top.is_symlink() else os.walk(top):
+            is_shut = self.is_confined and top.is_symlink()
+            for folder, folders, files in () if is_shut else os.walk(top):
                 folders[:] = sorted(each for each in folders if not is_litter(each))
                 within = Path(folder).relative_to(self.root).as_posix()
                 yield from (f"{within}/{x}" for x in sorted(files + folders) if not is_litter(x))
