@@ -13,7 +13,7 @@ from offbook.files import find, read_text, read_toml
 from offbook.world.base import PLACE, as_text
 from offbook.world.declared import ITS_OBJECT, Case, DeclaredWorld
 
-_BOUND = ("actor", "object", "target", "new")
+BOUND = ("actor", "object", "target", "new")
 
 _State = dict[str, str | int | float | bool]
 
@@ -90,9 +90,9 @@ class _Loader:
             tuple(roles),
             self.expand(written.objects),
             self.expand(written.targets),
-            parse_condition(when, self.place(when), _BOUND, self.scope) if when else ALWAYS,
+            parse_condition(when, self.place(when), BOUND, self.scope) if when else ALWAYS,
             tuple(
-                parse_effect(text, self.place(text), _BOUND, self.scope) for text in written.effects
+                parse_effect(text, self.place(text), BOUND, self.scope) for text in written.effects
             ),
             written.appears,
             written.note,

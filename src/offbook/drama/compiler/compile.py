@@ -46,8 +46,8 @@ on other
     Speaker: Hm. | I'm not sure I follow. | Sorry? | If you say so.
         | I don't know what to say to that.
 """
-_HEADING = re.compile(r"==+\s*(.*?)\s*=*")
-_TITLE = re.compile(rf"({NAME})\s*(?:{PARAMETERS})?")
+HEADING = re.compile(r"==+\s*(.*?)\s*=*")
+TITLE = re.compile(rf"({NAME})\s*(?:{PARAMETERS})?")
 _RESERVED = ("end", "END", "next")
 _OF_BEAT = ("if", "priority", "tension", "repeats", "interrupts")
 
@@ -237,7 +237,7 @@ def _sections(files: Mapping[str, str], mistakes: Mistakes) -> tuple[list[Row], 
     for file, text in files.items():
         rows, scene = anytime, ""
         for row in read_rows(file, text, mistakes):
-            if not (heading := _HEADING.fullmatch(row.text)):
+            if not (heading := HEADING.fullmatch(row.text)):
                 rows.append(row)
                 continue
             # A beat's lines may stand at the margin, or be indented under its heading.
@@ -253,7 +253,7 @@ def _sections(files: Mapping[str, str], mistakes: Mistakes) -> tuple[list[Row], 
 
 
 def _title(text: str, row: Row) -> tuple[str, tuple[str, ...]]:
-    if not (title := _TITLE.fullmatch(text)) or title[1] in _RESERVED:
+    if not (title := TITLE.fullmatch(text)) or title[1] in _RESERVED:
         repair = "Use letters, digits and _, like `== last_orders` or `== toast(who)`."
         raise row.error("bad-name", f'"{text}" cannot be the name of a beat', repair)
     if title[2] and "scene" in row.options:

@@ -18,8 +18,8 @@ from offbook.words.tokens import plain_words
 DECLARATION = re.compile(r"(arc|feel|event|secret|thing|function)\s+(.+)")
 PARAMETERS = rf"\(\s*((?:{NAME}\s*(?:,\s*{NAME}\s*)*)?)\)"
 
-_FUNCTION = re.compile(rf"({NAME})\s*{PARAMETERS}\s*=\s*(.*)")
-_PROPERTY = re.compile(rf"(?:~\s*)?({NAME})\s*=\s*(.*)")
+FUNCTION = re.compile(rf"({NAME})\s*{PARAMETERS}\s*=\s*(.*)")
+PROPERTY = re.compile(rf"(?:~\s*)?({NAME})\s*=\s*(.*)")
 _QUOTED = re.compile(r"""["'“‘](.*\S.*)["'”’]""")
 _MAY_BE_THINGS = ("text", "name", "variable", "lookup", "call", "either")
 _OWNER = re.compile(rf"({NAME})\.{NAME}")
@@ -77,7 +77,7 @@ class Declarations:
     def _property(self, thing: str, row: Row) -> dict[str, str]:
         """Keep a variable's first value, or return how the thing is said."""
         row.expect(())
-        if not (found := _PROPERTY.fullmatch(row.text)):
+        if not (found := PROPERTY.fullmatch(row.text)):
             raise row.error("bad-line", "cannot read this line", "Write it like: price = 5")
         variable, value = found.groups()
         if variable not in ("name", "plural"):
@@ -90,7 +90,7 @@ class Declarations:
 
     def _function(self, row: Row, text: str) -> None:
         row.expect(())
-        if not (found := _FUNCTION.fullmatch(text)):
+        if not (found := FUNCTION.fullmatch(text)):
             repair = "Write it like: function cost(item, n) = item.price * n"
             raise row.error("bad-line", "cannot read this function", repair)
         name, parameters, body = found.groups()

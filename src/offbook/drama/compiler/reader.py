@@ -11,7 +11,7 @@ from offbook.errors import Mistakes, OffbookError, Place, suggest
 MAX_NESTING = 40
 MAX_LENGTH = 2000  # characters in a line
 
-_COMMENT = re.compile(r"(?:^|\s)(?://.*|/\*.*?\*/|<!--.*?-->)")
+COMMENT = re.compile(r"(?:^|\s)(?://.*|/\*.*?\*/|<!--.*?-->)")
 # Word processors scatter non-breaking spaces. Those of French punctuation are meant.
 _STRAY_SPACE = re.compile(r"(?<!«)[\xa0\u202f](?![!?:;»])")
 _AUTOCORRECTED = {
@@ -70,7 +70,7 @@ def read_number(text: str, place: Place) -> float:
 
 
 def without_comments(text: str) -> str:
-    return _COMMENT.sub("", text)
+    return COMMENT.sub("", text)
 
 
 def read_rows(file: str, text: str, mistakes: Mistakes) -> list[Row]:

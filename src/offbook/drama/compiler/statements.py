@@ -36,16 +36,14 @@ STEP = re.compile(rf"[-–]\s*({NAME}):?")
 REACTION = re.compile(r"""on\s+((?:"[^"]*"|“[^”]*”|[^:"“])++|[^:]+):?""")
 CHANGE = re.compile(r"~\s*(.*)")
 
-_PAUSE = re.compile(r"(?:\.\.\.|…)\s*(\S*)")
-_CHOICE = re.compile(r"\*\s*(.*)")
-_BRANCH = re.compile(r"(?:(?P<else>else\s+)?if\s+(?P<test>.+?)|(?P<last>else)|(?P<once>once)):?")
-_ORDER = re.compile(
-    rf"(->|do(?=\s)|skip(?=\s)|reveal(?=\s))\s*({NAME})(?:\s+({NAME})|\s*\((.*)\))?"
-)
-_SEND = re.compile(rf"!\s*({NAME})\s*(?:\((.*)\))?")
+PAUSE = re.compile(r"(?:\.\.\.|…)\s*(\S*)")
+CHOICE = re.compile(r"\*\s*(.*)")
+BRANCH = re.compile(r"(?:(?P<else>else\s+)?if\s+(?P<test>.+?)|(?P<last>else)|(?P<once>once)):?")
+ORDER = re.compile(rf"(->|do(?=\s)|skip(?=\s)|reveal(?=\s))\s*({NAME})(?:\s+({NAME})|\s*\((.*)\))?")
+SEND = re.compile(rf"!\s*({NAME})\s*(?:\((.*)\))?")
 # In `re`, \w stops at a vowel sign, which names in many scripts have.
-_DEED = regex.compile(r"(\w[\w .'’-]*?):?\s+/(\w+)(?:\s+(\w+))?(?:\s+(\w+))?")
-_SPEECH = regex.compile(r"(?P<who>\w[\w .'’-]{0,40}?)\s*(?:\((?P<how>[^()]*)\))?\s*:(?P<words>.*)")
+DEED = regex.compile(r"(\w[\w .'’-]*?):?\s+/(\w+)(?:\s+(\w+))?(?:\s+(\w+))?")
+SPEECH = regex.compile(r"(?P<who>\w[\w .'’-]{0,40}?)\s*(?:\((?P<how>[^()]*)\))?\s*:(?P<words>.*)")
 
 _GATES = ("if", "once")
 _ORDERS = ("sequence", "cycle")
@@ -72,7 +70,7 @@ class Statements:
 
     def _reaction(self, row: Row, in_pause: bool) -> Reaction:
         """Parse an `on` line or a choice, with all that is under it."""
-        choice, prompt = _CHOICE.fullmatch(row.text), self._prompt
+        choice, prompt = CHOICE.fullmatch(row.text), self._prompt
         options = ("on", "priority") if choice else ("priority", "cooldown", "fallback")
         with self._mistakes.noting():
             row.expect((*_GATES, *options), has_rows=True)
@@ -118,11 +116,11 @@ class Statements:
     def _add(self, row: Row, body: list[Statement]) -> None:
         """A choice joins the pause before it, and an `else` its `if`."""
         last = body[-1] if body else None
-        if _CHOICE.fullmatch(row.text):
+        if CHOICE.fullmatch(row.text):
             if not isinstance(last, Pause):
                 body.append(last := Pause(id=self._pause_id(row), **_place(row)))
             body[-1] = replace(last, reactions=(*last.reactions, self._reaction(row, True)))
-        elif not (branch := _BRANCH.fullmatch(row.text)):
+        elif not (branch := BRANCH.fullmatch(row.text)):
             body.append(self._statement(row))
         elif not (branch["else"] or branch["last"]):
             first = self._branch(row, branch)
@@ -146,7 +144,7 @@ class Statements:
 
     def _statement(self, row: Row) -> Statement:
         text = row.text
-        if pause := _PAUSE.fullmatch(text):
+        if pause := PAUSE.fullmatch(text):
             return self._pause(row, pause[1])
         if step := STEP.fullmatch(text):
             row.expect(("if",), has_rows=True)
@@ -157,7 +155,7 @@ class Statements:
             raise row.error("misplaced-reaction", cause, repair)
         if text.startswith("("):
             return self._line(row, "", text)
-        if not _DEED.fullmatch(text) and (speech := _SPEECH.fullmatch(text)):
+        if not DEED.fullmatch(text) and (speech := SPEECH.fullmatch(text)):
             row.tags[:0] = filter(None, map(str.strip, (speech["how"] or "").split(",")))
             return self._line(row, self._speaker(speech["who"], row), speech["words"])
         row.expect(_GATES)
@@ -167,16 +165,16 @@ class Statements:
         names, text = self._names, row.text
         if change := CHANGE.fullmatch(text):
             return Change(**head, effect=names.effect(change[1], row.at(change[1])))
-        if send := _SEND.fullmatch(text):
+        if send := SEND.fullmatch(text):
             args = send[2] or ""
             return Send(**head, name=send[1], args=names.arguments(args, row.at(args)))
-        if deed := _DEED.fullmatch(text):
+        if deed := DEED.fullmatch(text):
             who, verb, object_, target = deed.groups("")
             speaker = self._speaker(who, row)
             return Deed(
                 **head, speaker=speaker, verb=verb.casefold(), object=object_, target=target
             )
-        match (order := _ORDER.fullmatch(text)) and order.groups(""):
+        match (order := ORDER.fullmatch(text)) and order.groups(""):
             case ("->", "end" | "END", ending, ""):
                 return Order(**head, verb="end", name=ending)
             case ("->", "next", "", ""):
@@ -192,7 +190,7 @@ class Statements:
         row.expect(("if",), has_rows=True)
         head = self.head(row, self._ids.claim(row.id, row) if row.id else self._pause_id(row))
         for inner in row.rows:
-            if not REACTION.fullmatch(inner.text) and not _CHOICE.fullmatch(inner.text):
+            if not REACTION.fullmatch(inner.text) and not CHOICE.fullmatch(inner.text):
                 cause = "only reactions and choices stand under a pause"
                 raise inner.error("bad-indent", cause, "Line it up with the `...`")
         reactions = self.reactions(row.rows, in_pause=True)
@@ -241,7 +239,7 @@ class Statements:
         return Line(**self.head(row, name), speaker=speaker, variants=tuple(variants), order=order)
 
     def _starts_statement(self, text: str) -> bool:
-        speech = _SPEECH.fullmatch(text)
+        speech = SPEECH.fullmatch(text)
         is_speech = bool(speech and self._names.is_character(speech["who"]))
         return is_speech or text.startswith(("~", "->", "* ", "! ", "(")) or text in ("...", "…")
 
@@ -249,8 +247,8 @@ class Statements:
 def speakers(rows: Sequence[Row]) -> Iterator[str]:
     """Yield the name before each spoken line."""
     for row in rows:
-        is_heading = REACTION.fullmatch(row.text) or _BRANCH.fullmatch(row.text)
-        speech = None if is_heading or DECLARATION.match(row.text) else _SPEECH.fullmatch(row.text)
+        is_heading = REACTION.fullmatch(row.text) or BRANCH.fullmatch(row.text)
+        speech = None if is_heading or DECLARATION.match(row.text) else SPEECH.fullmatch(row.text)
         if speech and speech["who"].casefold() != SPEAKER:
             yield speech["who"]
         elif not speech and not row.text.startswith("("):

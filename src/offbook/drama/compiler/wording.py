@@ -13,7 +13,7 @@ MAX_CONDITIONS = 4  # in a line: each doubles what is to be voiced and translate
 # A backslash makes a sign plain. Before a letter it is itself, but for the line break.
 _ESCAPE = re.compile(r"\\([\W_n])")
 _CONDITION = re.compile(r"(?<!\\)\{[^{}]*:")
-_TEST = re.compile(r"""((?:"[^"]*"|'[^']*'|“[^”]*”|[^:"'“{}])*):(.*)""")
+TEST = re.compile(r"""((?:"[^"]*"|'[^']*'|“[^”]*”|[^:"'“{}])*):(.*)""")
 
 
 def variants(text: str) -> list[str]:
@@ -31,7 +31,7 @@ def parts(text: str, row: Row, names: Names) -> Wording:
 
 
 def _parts(text: str, row: Row, names: Names) -> Iterator[str | Value]:
-    start, signs = 0, [(at, sign) for at, sign in _outermost(text) if sign != "|"]
+    start, signs = 0, [(at, sign) for at, sign in outermost(text) if sign != "|"]
     for number, (at, sign) in enumerate(signs):
         if sign != "{}"[number % 2] or (sign == "{" and number == len(signs) - 1):
             repair = f"Write a value like {{gold}}, and a plain brace as \\{sign}"
@@ -46,7 +46,7 @@ def _plain(text: str) -> list[str]:
 
 
 def _value(text: str, row: Row, names: Names) -> Value:
-    if not (test := _TEST.fullmatch(text)):
+    if not (test := TEST.fullmatch(text)):
         if len(_split(text)) > 1:
             repair = "Choose by a condition, like {n == 1: coin|coins}, or vary the whole line."
             raise row.error("bad-value", f'"{text}" is not a value', repair)
@@ -60,11 +60,11 @@ def _value(text: str, row: Row, names: Names) -> Value:
 
 
 def _split(text: str) -> list[str]:
-    bars = [at for at, sign in _outermost(text) if sign == "|"]
+    bars = [at for at, sign in outermost(text) if sign == "|"]
     return [text[start + 1 : end] for start, end in zip([-1, *bars], [*bars, None], strict=True)]
 
 
-def _outermost(text: str) -> Iterator[tuple[int, str]]:
+def outermost(text: str) -> Iterator[tuple[int, str]]:
     """Yield each brace and bar that is inside no braces, with its position."""
     depth = 0
     for found in re.finditer(r"\\.|[{}|]", text):

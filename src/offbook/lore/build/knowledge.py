@@ -14,7 +14,7 @@ from offbook.lore.build.forms import Names
 from offbook.lore.build.patterns import Pattern
 from offbook.lore.build.quests import BOUND
 from offbook.lore.build.reading import Reading, Turn, read
-from offbook.lore.build.source import Passage, Section, sections
+from offbook.lore.build.source import Passage, Section, sections, topic_id
 from offbook.lore.build.tree import Referent
 from offbook.lore.model import Member, Rule, Topic
 
@@ -54,7 +54,7 @@ def read_file(
         if not section.passages:
             continue
         knowers = _knowers(section, roles, owner, path.stem, file)
-        topic = Topic(_topic_id(path.stem, section.heading), knowers, _rule(section))
+        topic = Topic(topic_id(path.stem, section.heading), knowers, _rule(section))
         topics.append(topic)
         speaker = cast.get(owner or (knowers[0] if len(knowers) == 1 else ""))
         for number, (line, passage) in enumerate(section.passages):
@@ -67,11 +67,6 @@ def read_file(
             places.append((topic, file, line, passage))
     readings = read(path, turns, names, patterns)
     return topics, [Known(*place, reading) for place, reading in zip(places, readings, strict=True)]
-
-
-def _topic_id(stem: str, heading: str) -> str:
-    """`## The old well` in mara.md is `mara_the_old_well`: a name that conditions can hold."""
-    return "_".join(re.findall(r"[^\W_]+", f"{stem} {heading}".lower().replace("'", "")))
 
 
 def _knowers(

@@ -78,7 +78,7 @@ _ITEM = re.compile(r"[-+*] |\d{1,3}[.)] ")
 def without_notes(text: str, file: str) -> str:
     """Return a file's text with `GAP` for each note. Every line keeps its number."""
     kept, done = [], 0
-    for start, end, is_block in _notes(text, file):
+    for start, end, is_block in notes_in(text, file):
         filler = "" if is_block else GAP
         kept += [text[done:start], filler, f"\n{filler}" * text.count("\n", start, end)]
         done = end
@@ -90,7 +90,7 @@ def is_note_heading(heading: str) -> bool:
     return bool(_HEADING.search(heading))
 
 
-def _notes(text: str, file: str) -> Iterator[tuple[int, int, bool]]:
+def notes_in(text: str, file: str) -> Iterator[tuple[int, int, bool]]:
     """Yield each note's start and end, and whether it ends the paragraph before it."""
     end = 0
     if front := _FRONT_MATTER.match(text):

@@ -20,17 +20,17 @@ MAX_DIRECTIVES = 100  # on one section, with those that it takes from above
 
 _PLAIN = str.maketrans("“”„‘’{}|", '"""\'\'()/')
 _SPACES = dict.fromkeys([*range(10), *range(11, 32), 0x7F, 0xA0, 0x200B, 0xFEFF], " ")
-_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")  # as word processors write Markdown: `\!`
+ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")  # as word processors write Markdown: `\!`
 _ENDLESS = re.compile(rf"(?<!\S)\S{{{MAX_SENTENCE + 1}}}")
 _NOTE = re.compile(rf"(?<! ) *+{GAP}[ {GAP}]*+(?P<stop>[.,;:!?]?)")
-_HEADING = re.compile(r"(#{1,6})(?:\s+(.*))?")
+HEADING = re.compile(r"(#{1,6})(?:\s+(.*))?")
 _HASHED = re.compile(r"#+[^\W\d]")  # a comment or a tag, with no space to make it a heading
 _TITLE = re.compile(r"[*_]*[^\W\d_].{0,48}(?<![.!\"'”’)\]])")
 _UNDERLINE = re.compile(r" *(?:={3,}|-{3,}) *")
 _EMPHASIS = re.compile(r"\*+|`|(?<!\w)_+|(?<!_)_++(?!\w)")
-_BULLET = re.compile(r"(?:[-+*>]|\d{1,3}[.)])\s+")
-_LINK = re.compile(r"\[([^\[\]]*)\]\(([^()]*)\)")
-_LABEL = re.compile(r"\s*(?:([#~@][^\W\d]\w*)(?![^\s,])|(=[^#~@]+)),?")
+BULLET = re.compile(r"(?:[-+*>]|\d{1,3}[.)])\s+")
+LINK = re.compile(r"\[([^\[\]]*)\]\(([^()]*)\)")
+LABEL = re.compile(r"\s*(?:([#~@][^\W\d]\w*)(?![^\s,])|(=[^#~@]+)),?")
 _STOP = re.compile(r"""(?<![.!?])[.!?]++(?: ?["')](?=\s))?\s+(?=["'(\[]*\s?[^\W\da-z])""")
 _ABBREVIATION = re.compile(
     r"\b(?:[A-Z]|Mrs?|Ms|Dr|St|Prof|Capt|Gen|Sgt|Lt|Col|Rev|Sen|Gov|Mt|Jr|Sr|vs|e\.g|i\.e) ?$"
@@ -79,7 +79,7 @@ def sections(text: str, file: str) -> list[Section]:
     loose: Directive | None = None  # a gate with no sentence under it yet
     previous, is_attached = "", False
     for place, line, level in _lines(text, file):
-        bullet = None if level else _BULLET.match(line)
+        bullet = None if level else BULLET.match(line)
         words = line[bullet.end() if bullet else 0 :]
         directive = directive_in(f"# {words}" if level else words, place)
         prose = not (level or directive or _HASHED.match(line)) and any(map(str.isalnum, line))
@@ -119,19 +119,24 @@ def sections(text: str, file: str) -> list[Section]:
     return found
 
 
+def topic_id(stem: str, heading: str) -> str:
+    """`## The old well` in mara.md is `mara_the_old_well`: a name that conditions can hold."""
+    return "_".join(re.findall(r"[^\W_]+", f"{stem} {heading}".lower().replace("'", "")))
+
+
 def _lines(text: str, file: str) -> Iterator[tuple[Place, str, int]]:
     """Yield each line that is more than a note, with its level if it is a heading, and a blank."""
     if len(text) > MAX_CHARACTERS:
         cause = f"the file is over {MAX_CHARACTERS:,} characters long"
         raise OffbookError("too-long", cause, "Split it into several files.", Place(file))
     written = text.split("\n")
-    text = without_notes(_ESCAPED.sub(r"\1", text).translate(_SPACES), file)
+    text = without_notes(ESCAPED.sub(r"\1", text).translate(_SPACES), file)
     if endless := _ENDLESS.search(text):  # before normalising, which such a word can stall
         raise _too_long(Place(file, text.count("\n", 0, endless.start()) + 1))
     lines, under_words = unicodedata.normalize("NFC", text).split("\n"), False
     for at, (raw, below) in enumerate(pairwise([*lines, ""])):
         place, line = Place(file, at + 1, source=written[at]), _NOTE.sub(_closed_up, raw).strip()
-        if heading := _HEADING.fullmatch(line):
+        if heading := HEADING.fullmatch(line):
             yield place, heading[2] or "", len(heading[1])
         elif _UNDERLINE.fullmatch(below) and _TITLE.fullmatch(line) and not under_words:
             # Below any `#` heading, so that it never ends a gate that was given under one.
@@ -193,7 +198,7 @@ def _unmark(marked: str, file: str, line: int) -> tuple[str, tuple[Mark, ...]]:
         return marked, ()
     place = Place(file, line, source=marked)
     text, marks, done = "", [], 0
-    for link in _LINK.finditer(marked):
+    for link in LINK.finditer(marked):
         text += marked[done : link.start()]
         marks += [Mark(len(text), len(text) + len(link[1]), x) for x in _labels(link, place)]
         text, done = text + link[1], link.end()
@@ -212,9 +217,9 @@ def _labels(link: re.Match[str], place: Place) -> list[str]:
         if re.fullmatch(r"\w+", target):
             raise _bad_mark(f'"{target}" needs a # if it is a token, or an @ if a role', place)
         return []  # an ordinary link
-    if _LABEL.sub("", target) or not link[1].strip():
+    if LABEL.sub("", target) or not link[1].strip():
         raise _bad_mark(f"cannot read the mark {link[0]}", place)
-    return [(name or words).strip() for name, words in _LABEL.findall(target)]
+    return [(name or words).strip() for name, words in LABEL.findall(target)]
 
 
 def _too_long(place: Place) -> OffbookError:
