@@ -11,6 +11,7 @@ COMMANDS = {
     "new": ("new", "Start a story."),
     "play": ("play", "Play in the terminal, or as JSON for a game."),
     "studio": ("studio", "Open the author's page."),
+    "lsp": ("lsp", "Serve an editor: mistakes as you type, completion, rename."),
     "check": ("check", "Find mistakes and dead ends."),
     "test": ("test", "Replay a story's transcripts."),
     "ids": ("ids", "Write lasting ids into a script."),
