@@ -53,7 +53,7 @@ def test_beats():
             ("Zoë: {n == 1: coin|{n} coins}", {"Zoë": "entity", "==": "keyword", "coin": "meta"}),
             ("Ada: See http://a.b #1 [sic] ok", {"See http://a.b #1 [sic] ok": ""}),
             (r"Ada: \{a\} {unclosed", {r"\{": "constant.character", "a": ""}),
-            ("(She sits {here}.)", {"(She sits": "markup.italic", "here": "variable"}),
+            ("(She sits {here}.)", {"She sits": "markup.italic", "here": "variable"}),
             ("Ada /pickup Rope", {"/pickup": "support.function"}),
             ("... 30", {"...": "keyword", "30": "constant.numeric"}),
             ("* Yes: if I can [on Agree]", {"Yes: if I can": "", "Agree": act}),

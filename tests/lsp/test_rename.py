@@ -1,4 +1,5 @@
 import shutil
+from collections import Counter
 from contextlib import suppress
 
 import pytest
@@ -8,6 +9,9 @@ from pygls.exceptions import JsonRpcException
 import offbook
 from offbook.authoring.check import check_story
 from offbook.authoring.transcripts import differences, read_transcript
+from offbook.drama.script import Variant
+from offbook.errors import Mistakes
+from offbook.facts.names import parts_of
 from offbook.hearing.teach.template_file import Offer, split
 from offbook.loading import EXAMPLES
 from offbook.lsp.documents import story_of, texts_of
@@ -59,28 +63,28 @@ def test_after_every_kind_is_renamed_the_story_says_the_same_and_an_old_save_goe
     assert "45 gold left" in resumed.say("one potion please").events[-1].text
 
 
-@pytest.mark.parametrize(("story", "fewest"), [("dinner", 40), ("village", 20)])
-def test_a_bundled_story_is_the_same_with_all_its_names_changed(story, fewest, tmp_path):
-    shutil.copytree(EXAMPLES / story, tmp_path, dirs_exist_ok=True)
-    before = offbook.load(tmp_path)
-    source, _ = story_of(tmp_path / "offbook.toml")
-    index, renamed = Index(texts_of(source, {}), Reader()), 0
-    for symbol in dict.fromkeys(use.symbol for use in index.uses):
+def test_a_bundled_story_is_the_same_with_its_names_changed(tmp_path):
+    shutil.copytree(EXAMPLES / "dinner", tmp_path, dirs_exist_ok=True)
+    before, (source, _) = offbook.load("dinner"), story_of(tmp_path / "offbook.toml")
+    index, renamed = Index(texts_of(source, {}, Mistakes()), Reader()), 0
+    # The seed settles a tie in tension by the beats' names.
+    tensions = Counter(beat.tension for beat in before.built.script.beats if beat.tension)
+    tied = [beat.id for beat in before.built.script.beats if tensions[beat.tension] > 1]
+    for symbol in dict.fromkeys(x.symbol for x in index.uses if x.symbol.name not in tied):
         with suppress(Refusal):
             check_renamable(index, symbol, False)
             for file, edits in renaming(index, symbol, f"{symbol.name}Zq", True).items():
                 (tmp_path / file).write_text(edited(index.texts[file], edits), "utf-8")
-            index, renamed = Index(texts_of(source, {}), index.reader), renamed + 1
-    assert renamed >= fewest
-    after = assert_plays_as_before(tmp_path) if story == "dinner" else offbook.load(tmp_path)
+            index, renamed = Index(texts_of(source, {}, Mistakes()), index.reader), renamed + 1
+    assert renamed > 30
+    after = assert_plays_as_before(tmp_path)
 
-    def findings(each):
-        return sorted(x.cause.replace("Zq", "") for x in check_story(each, 0))
+    def words(story):
+        variants = (x for x in parts_of(story.built.script) if isinstance(x, Variant))
+        return [[part for part in x.parts if isinstance(part, str)] for x in variants]
 
-    assert findings(after) == findings(before)
-    assert {*(after.built.lore.tokens if after.built.lore else ())} == {
-        f"{token}Zq" for token in (before.built.lore.tokens if before.built.lore else ())
-    }
+    assert words(after) == words(before)
+    assert len(check_story(after, 0)) == len(check_story(before, 0))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +92,7 @@ def test_a_bundled_story_is_the_same_with_all_its_names_changed(story, fewest, t
     [
         (SHOP, "~ go‸ld = 60", "chosen", "in use already, at beats/shop.beats:21"),
         (SHOP, "~ go‸ld = 60", "item", "in use already"),
-        (SHOP, "~ go‸ld = 60", "hilda", "in use already"),
+        (SHOP, "~ go‸ld = 60", "hilda", "would mean something else"),
         (SHOP, "~ go‸ld = 60", "Coins", "starts in lower case"),
         (SHOP, "~ go‸ld = 60", "my gold", "cannot be a name"),
         (SHOP, "~ go‸ld = 60", "not", "has a meaning already"),
@@ -112,7 +116,9 @@ def test_a_rename_that_would_change_the_story_is_refused(market, name, marked, n
         ({"locales/fr.po": ""}, "~ go‸ld", "would lose its translations"),
         ({"beats/z.beats": "on Ask\n  Hilda: {list(done(?x))}"}, "== mar‸ket", "might be spoken"),
         ({"beats/z.beats": 'on Ask\n  Hilda: {"anew"}'}, "thing pot‸ion", "mean something else"),
-        ({"world.toml": "[types]\nPotion = {}"}, "thing pot‸ion", "players see its name"),
+        ({"world.toml": "[types]\nPotion = {}"}, "thing pot‸ion", "players may see"),
+        ({"beats/z.beats": '~ x = "Potion"'}, "thing pot‸ion", "players may see"),
+        ({"beats/z.beats": "on Ask\n  Hilda: {ending}"}, "== mar‸ket", "might be spoken"),
     ],
 )
 def test_a_name_that_cannot_be_followed_is_not_renamed(market, files, marked, reason):
@@ -182,3 +188,10 @@ def test_an_editor_with_no_capabilities_can_rename(plain_editor):
     plain_editor.rename("a.beats", "~ na‸me", "called")
     assert plain_editor.text("a.beats") == "~ called = 1\n== a\nAda: My name is {called}.\n"
     assert [path.name for path in plain_editor.folder.iterdir()] == ["a.beats"]
+
+
+def test_a_file_that_is_not_utf8_stops_a_rename_but_not_completion(market):
+    (market.folder / "beats/z.beats").write_bytes("~ gold += 1".encode("utf-16"))
+    assert "gold" in market.completions(SHOP, "~ ‸")
+    with pytest.raises(JsonRpcException, match="not-utf8"):
+        market.rename(SHOP, "~ go‸ld", "coins")

@@ -13,7 +13,7 @@ def lsp(
 ) -> None:
     """Serve an editor, by the Language Server Protocol on standard input and output."""
     with missing_extra("lsp"):
-        from offbook.lsp.server import server
+        from offbook.lsp.requests import server
 
     # The editor's pipes are kept from the processes that check, whose libraries may print.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

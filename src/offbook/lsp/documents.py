@@ -11,7 +11,7 @@ from pygls.workspace import PositionCodec
 
 from offbook.authoring.mirror import needed
 from offbook.authoring.source import HOMES, LOOSE, Source
-from offbook.errors import OffbookError
+from offbook.errors import Mistakes, OffbookError
 from offbook.files import read_unmerged
 
 
@@ -30,14 +30,17 @@ def story_of(path: Path) -> tuple[Source, str] | None:
     return Source(str(path), folder, path.stem, path.name, is_confined=False), path.name
 
 
-def texts_of(source: Source, unsaved: Mapping[str, str]) -> dict[str, str]:
-    """Return each file of a story that can hold names. One that cannot be read is an error."""
+def texts_of(source: Source, unsaved: Mapping[str, str], unread: Mistakes) -> dict[str, str]:
+    """Return each file of a story that can hold names. One that cannot be read is noted."""
     try:
         names = needed(source, unsaved)
     except OffbookError:  # its rules are half typed, so what they include is not known
         names = [*source.names(), *unsaved]
-    names = sorted(name for name in {*names} if not name.endswith(".lock"))
-    return {x: unsaved[x] if x in unsaved else read_unmerged(source.root / x) for x in names}
+    texts = {}
+    for name in sorted(x for x in {*names} if x in unsaved or not x.endswith(".lock")):
+        with unread.noting():
+            texts[name] = unsaved[name] if name in unsaved else read_unmerged(source.root / name)
+    return texts
 
 
 def plain(text: str) -> str:

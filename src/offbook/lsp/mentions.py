@@ -44,6 +44,7 @@ class Slot(NamedTuple):
 ATOM = Slot(
     ("thing", "character", "object", "word"), ("thing", "character", "object", "word"), True
 )
+IN_WORLD = Slot(("character", "object"), ("object", "character"), True)
 
 
 class Parameters(NamedTuple):
@@ -121,6 +122,8 @@ def argument_slots(fact: str, count: int) -> list[Slot]:
             own = [("place",)]
         case "happened", 1:
             own = [("incident",)]
+        case "did", _:
+            return [IN_WORLD] * count
         case "Says" | "Introduce", _:  # the player's own words
             return [Slot(("word",), ())] * count
     return [Slot((*kinds, *ATOM.tries), kinds, True) if kinds else ATOM for kinds in own]

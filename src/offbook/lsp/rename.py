@@ -59,8 +59,12 @@ def check_renamable(index: Index, symbol: Symbol, has_logs: bool) -> None:
         is_given = any(use.mention.owner for use in uses)
     if is_given:
         raise Refusal(f'"{name}" is a name of Offbook\'s own.')
-    if kind == "thing" and name.casefold() in map(str.casefold, index.known["object"]):
-        raise Refusal(f'"{name}" is also in {WORLD}, where players see its name.')
+    for file, mention, other in index.uses if kind == "thing" else ():
+        # Conditions take it for the thing, in any letter case, but players see it as it is spelled.
+        is_value = other.kind == "object" or (other.kind == "word" and kind in mention.slot.tries)
+        if is_value and mention.name.casefold() == name.casefold():
+            where = _where(index, file, mention.start)
+            raise Refusal(f'At {where}, "{mention.name}" is a word that players may see.')
     if has_logs and kind == "variable" and any(use.file == WORLD for use in uses):
         raise Refusal(f'The logs record the world\'s "{name}" under that name.')
     if any(file.startswith(f"{LOCALES}/") for file in index.texts):

@@ -22,7 +22,7 @@ from offbook.drama.compiler.statements import (
 from offbook.drama.compiler.wording import TEST, outermost
 from offbook.errors import Mistakes, OffbookError, Place
 from offbook.lsp.excerpt import Excerpt
-from offbook.lsp.mentions import Declared, Mention, Parameters, Reading, Slot, as_act
+from offbook.lsp.mentions import IN_WORLD, Declared, Mention, Parameters, Reading, Slot, as_act
 from offbook.lsp.reading.expressions import Expressions
 
 _OPTION = re.compile(r"\[\s*(if|until|on|with|known\s+to)\s+([^\[\]]*)\]")
@@ -162,7 +162,7 @@ class _Script:
         elif deed := DEED.fullmatch(row.text):
             self._found.add(text.group(deed, 1), _CHARACTER, "sets")
             for number in (3, 4):
-                self._found.add(text.group(deed, number), Slot.of("character", "thing", "object"))
+                self._found.add(text.group(deed, number), IN_WORLD)
         elif speech := SPEECH.fullmatch(row.text):
             self._found.add(text.group(speech, "who"), _CHARACTER, "sets")
             self._line(text.group(speech, "words"), row.rows)

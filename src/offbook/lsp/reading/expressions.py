@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from offbook.drama.compiler.reader import NAME
+from offbook.drama.memory import ENDING
 from offbook.drama.script import PLAYER, SPEAKER
 from offbook.errors import OffbookError, Place
 from offbook.facts.grammar import tree_of
@@ -165,6 +166,8 @@ class Expressions:
             self._add(name, Slot.of("parameter"))
         elif name not in self._bound:
             self._add(name, slot, role)
+            if name == ENDING and self._is_spoken and self._text.text.strip() == name:
+                self._found.doubt(self._text, ("beat",))  # by default it is the last beat's name
 
     def _quoted(self, text: Any, slot: Slot) -> None:
         if re.fullmatch(NAME, text[1:-1]):
@@ -183,7 +186,7 @@ class Expressions:
 def _compared_with(other: Any) -> Slot:
     """Return what a word in quotes can mean, on the other side of a sign."""
     match other.data, str(other.children[-1]) if other.children else "":
-        case "name", "ending":
+        case "name", name if name == ENDING:
             return Slot(("ending", "beat", "word"), ("ending", "beat"), True)
         case ("variable", "?words") | ("lookup", "name" | "plural"):
             return Slot(("word",), ())

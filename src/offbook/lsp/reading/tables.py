@@ -8,11 +8,11 @@ from contextlib import suppress
 import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
+from offbook.lore.build import quests
 from offbook.lsp.excerpt import Excerpt
 from offbook.lsp.mentions import Declared, Kind, Mention, Reading, Role, Slot
 from offbook.lsp.reading.expressions import Expressions
 from offbook.world import load as world
-from offbook.lore.build import quests
 
 SETTINGS, QUESTS, WORLD = TABLES = "offbook.toml", "quests.toml", "world.toml"
 
