@@ -36,6 +36,7 @@ from offbook.facts.store import STORY
 
 _MAX_PARTS = 3000  # once the author's functions are written out
 _ANY = 10
+_PLAIN = ("name", "variable", "number", "text", "true", "false")
 
 # The fewest and the most arguments, and an example.
 BUILT_IN = {
@@ -80,9 +81,10 @@ def parse_condition(
 
 
 def parse_value(
-    text: str, place: Place, bound: Collection[str] = (), scope: Scope = NO_SCOPE
+    text: str, place: Place, bound: Collection[str] = (), scope: Scope = NO_SCOPE, nth: int = 0
 ) -> Term:
-    return _Builder(text, place, bound, scope).term(tree_of(text, "condition", place))
+    """`nth` tells a line's values apart, so that `{die()} and {die()}` are two draws."""
+    return _Builder(f"{text} {nth}", place, bound, scope).term(tree_of(text, "condition", place))
 
 
 def parse_arguments(
@@ -129,7 +131,10 @@ class _Builder:
                 return self.condition(inner)
             case "call", [name, *_] if name in self._scope.functions:
                 return _as_condition(self.term(tree))
-            case "call", _:  # by itself, `round(3)` is a fact like any other
+            # By itself, `round(3)` is a fact like any other.
+            case "call", [name, *args] if name not in BUILT_IN or all(
+                x.data in _PLAIN for x in args
+            ):
                 return self._pattern(tree)
         return Test(self.term(tree))
 
