@@ -47,7 +47,8 @@ def built_at(
 
 def forget_mirror(source: Source) -> None:
     """Remove what checking a story's edits left in the cache."""
-    cache.forget(_mirror_of(source) / EXAMPLES)
+    for climb in range(len(source.root.parts)):
+        cache.forget(_mirror_of(source, climb) / EXAMPLES)
 
 
 @contextmanager

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from offbook.authoring.mirror import forget_mirror
 from offbook.authoring.script_examples import Headings, as_example, with_examples, without_examples
 from offbook.authoring.sheets import change_rows
+from offbook.authoring.source import Source
 from offbook.build import cache
 from offbook.build.learning import Progress
 from offbook.build.sources import rules_compiler, settings_with_cast
@@ -175,6 +177,7 @@ def withdraw_examples(folder: Path, typed: Iterable[str], by_others: Iterable[st
             if not any(examples_table(path).column("act")):
                 path.unlink()  # no story opens with examples of no act
         cache.forget(path)
+        forget_mirror(Source.of(folder))
 
 
 def _examples(folder: Path) -> dict[int, str]:

@@ -2,16 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from offbook.build.sources import STANDARD_RULES
 from offbook.character.lore_menu import FACTS
 from offbook.drama import memory
-from offbook.drama.compiler.declarations import Declarations
 from offbook.drama.compiler.names import OTHER
 from offbook.drama.script import BUILT_IN, UNRULED_ACTS
-from offbook.errors import OffbookError
 from offbook.facts import parse
 from offbook.facts.store import TYPE
 from offbook.files import read_text
@@ -52,8 +50,7 @@ class Use(NamedTuple):
 class Index:
     def __init__(self, texts: Mapping[str, str], reader: Reader) -> None:
         """`texts` are all the story's files, by their names within it."""
-        scripts = tuple(x for x in texts.items() if x[0].lower().endswith(".beats"))
-        self.texts, self.declared, self.reader = dict(texts), _declared(scripts), reader
+        self.texts, self.declared, self.reader = dict(texts), reader.declared(texts), reader
         self.readings = {x: reader.read(x, text, self.declared) for x, text in texts.items()}
         has_rules = any(x.lower().endswith(".rules") and x != TEMPLATES for x in texts)
         if not has_rules or any(STANDARD in x.includes for x in self.readings.values()):
@@ -107,12 +104,3 @@ class Index:
 def library() -> tuple[str, Reading]:
     text = read_text(STANDARD_RULES)
     return text, read(STANDARD_RULES.name, text, Declared())
-
-
-@lru_cache(2)
-def _declared(scripts: tuple[tuple[str, str], ...]) -> Declared:
-    try:
-        scope = Declarations.of(dict(scripts)).scope()
-    except OffbookError:  # there are too many mistakes to read on
-        return Declared()
-    return Declared(frozenset(scope.functions), frozenset(scope.holders))

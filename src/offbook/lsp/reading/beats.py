@@ -35,10 +35,10 @@ def read_beats(text: Excerpt, found: Reading, declared: Declared) -> None:
 
 def rows_of(text: str) -> list[Row]:
     """Return a file's outermost rows, however many mistakes it has."""
-    return read_rows("", text, _Unheard())
+    return read_rows("", text, Unheard())
 
 
-class _Unheard(Mistakes):
+class Unheard(Mistakes):
     def add(self, error: OffbookError) -> None:
         """It is for the compiler to report it."""
 
