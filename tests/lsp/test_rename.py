@@ -184,9 +184,12 @@ def test_a_worlds_variable_and_a_translated_token_are_renamed(editor):
 
 
 def test_an_editor_with_no_capabilities_can_rename(plain_editor):
-    plain_editor.type("a.beats", "~ name = 1\n== a\nAda: My name is {name}.\n")
+    plain_editor.type("a.beats", "on Introduce(?name)\n ~ name = ?name\n Ada: A name: {name}.")
     plain_editor.rename("a.beats", "~ na‸me", "called")
-    assert plain_editor.text("a.beats") == "~ called = 1\n== a\nAda: My name is {called}.\n"
+    assert (
+        plain_editor.text("a.beats")
+        == "on Introduce(?name)\n ~ called = ?name\n Ada: A name: {called}."
+    )
     assert [path.name for path in plain_editor.folder.iterdir()] == ["a.beats"]
 
 

@@ -127,3 +127,8 @@ def argument_slots(fact: str, count: int) -> list[Slot]:
         case "Says" | "Introduce", _:  # the player's own words
             return [Slot(("word",), ())] * count
     return [Slot((*kinds, *ATOM.tries), kinds, True) if kinds else ATOM for kinds in own]
+
+
+def is_typed(slot: Slot) -> bool:
+    """Whether an argument must name something of a certain kind, as that of `done` must."""
+    return bool(slot.offers) and slot != ATOM

@@ -23,6 +23,7 @@ from offbook.lsp.mentions import (
     argument_slots,
     as_act,
     called,
+    is_typed,
 )
 
 _VALUE = Slot(
@@ -137,7 +138,7 @@ class Expressions:
 
     def _fact(self, name: Any, args: list[Any]) -> None:
         for each, slot in zip(args, argument_slots(name, len(args)), strict=True):
-            if not self._thing(each, slot) and slot != ATOM and not self._is_counted:
+            if not self._thing(each, slot) and is_typed(slot) and not self._is_counted:
                 self._found.doubt(self._text, slot.offers)
 
     def _lookup(self, tree: Any, role: Role) -> None:

@@ -6,7 +6,17 @@ from collections.abc import Sequence
 from offbook.errors import OffbookError
 from offbook.facts.store import STORY
 from offbook.lsp.excerpt import Excerpt
-from offbook.lsp.mentions import ATOM, Mention, Reading, Role, Slot, argument_slots, as_act, called
+from offbook.lsp.mentions import (
+    ATOM,
+    Mention,
+    Reading,
+    Role,
+    Slot,
+    argument_slots,
+    as_act,
+    called,
+    is_typed,
+)
 from offbook.rules.compiler.parse_example import EXAMPLE_KEYWORDS
 from offbook.rules.compiler.reader import Form, Source, read_forms
 
@@ -109,7 +119,7 @@ class _Rules:
         self._fact_name(name, called(_FACT, len(args)), role)
         for arg, slot in zip(args, argument_slots(name.text, len(args)), strict=True):
             self._term(arg, slot)
-            if slot != ATOM and arg.text.startswith("?") and arg.text != "?":
+            if is_typed(slot) and arg.text.startswith("?") and arg.text != "?":
                 self._found.doubt(self._text[form.start : form.end], slot.offers)
 
     def _fact_name(self, form: Form, slot: Slot, role: Role) -> None:
