@@ -190,6 +190,12 @@ def test_a_scene_that_an_edit_removed_is_reported(written):
     assert edited.present == ["ann", "bob"]
 
 
+def test_a_scene_without_the_one_who_deflects_still_deflects(written, said):
+    scene = written("on other\n    Ann: Eh?\n== inn [scene] [with Bob]").start()
+    scene.enter("inn")
+    assert said(scene.say("flibbertigibbet")) not in (["Eh?"], ["…"], [])
+
+
 def test_an_unknown_scene_is_refused(written):
     with pytest.raises(OffbookError, match='Did you mean "forge"'):
         written(SCENES).start().enter("froge")
@@ -249,6 +255,10 @@ def test_functions_cannot_multiply_without_bound(written):
     ("script", "code", "repair"),
     [
         ("~ item = potion", "never-set", 'in quotes: "potion"'),
+        ("on Want(?item)\n    Ann: {item.price}", "never-set", "?item"),
+        ("on Want(?item)\n    Ann: {?n}", "never-set", "Want(?n)"),
+        ("thing a: grog\nthing b: grog", "duplicate-name", "one of them"),
+        ("on Greet\n    Ann: {'Sir ' + turn}", "bad-value", "Sir {name}"),
         ("on ReferTo(vaze)\n    Ann: Yes.", "unknown-thing", 'Did you mean "vase"'),
         ("thing rope\n    price = 1\n~ a = ropes.price", "unknown-thing", "rope"),
     ],

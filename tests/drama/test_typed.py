@@ -30,6 +30,8 @@ on Introduce(?name)
     ! name(?name)
 on "can you repair my {thing}?"
     ! repair(?thing)
+on "put the {thing} away"
+    ! away(?thing)
 on "call my horse {words}"
     ! horse(?words)
 on "where were you last night?"
@@ -71,6 +73,10 @@ def signals(scene, lines):
         ("give me -5 potions", ""),
         ("my brother had a rope like that", ""),
         ("how much is the rope?|I'll take a horse", ""),
+        ("I don't want rope, I want tonic", "decline rope; want potion 1"),
+        ("I already have a rope", ""),
+        ("five potions|take two off", "decline potion; want potion 3"),
+        ("I'll take the rope", "want rope 1"),
         ("call me McDonald", "name McDonald"),
         ("I'm Mary-Jane O'Neil, and I need a rope", "name Mary-Jane O'Neil; want rope 1"),
         ("I'm tired", ""),
@@ -134,6 +140,7 @@ Ann: It's a penny to cross.
         ("I'm reporting you to the town council", "report"),
         ("I won't pay", ""),
         ("I refuse to pay", ""),
+        ("I'm too poor to pay", ""),
         ("no way am I paying", ""),
         ("I'm not going to pay you", ""),
         ("it smells wonderful in here", ""),
@@ -156,6 +163,13 @@ def test_a_closed_reaction_takes_no_line_from_an_open_one(tmp_path):
     assert (
         signals(story_of(tmp_path, script + "\n    Ann: No.").start(), "where is the key?") == "no"
     )
+
+
+def test_a_bare_reaction_leaves_a_thing_to_its_own(tmp_path):
+    script = (
+        "thing rum\nthing tar\non Decline(tar)\n    ! tar\non Decline\n    Ann: Fine.\n    ! any"
+    )
+    assert signals(story_of(tmp_path, script).start(), "no rum and no tar") == "any; tar"
 
 
 def test_a_password_is_not_mended(tmp_path):

@@ -8,12 +8,14 @@ from offbook.build.sources import beats_of
 from offbook.character.blackboard import SceneState
 from offbook.drama.compiler.reader import Row, every_row, read_rows
 from offbook.drama.examples import example, filled
-from offbook.drama.script import DEALINGS, INTRODUCE, OFFER_AMOUNT, Reaction
+from offbook.drama.script import DEALINGS, INTRODUCE, OFFER_AMOUNT, Pause, Reaction, is_example
 from offbook.errors import Mistakes, unknown
 from offbook.files import write_files
+from offbook.hearing.choices import meant_choice
 from offbook.hearing.dealings import Counter
 from offbook.hearing.hearer import Earshot
 from offbook.hearing.likeness import Cue, main_part, odds_of
+from offbook.hearing.parts import whole_of
 from offbook.story.story import Story
 from offbook.syntax.introductions import name_given
 
@@ -39,6 +41,14 @@ class Headings:
                 names
             )
 
+        pauses = (x for x in stage.book.nodes.values() if isinstance(x, Pause))
+        menus = ([str(each.text) for each in x.reactions if each.text] for x in pauses)
+        self._menus = [[[stage.company.cues.cue(text)] for text in menu] for menu in menus if menu]
+
+    def is_choice(self, text: str) -> bool:
+        line = whole_of(self._hearer.parse(text), self._hearer.encoder)
+        return any(meant_choice(line, menu)[0] is not None for menu in self._menus)
+
     def nearest(self, text: str) -> tuple[str, float]:
         """Return the first example of the likeliest reaction, and its log odds."""
         parts = self._hearer.hear(text, Earshot()).parts if self._names else ()
@@ -55,6 +65,12 @@ class Headings:
         acts += [OFFER_AMOUNT] * bool(heard.dealt and heard.dealt.offer)
         acts += [INTRODUCE] * bool(name_given(heard.parse, False))
         return any(act in self._company.unruled for act in acts)
+
+
+def heads_a_reaction(folder: Path, name: str) -> bool:
+    """Whether a name is an example or a choice. A shell may have taken its quotes off."""
+    written = (each for row in _rows(beats_of(folder)) for each in _examples_of(row))
+    return is_example(name) or (not name.isidentifier() and example(name) in written)
 
 
 def as_example(line: str) -> str:

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from offbook.authoring.mirror import forget_mirror
 from offbook.authoring.script_examples import Headings, as_example, with_examples, without_examples
 from offbook.authoring.sheets import change_rows
+from offbook.authoring.source import Source
 from offbook.build import cache
 from offbook.build.learning import Progress
 from offbook.build.sources import rules_compiler, settings_with_cast
 from offbook.build.taught import kept, written_rules
-from offbook.drama.script import is_example
 from offbook.errors import OffbookError, Place, unknown
 from offbook.events import Event, Session
 from offbook.files import read_text, write_files
@@ -145,8 +146,9 @@ def accept_misses(folder: Path, misses: Sequence[Miss], chosen: Mapping[str, str
         if id_ not in groups:
             raise unknown("group", id_, groups)
         samples += [Sample(x, groups[id_].act if act is None else act) for x in groups[id_].lines]
-    placed = [(each.act, each.text) for each in samples if is_example(each.act)]
-    samples = [each for each in samples if not is_example(each.act)]
+    heads = {act for act in {each.act for each in samples} if heads_a_reaction(folder, act)}
+    placed = [(each.act, each.text) for each in samples if each.act in heads]
+    samples = [each for each in samples if each.act not in heads]
     scripts = with_examples(folder, placed)
     if samples and not (folder / EXAMPLES).exists() and not any(each.act for each in samples):
         cause = "the story has no examples yet, so nothing can be off topic"
@@ -175,6 +177,7 @@ def withdraw_examples(folder: Path, typed: Iterable[str], by_others: Iterable[st
             if not any(examples_table(path).column("act")):
                 path.unlink()  # no story opens with examples of no act
         cache.forget(path)
+        forget_mirror(Source.of(folder))
 
 
 def _examples(folder: Path) -> dict[int, str]:
@@ -217,7 +220,7 @@ def _is_understood(story: Story, headings: Headings, text: str) -> bool:
             heard = story.hearer.understand(text, State(beat))
             if any(act.act not in FORMAL_ACTS for act in heard.acts):
                 return True
-        if headings.nearest(text)[1] > 0 or headings.is_dealing(text):
+        if headings.nearest(text)[1] > 0 or headings.is_choice(text) or headings.is_dealing(text):
             return True
         if (listener := story.hearer.listener) and listener.example_act(text) == "":
             return True

@@ -20,6 +20,7 @@ from offbook.build.sources import (
     logs_of,
     rules_compiler,
     rules_of,
+    scope_of,
     settings_with_cast,
     things_in,
     with_cast_of,
@@ -234,6 +235,5 @@ def _lore(folder: Path, settings: Settings) -> model.Lore | None:
     from offbook.lore.build import build_lore
 
     cast = {role: model.Member(each.name, each.gender) for role, each in settings.cast.items()}
-    return build_lore(
-        folder, files, quests if quests.exists() else None, folder / "lines.lock", cast or None
-    )
+    lock, scope = folder / "lines.lock", scope_of(folder, settings)
+    return build_lore(folder, files, quests if quests.exists() else None, lock, cast or None, scope)

@@ -1,6 +1,6 @@
 """One call of a scene, as its script sees it: what happened, what answers it, what comes next."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -78,9 +78,10 @@ class Director(Prompter):
         offers = self._turn([*heard, (ANYTHING, (" ".join(text.split()),))], addressee)
         if len(dealt := [*filter(self._is_separate, heard)]) < 2:
             return offers
-        dealt = [each for each in dealt if self.would_answer(each)]
+        best = {each: own[0].reaction for each in dealt if (own := self.would_answer(each))}
+        dealt = [*best]
         # They are answered in the order of the line, since "no rope, two ropes" depends on it.
-        rests = [(each, self._passed_over(each, dealt)) for each in offers]
+        rests = [(each, self._passed_over(each, best)) for each in offers]
         return [replace(each, rest=rest) for each, rest in rests if not rest or rest[0] != dealt[0]]
 
     def would_answer(self, heard: Stimulus) -> list[Offer]:
@@ -164,16 +165,18 @@ class Director(Prompter):
         is_on_thing = bool(args) and args[0] in self.book.things and name not in REFER_TO
         return is_on_thing or name in (INTRODUCE, OFFER_AMOUNT) or is_example(name)
 
-    def _passed_over(self, offer: Offer, dealt: Sequence[Stimulus]) -> tuple[Stimulus, ...]:
+    def _passed_over(self, offer: Offer, best: Mapping[Stimulus, Reaction]) -> tuple[Stimulus, ...]:
         """Return those of a line's separate acts that a reaction does not answer."""
         asked = [*patterns(offer.trigger.condition, negated=False)] if offer.trigger else []
 
         def is_answered(name: str, args: Arguments) -> bool:
             for pattern in asked:
                 own = [value_of(arg, self.facts, offer.bindings) for arg in pattern.args]
-                if pattern.name == stimulus(name) and all(map(equal, own, args)):
+                # A bare `on Decline` must not take a thing that has a reaction of its own.
+                is_its = own or best[name, args] is offer.reaction
+                if pattern.name == stimulus(name) and is_its and all(map(equal, own, args)):
                     return True
             return False
 
-        rest = tuple(each for each in dealt if not is_answered(*each))
-        return rest if len(rest) < len(dealt) else ()
+        rest = tuple(each for each in best if not is_answered(*each))
+        return rest if len(rest) < len(best) else ()

@@ -106,7 +106,8 @@ class _Builder:
     def __init__(self, text: str, place: Place, bound: Collection[str], scope: Scope) -> None:
         self._text, self._place, self._scope = text, place, scope
         self._given: Mapping[str, Term] = {name: Variable(name) for name in bound}
-        self._outermost = self._given
+        # A function sees these, and not the parameters of a beat that calls it.
+        self._outermost = {x: Variable(x) for x in bound if x in ("speaker", "player")}
         self._calling: list[str] = []
         self._parts = self._depth = 0
 
@@ -115,8 +116,8 @@ class _Builder:
         if tree.data in ("assert_fact", "retract_fact"):
             return (Assert if tree.data == "assert_fact" else Retract)(self._pattern(first))
         if not isinstance(place := self.term(first), Lookup):
-            cause = f"only a variable can be set, not {first.children[0]} itself"
-            repair = f"Write it like: {EXAMPLES['effect']}"
+            cause = f"only a variable can be set, and {first.children[0]} is a thing or a parameter"
+            repair = f"Use another name, or one of its variables. For example: {EXAMPLES['effect']}"
             raise OffbookError("bad-effect", cause, repair, self._place)
         value = self.term(rest[-1])
         return Assign(place, Call(rest[0][0], (place, value)) if rest[1:] else value)

@@ -5,7 +5,7 @@ the rules' reading with the words around each thing and with their meaning.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -46,6 +46,7 @@ BARS: Mapping[Kind, float] = {"name": 0.6, "reference": 0.7, "replacement": 0.7,
 ANY_THING = "item"  # stands for each name, so that what is said of a thing counts, and not which
 _IN_MIND = 6  # lines of the player's, for which "it" can mean a thing
 _SEVERAL = word_set("both them those these all each")
+_FEWER = word_set("fewer less remove")
 _ANEW = word_set("another more again")
 _POINTING = _SEVERAL | _ANEW | word_set("it that this one ones em")
 _NEAR = 6  # words
@@ -130,7 +131,12 @@ def _counted(done: Sequence[Mention], numbers: Sequence[tuple[Mention, str]]) ->
     found = [each._replace(count=1) if each.count in sums else each for each in done]
     spare = [x.count for x, outcome in numbers if outcome == "wanted"]
     active = [n for n, each in enumerate(found) if each.stance not in ("named", "declined")]
-    if len(active) == 1 and spare and found[active[0]].count not in {*spare} - {1}:
+    if (
+        len(active) == 1
+        and spare
+        and not found[active[0]].is_implied
+        and found[active[0]].count not in {*spare} - {1}
+    ):
         found[active[0]] = found[active[0]]._replace(count=spare[-1])
     return found
 
@@ -180,7 +186,14 @@ def _references(
     meant = counter.served[-1:] if words & _ANEW and counter.served and not own else in_mind
     for thing in meant if len(meant) == 1 or (len(meant) <= 3 and words & _SEVERAL) else ():
         count = 1 if words & {*_ANEW, "one"} else counter.counts.get(str(thing), 1)
-        count = numbers[-1].count if numbers else count
+        if numbers and (
+            words & _FEWER or parse.between(numbers[-1].end, len(parse)) == "off"
+        ):  # "take two off"
+            count -= numbers[-1].count
+        elif numbers:
+            count = numbers[-1].count
+        if count <= 0:
+            continue
         yield Site(
             "reference",
             part,
@@ -290,9 +303,8 @@ def _around(site: Site, words: Sequence[str], at: int | None) -> Iterator[str]:
     yield from (f"after {' '.join(before[-size:])}" for size in (1, 2))
     yield from (f"before {' '.join(after[:size])}" for size in (1, 2))
     for name, side in (("lead", before[::-1]), ("tail", after)):
-        for word in side[:_NEAR]:
-            if word in (".", "?"):
-                break
+        for word in takewhile(lambda word: word not in (".", "?"), side[:_NEAR]):
+            name = f"far {name[-4:]}" if word == "," else name  # past a comma, it bears less
             yield f"{name} {word}"
 
 

@@ -19,7 +19,9 @@ from offbook.words.stems import content
 _SHORTLIST = 3
 SURELY = 6.0  # the odds of a line that has a cue's very words
 
-_REFUSES = re.compile(r"(refuse|decline) to|no way|like hell")
+_REFUSES = re.compile(
+    r"(refuse|decline) to|no way|like hell|too \w+ to|hate|(scared|afraid) (of|to)"
+)
 _NEAR = 0.4  # cosine: a second cue that is this near bears the first out
 _NO_PROBE = np.zeros(0, np.float32)  # these scales go by evidence alone
 
@@ -178,7 +180,7 @@ def _refused(part: Part) -> set[str]:
     """Return the stems that stand under a negation or a refusal, and nowhere else."""
     parse = part.parse
     starts = [each.at for each in parse.negations if each.at in part.positions]
-    starts += [at for at in part.positions if _REFUSES.match(parse.between(at, at + 2))]
+    starts += [at for at in part.positions if _REFUSES.match(parse.between(at, at + 3))]
     under = {n for at in starts for n in range(at, parse.clause_at(at).end)}
     sides = ([parse.words[n] for n in part.positions if (n in under) == x] for x in (True, False))
     refused, affirmed = map(content, sides)

@@ -1,5 +1,6 @@
 """Reactions that are headed by lines which a player might type."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from offbook.drama.director import Director
 from offbook.drama.examples import SLOT, filled, slots_in, wordings
 from offbook.drama.promptbook import PromptBook
 from offbook.drama.reactions import in_scope
-from offbook.drama.script import Reaction
+from offbook.drama.script import DEALINGS, Reaction
 from offbook.facts.store import Arguments
 from offbook.hearing.likeness import SURELY, odds_of
 from offbook.hearing.parts import whole_of
@@ -21,6 +22,7 @@ from offbook.words.tokens import as_typed, tokenize
 
 _POINTING = frozenset(["it", "this", "that", "them", "these", "those", "one"])
 _OF_ANOTHER_THING = 2.5  # taken off the odds, if the line deals in a thing and the example does not
+_SUREST = 0.99
 _OVER_STANDARD = 1.5  # by which a likely example leads a standard act
 
 
@@ -84,7 +86,10 @@ def _weighed(
             ]
             for number, cue, odds in odds_of(reading.part, cues):
                 name = groups[number][1][[x is cue for x in cues[number]].index(True)]
-                odds -= 0 if "thing" in slots else _mismatch(stage, utterance, part, name)
+                if "thing" not in slots:
+                    odds -= _mismatch(stage, utterance, part, name)
+                elif odds < SURELY:
+                    odds -= _dealing(stage, utterance, part)
                 yield [Act(name, each) for each in reading.arguments], odds
 
 
@@ -127,6 +132,13 @@ def _mismatch(stage: Stage, utterance: Utterance, part: Part, example: str) -> f
     if not own or any(each.thing in theirs for each in own):
         return 0
     return 2 * SURELY if theirs else _OF_ANOTHER_THING * any(x.stance != "named" for x in own)
+
+
+def _dealing(stage: Stage, utterance: Utterance, part: Part) -> float:
+    """The word for a thing makes any two lines alike, so an example must beat a plain order."""
+    own = (each for each in utterance.mentions if each.start in part.positions)
+    chances = [x.chance for x in own if DEALINGS.get(x.stance) in stage.company.unruled]
+    return math.log(1 / (1 - min(max(chances, default=0), _SUREST)))
 
 
 def _captured(example: str, part: Part, utterance: Utterance) -> Act | None:

@@ -46,8 +46,8 @@ on other
     Speaker: Hm. | I'm not sure I follow. | Sorry? | If you say so.
         | I don't know what to say to that.
 """
-_HEADING = re.compile(r"==+\s*(.*?)\s*=*")
-_TITLE = re.compile(rf"({NAME})\s*(?:{PARAMETERS})?")
+HEADING = re.compile(r"==+\s*(.*?)\s*=*")
+TITLE = re.compile(rf"({NAME})\s*(?:{PARAMETERS})?")
 _RESERVED = ("end", "END", "next")
 _OF_BEAT = ("if", "priority", "tension", "repeats", "interrupts")
 
@@ -94,7 +94,7 @@ class Compiler:
         script = Script(
             player=player if files else "",
             beats=tuple(beats),
-            reactions=self._global_reactions(),
+            reactions=self._global_reactions(any(beat.cast for beat in beats)),
             setup=(*self._things(events), *self._setup(), *self._knowledge(secrets)),
             secrets=tuple(secrets),
             arc=tuple(tension for each in self._each("arc", _tensions) for tension in each),
@@ -119,7 +119,8 @@ class Compiler:
         found = []
         for row, text in declared(self._anytime, keyword):
             with self._mistakes.noting():
-                row.expect(("until", "known to") if keyword == "secret" else ())
+                options = ("until", "known to") if keyword == "secret" else ()
+                row.expect(options, has_rows=keyword == "function")
                 found.append(read(row, text))
         return found
 
@@ -153,7 +154,7 @@ class Compiler:
         found = [self._names.character(each, row.at(each)) for each in named if each]
         return tuple(who for each in found for who in self._cast.shared.get(each, [each]))
 
-    def _global_reactions(self) -> tuple[Reaction, ...]:
+    def _global_reactions(self, has_casts: bool) -> tuple[Reaction, ...]:
         is_stray = False
         for row in self._anytime:
             was_stray = is_stray
@@ -164,7 +165,8 @@ class Compiler:
                 self._mistakes.add(row.error("outside-beat", cause, repair))
         parse = self._statements.reactions
         reactions = parse(row for row in self._anytime if REACTION.fullmatch(row.text))
-        if not any(t.stimuli == (ANYTHING,) for each in reactions for t in each.triggers):
+        has_own = any(t.stimuli == (ANYTHING,) for each in reactions for t in each.triggers)
+        if not has_own or has_casts:  # whoever says the author's own may be in another scene
             reactions += parse(read_rows(STANDARD_FILE, _DEFLECTION, self._mistakes))
         return reactions
 
@@ -237,7 +239,7 @@ def _sections(files: Mapping[str, str], mistakes: Mistakes) -> tuple[list[Row], 
     for file, text in files.items():
         rows, scene = anytime, ""
         for row in read_rows(file, text, mistakes):
-            if not (heading := _HEADING.fullmatch(row.text)):
+            if not (heading := HEADING.fullmatch(row.text)):
                 rows.append(row)
                 continue
             # A beat's lines may stand at the margin, or be indented under its heading.
@@ -253,7 +255,7 @@ def _sections(files: Mapping[str, str], mistakes: Mistakes) -> tuple[list[Row], 
 
 
 def _title(text: str, row: Row) -> tuple[str, tuple[str, ...]]:
-    if not (title := _TITLE.fullmatch(text)) or title[1] in _RESERVED:
+    if not (title := TITLE.fullmatch(text)) or title[1] in _RESERVED:
         repair = "Use letters, digits and _, like `== last_orders` or `== toast(who)`."
         raise row.error("bad-name", f'"{text}" cannot be the name of a beat', repair)
     if title[2] and "scene" in row.options:

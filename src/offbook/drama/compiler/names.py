@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from difflib import get_close_matches
 
 from msgspec.structs import replace
 
@@ -122,7 +123,7 @@ class Names:
     def triggers(self, text: str, place: Place) -> list[Trigger]:
         """Return each alternative of an `on` line."""
         with self.mistakes.noting():
-            parsed = _with_examples(parse_condition(text, place, *self._known), place)
+            parsed = _with_examples(self._heading(text, place), place)
             ways = _alternatives(self._condition(parsed, place, self.stimuli), place)
             return [self._trigger(terms, text, place) for terms in ways]
         return []
@@ -130,6 +131,15 @@ class Names:
     @property
     def _known(self) -> tuple[Collection[str], Scope]:
         return (SPEAKER, PLAYER, *self.parameters), self._scope
+
+    def _heading(self, text: str, place: Place) -> Condition:
+        try:
+            return parse_condition(text, place, *self._known)
+        except OffbookError as error:
+            if error.code != "bad-condition" or not error.diagnostic.repair.startswith("Write it"):
+                raise
+            found, repair = error.diagnostic, 'Write it like: on "where is he?" or Greet'
+            raise OffbookError(found.code, found.cause, repair, found.place) from None
 
     def _trigger(self, terms: list[Condition], text: str, place: Place) -> Trigger:
         on = stimulus("")
@@ -152,7 +162,10 @@ class Names:
         return self._condition(condition, place, stimuli)
 
     def _nearest(self, name: str) -> str:
-        return suggest(name, [each for each in self.stimuli if not each.startswith("DA")])
+        names = [each for each in self.stimuli if not each.startswith("DA")]
+        if get_close_matches(name, names):
+            return suggest(name, names)
+        return f'For a line that players might type, write it in quotes: on "{name.lower()}".'
 
     def _condition(
         self, condition: Condition, place: Place, stimuli: Mapping[str, str]

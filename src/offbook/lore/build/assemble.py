@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from offbook.errors import Place, unknown
+from offbook.facts.parse import NO_SCOPE, Scope
 from offbook.files import read_text
 from offbook.locks import locked
 from offbook.lore.build.decisions import DECIDED, check_slots, decide, in_force, review
@@ -26,6 +27,7 @@ def build_lore(
     quests: Path | None = None,
     lock: Path | None = None,
     cast: Mapping[str, Member] | None = None,
+    scope: Scope = NO_SCOPE,
 ) -> Lore:
     """Build lore files that lie under `root`, and bring `lock` up to date if one is named.
 
@@ -38,13 +40,13 @@ def build_lore(
         role: Member(member.name or role.replace("_", " ").title(), member.gender)
         for role, member in (cast or dict.fromkeys(stems, Member())).items()
     }
-    plan = Quests(quests, _name(quests, root), members)
+    plan = Quests(quests, _name(quests, root), members, scope)
     names, used = names_of(members), patterns(plan.written.patterns, plan.place)
     topics: list[Topic] = []
     known: list[Known] = []
     for path, stem in zip(files, stems, strict=True):
         owner = next((role for role in (path.stem.lower(), stem) if role in members), "")
-        found = read_file(path, _name(path, root), names, used, owner)
+        found = read_file(path, _name(path, root), names, used, owner, scope)
         topics += found[0]
         known += found[1]
     record, lock_name = read_lock(lock) if lock else Lock(), _name(lock, root)

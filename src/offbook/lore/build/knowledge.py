@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from offbook.errors import OffbookError, Place, unknown
 from offbook.facts.language import And
-from offbook.facts.parse import parse_condition, parse_effect
+from offbook.facts.parse import Scope, parse_condition, parse_effect
 from offbook.files import read_text
 from offbook.lore.build.forms import Names
 from offbook.lore.build.patterns import Pattern
 from offbook.lore.build.quests import BOUND
 from offbook.lore.build.reading import Reading, Turn, read
-from offbook.lore.build.source import Passage, Section, sections
+from offbook.lore.build.source import Passage, Section, sections, topic_id
 from offbook.lore.build.tree import Referent
 from offbook.lore.model import Member, Rule, Topic
 
@@ -43,7 +43,7 @@ def names_of(cast: Mapping[str, Member]) -> dict[str, Referent]:
 
 
 def read_file(
-    path: Path, file: str, names: Names, patterns: list[Pattern], owner: str
+    path: Path, file: str, names: Names, patterns: list[Pattern], owner: str, scope: Scope
 ) -> tuple[list[Topic], list[Known]]:
     """Return a file's topics and sentences. Its `owner`, if any, knows it and is its "I"."""
     cast = {referent.role: referent for referent in reversed(list(names.values()))}
@@ -54,7 +54,7 @@ def read_file(
         if not section.passages:
             continue
         knowers = _knowers(section, roles, owner, path.stem, file)
-        topic = Topic(_topic_id(path.stem, section.heading), knowers, _rule(section))
+        topic = Topic(topic_id(path.stem, section.heading), knowers, _rule(section, scope))
         topics.append(topic)
         speaker = cast.get(owner or (knowers[0] if len(knowers) == 1 else ""))
         for number, (line, passage) in enumerate(section.passages):
@@ -67,11 +67,6 @@ def read_file(
             places.append((topic, file, line, passage))
     readings = read(path, turns, names, patterns)
     return topics, [Known(*place, reading) for place, reading in zip(places, readings, strict=True)]
-
-
-def _topic_id(stem: str, heading: str) -> str:
-    """`## The old well` in mara.md is `mara_the_old_well`: a name that conditions can hold."""
-    return "_".join(re.findall(r"[^\W_]+", f"{stem} {heading}".lower().replace("'", "")))
 
 
 def _knowers(
@@ -92,13 +87,15 @@ def _knowers(
     return tuple(role for role in roles if role in names or "everyone" in names)
 
 
-def _rule(section: Section) -> Rule:
+def _rule(section: Section, scope: Scope) -> Rule:
     def values(directive: str) -> list[tuple[str, Place]]:
         return [(value, place) for name, value, place in section.directives if name == directive]
 
     needs = tuple(token.lstrip("#") for value, _ in values("needs") for token in _listed(value))
-    when = And(tuple(parse_condition(value, place, BOUND) for value, place in values("when")))
-    then = tuple(parse_effect(value, place, BOUND) for value, place in values("then"))
+    when = And(
+        tuple(parse_condition(value, place, BOUND, scope) for value, place in values("when"))
+    )
+    then = tuple(parse_effect(value, place, BOUND, scope) for value, place in values("then"))
     source = next((place for name, _, place in section.directives if name != "knows"), None)
     return Rule(needs, when, (), then, source)
 
