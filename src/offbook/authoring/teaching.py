@@ -8,7 +8,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from offbook.authoring.mirror import forget_mirror
-from offbook.authoring.script_examples import Headings, as_example, with_examples, without_examples
+from offbook.authoring.script_examples import (
+    Headings,
+    as_example,
+    heads_a_reaction,
+    with_examples,
+    without_examples,
+)
 from offbook.authoring.sheets import change_rows
 from offbook.authoring.source import Source
 from offbook.build import cache

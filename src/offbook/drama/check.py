@@ -78,7 +78,7 @@ def _unbound(script: Script) -> Iterator[Diagnostic]:
         bound = {arg.name for each in asked for arg in each.args if isinstance(arg, Variable)}
         has_steps = any(isinstance(node, Step) for node in nodes)  # which others may call
         found: dict[str, tuple[str, Place]] = {}
-        for node, part in ((node, part) for node in nodes for part in parts_of(node)):
+        for node, part in ((x, each) for x in nodes for each in parts_of(x)):
             match part:
                 case Variable(name) if name[0] == "?" and name not in bound and not has_steps:
                     repair = f"Give it a place in the act or a fact, like: on Want({name})"

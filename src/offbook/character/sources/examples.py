@@ -137,7 +137,9 @@ def _mismatch(stage: Stage, utterance: Utterance, part: Part, example: str) -> f
 def _dealing(stage: Stage, utterance: Utterance, part: Part) -> float:
     """The word for a thing makes any two lines alike, so an example must beat a plain order."""
     own = (each for each in utterance.mentions if each.start in part.positions)
-    chances = [x.chance for x in own if DEALINGS.get(x.stance) in stage.company.unruled]
+    heeded = (each for each in own if DEALINGS.get(each.stance) in stage.company.unruled)
+    # Nearly any line about a thing asks about it or shows it, so those say less.
+    chances = [each.chance / (1 + (each.stance in ("asked", "shown"))) for each in heeded]
     return math.log(1 / (1 - min(max(chances, default=0), _SUREST)))
 
 
