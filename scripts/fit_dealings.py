@@ -21,8 +21,9 @@ from sklearn.neural_network import MLPClassifier
 from offbook.character.conversation import Conversation
 from offbook.drama.compiler.declarations import Declarations
 from offbook.drama.script import names_of
-from offbook.hearing import dealings
+from offbook.hearing import dealings, sites
 from offbook.hearing.parts import parts_of
+from offbook.hearing.site_evidence import evidence
 from offbook.hearing.utterance import Dealt, Utterance
 from offbook.syntax.introductions import name_given
 from offbook.syntax.parse import Parse
@@ -50,7 +51,7 @@ class Case(NamedTuple):
     setting: int
     step: dict
     parse: Parse
-    counter: dealings.Counter
+    counter: sites.Counter
     sites: list
     rows: list
     meanings: list
@@ -93,8 +94,8 @@ def cases(encoder):
                 parse, truth = Parse(step["say"], speller.mend), labelled(step)
                 parts = parts_of(parse, encoder)
                 mentions = mentions_of(parse, [*things.find(parse.words)])
-                found = [*dealings.sites(parts, mentions, counter := talk.counter)]
-                rows, meanings = dealings.evidence(found, mentions, counter)
+                found = [*sites.sites(parts, mentions, counter := talk.counter)]
+                rows, meanings = evidence(found, mentions, counter)
                 outcomes = [outcome(site, found, truth) for site in found]
                 yield Case(number, step, parse, counter, found, rows, [*meanings], outcomes)
                 idle = [each._replace(stance="named") for each in mentions]

@@ -12,10 +12,10 @@ from offbook.drama.script import DEALINGS, INTRODUCE, OFFER_AMOUNT, Pause, React
 from offbook.errors import Mistakes, unknown
 from offbook.files import write_files
 from offbook.hearing.choices import meant_choice
-from offbook.hearing.dealings import Counter
 from offbook.hearing.hearer import Earshot
 from offbook.hearing.likeness import Cue, main_part, odds_of
 from offbook.hearing.parts import whole_of
+from offbook.hearing.sites import Counter
 from offbook.story.story import Story
 from offbook.syntax.introductions import name_given
 

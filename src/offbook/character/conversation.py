@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from offbook.facts.store import Atom
-from offbook.hearing.dealings import OFFERED, Counter
+from offbook.hearing.dealings import OFFERED
+from offbook.hearing.sites import Counter
 from offbook.hearing.utterance import Utterance
 from offbook.lore.ask.evidence import Focus
 from offbook.lore.talk import MenuItem

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from offbook.facts.store import Atom, FactStore
-from offbook.hearing.dealings import Counter, dealt
+from offbook.hearing.dealings import dealt
 from offbook.hearing.parts import parts_of
+from offbook.hearing.sites import Counter
 from offbook.hearing.taught.listener import Listener
 from offbook.hearing.utterance import Part, Utterance
 from offbook.rules.book import REFER_TO, STANCE_ACTS, STANDARD_FILE
