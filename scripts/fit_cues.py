@@ -27,7 +27,7 @@ from offbook.words.hub import fetch_encoder
 sys.path.append(str(ROOT / "benchmarks"))
 import talks
 
-DRAWS = 2  # of a story's examples
+DRAWS = 3  # of each game's cues. Their near misses teach more than the talks' stray lines do
 HIDDEN, MEMBERS = 16, 3
 LONE = 0.3  # of menus are also shown with only their first choice
 LEADS = ("", "", "ok", "fine,", "well,", "hmm", "right,", "so", "alright then,", "look,", "i guess")
@@ -43,7 +43,7 @@ def games(kind):
 
 
 def echoed(text, chance):
-    """Return a cue nearly in its own words. Players often type those, and labellers seldom do."""
+    """Return a choice nearly in its own words, as players often type it and labellers seldom do."""
     words = text.lower().strip(".!").split()
     if len(words) > 3 and chance.random() < 0.4:
         words = [word for word in words if word not in IDLE]
@@ -62,7 +62,6 @@ def variants(game, chance):
             typed = chance.sample(each["rewordings"], len(each["rewordings"]))
             more = chance.randrange(3) if kept == MENU else 0
             meanings += [([each["cue"], *typed[:more]], each["answer"])] * (number < kept)
-            typed.append(echoed(each["cue"], chance))
             lines += [(x, number) for x in typed[more:]] if number < kept else [(typed[0], None)]
         yield meanings, lines
 
@@ -75,7 +74,7 @@ def talked(folder, chance):
     for act, signal, answer in (each for each in reactions if each[0] in examples):
         numbers[f"!{signal}"] = len(meanings)
         meanings.append((chance.sample(examples[act], chance.randint(1, 3)), answer))
-    lines = [(echoed(texts[0], chance), number) for number, (texts, _) in enumerate(meanings)]
+    lines = []
     for step in (
         x for name in ("talks", "blind") for own in talks.scenes(folder, name) for x in own
     ):
@@ -87,8 +86,8 @@ def talked(folder, chance):
 
 def cue_examples(cues, encoder):
     chance = Random(0)
-    written = [each for game in games("exchanges") for each in variants(game, chance)]
-    played = [talked(folder, chance) for folder in talks.folders("fit") for _ in range(DRAWS)]
+    written = [each for game in games("exchanges") * DRAWS for each in variants(game, chance)]
+    played = [talked(folder, chance) for folder in talks.folders("fit")]
     for meanings, lines in (*written, *played):
         groups = [[cues.cue(text, answer) for text in texts] for texts, answer in meanings]
         for text, right in lines:

@@ -158,7 +158,7 @@ def test_why_names_the_choice_that_a_line_was_taken_for(tmp_path):
 
 def test_a_closed_reaction_takes_no_line_from_an_open_one(tmp_path):
     script = (
-        'on "where is the key?" [if trusted]\n    ! yes\non "where\'s the key hidden?"\n    ! no'
+        'on "where is the key?" [if trusted]\n    ! yes\non "where can I find the key?"\n    ! no'
     )
     assert (
         signals(story_of(tmp_path, script + "\n    Ann: No.").start(), "where is the key?") == "no"
@@ -183,13 +183,13 @@ def test_a_missed_line_goes_under_its_reaction_as_words_and_leaves_with_its_play
     script = 'on "where were you last night?"\r\n    Ann: In bed.\r\n    ! alibi\r\n'
     path = folder({"beats/a.beats": ""}) / "beats/a.beats"
     path.write_bytes(script.encode())
-    typed = 'account for your "movements" {last} evening // #now'
+    typed = 'can anyone "vouch" {for} you // #now'
     (scene := offbook.load(story := path.parents[1]).start()).say(typed)
     assert not signals(scene, typed)
     write_log(log := tmp_path / "log.jsonl", [x for x in scene.log if not x.generated])
     found = offbook.misses(offbook.load(story), log)
     assert accept_misses(story, found, {found[0].id: '"where were you last night?"'}) == 1
-    assert b'    or "account for your movements last evening now"\r\n' in path.read_bytes()
+    assert b'    or "can anyone vouch for you now"\r\n' in path.read_bytes()
     assert signals(offbook.load(story).start(), typed) == "alibi"
     assert offbook.misses(offbook.load(story), log) == []
     withdraw_examples(story, [typed], ())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
 
-from offbook.hearing.evidence import Evidence, of_part
+from offbook.hearing.evidence import Evidence
 from offbook.hearing.likeness import Cue, assent, chances, evidence, likeness, weighed
 from offbook.hearing.utterance import Part
 from offbook.words.tokens import folded, tokenize
@@ -53,7 +53,7 @@ def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[tuple[
         others = {stem for each in choices if each is not cues for stem in each[0].part.stems}
         lean, is_bare = leans[number] - sum(leans) / len(leans), len(line.positions) < 4
         toward = said or row.get("yes", 0) - line.is_negated / 2
-        row |= of_part(line) | {
+        row |= {
             "choices apart": apart,
             "nearest, of choices apart": apart * (row["nearest"] - _MIDDLING),
             "nearest, of long lines": min(len(line.stems), len(own.stems), 4)

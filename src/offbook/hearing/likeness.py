@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from offbook.arrays import Floats, Ints
-from offbook.hearing.evidence import Evidence, overlap, scale
+from offbook.hearing.evidence import Evidence, of_part, overlap, scale
 from offbook.hearing.parts import whole_of
 from offbook.hearing.utterance import Part
+from offbook.syntax.grammar import FILLERS
 from offbook.syntax.parse import Parse
 from offbook.words.encoder import Encoder, unit, unpack
 from offbook.words.function_words import FUNCTION_WORDS
@@ -22,6 +23,7 @@ SURELY = 6.0  # the odds of a line that has a cue's very words
 _REFUSES = re.compile(
     r"(refuse|decline) to|no way|like hell|too \w+ to|hate|(scared|afraid) (of|to)"
 )
+_IDLE = FILLERS - {"right", "fine"} | {"a", "an", "the", "exactly", "mate", "friend", "sir"}
 _NEAR = 0.4  # cosine: a second cue that is this near bears the first out
 _NO_PROBE = np.zeros(0, np.float32)  # these scales go by evidence alone
 
@@ -72,7 +74,7 @@ def likeness(one: Cue, other: Cue) -> float:
 def evidence(part: Part, meanings: Sequence[Sequence[Cue]]) -> list[tuple[Cue, Evidence]]:
     """Return the nearest cue of each meaning, and the evidence that a part has that meaning."""
     near = [[nearness(part, cue) for cue in cues] for cues in meanings]
-    best, found = [*map(max, near)], []
+    best, shared, found = [*map(max, near)], of_part(part), []
     for number, (cues, own) in enumerate(zip(meanings, near, strict=True)):
         cue = cues[int(np.argmax(own))]
         rival = max((each for other, each in enumerate(best) if other != number), default=0.15)
@@ -84,7 +86,7 @@ def evidence(part: Part, meanings: Sequence[Sequence[Cue]]) -> list[tuple[Cue, E
             "next nearest": max(sorted([0, *own])[-2] - _NEAR, 0),
             "stems added": len({*part.stems} - known) / max(len(part.stems), 1),
         }
-        found.append((cue, among | _by_words(part, cue.part) | _by_meaning(part, cue)))
+        found.append((cue, shared | among | _by_words(part, cue.part) | _by_meaning(part, cue)))
     return found
 
 
@@ -173,7 +175,14 @@ def _toward_yes(encoder: Encoder) -> Floats:
 
 
 def _is_same(part: Part, cue: Part) -> bool:
-    return "".join(part.words) == "".join(cue.words) and part.parse.verdict == cue.parse.verdict
+    """Whether they differ only by such words as "ok, … please"."""
+    typed, written = ("".join(x for x in y.words if x not in _IDLE) or y.text for y in (part, cue))
+    is_echo = part.mood == "asks" != cue.mood and "?" in part.parse.text  # "pay?"
+    return (
+        typed == written
+        and not is_echo
+        and (part.parse.verdict is False) == (cue.parse.verdict is False)
+    )
 
 
 def _refused(part: Part) -> set[str]:

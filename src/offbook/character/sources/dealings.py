@@ -11,7 +11,7 @@ from offbook.hearing.hearer import is_read
 from offbook.hearing.utterance import Dealt, Utterance
 from offbook.rules.understanding import Act
 from offbook.syntax.introductions import name_given
-from offbook.syntax.stances import STANCE_CHANCE
+from offbook.syntax.stances import STANCE_CHANCE, Mention
 from offbook.words.numbers import find_numbers
 from offbook.words.stems import content
 
@@ -39,10 +39,8 @@ def dealings(stage: Stage, utterance: Utterance, expected: Container[str]) -> It
         yield Dealing(Act(INTRODUCE, (name,)), 0, Claim.EARNED)
     dealt = utterance.dealt
     for mention in dealt.mentions if dealt else ():
-        part, act = utterance.part_at(mention.start), DEALINGS.get(mention.stance)
-        # To hand a thing over is also to show it.
-        act = SHOW if act == GIVE and GIVE not in heeded else act
-        if act and act in heeded and not utterance.parts[part].is_claimed:
+        part, act = utterance.part_at(mention.start), act_of(mention, heeded)
+        if act and not utterance.parts[part].is_claimed:
             claim = None if mention.stance == "asked" else Claim.EARNED
             yield Dealing(Act(act, (mention.thing, mention.count)), part, claim, mention.chance)
     numbers = [*find_numbers(parse.words)][-1:]
@@ -63,6 +61,13 @@ def dealings(stage: Stage, utterance: Utterance, expected: Container[str]) -> It
     for start, _, value in numbers if NUMBER in heeded else ():
         if is_alone or (NUMBER in expected and not parse.negations):
             yield Dealing(Act(NUMBER, (value,)), utterance.part_at(start), Claim.EARNED)
+
+
+def act_of(mention: Mention, heeded: Container[str]) -> str | None:
+    """Return the act that a mention is, if it is heeded. To hand a thing over is to show it too."""
+    act = DEALINGS.get(mention.stance)
+    act = SHOW if act == GIVE and GIVE not in heeded else act
+    return act if act in heeded else None
 
 
 def _how_many(stage: Stage, dealt: Dealt | None, thing: Atom) -> int | float:

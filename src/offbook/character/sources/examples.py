@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from offbook.character.contest import Bid
+from offbook.character.sources.dealings import act_of
 from offbook.character.stage import Stage
 from offbook.drama.director import Director
 from offbook.drama.examples import SLOT, filled, slots_in, wordings
 from offbook.drama.promptbook import PromptBook
 from offbook.drama.reactions import in_scope
-from offbook.drama.script import DEALINGS, Reaction
+from offbook.drama.script import Reaction
 from offbook.facts.store import Arguments
 from offbook.hearing.likeness import SURELY, odds_of
 from offbook.hearing.parts import whole_of
@@ -21,7 +22,6 @@ from offbook.words.numbers import find_numbers
 from offbook.words.tokens import as_typed, tokenize
 
 _POINTING = frozenset(["it", "this", "that", "them", "these", "those", "one"])
-_OF_ANOTHER_THING = 2.5  # taken off the odds, if the line deals in a thing and the example does not
 _SUREST = 0.99
 _OVER_STANDARD = 1.5  # by which a likely example leads a standard act
 
@@ -86,10 +86,9 @@ def _weighed(
             ]
             for number, cue, odds in odds_of(reading.part, cues):
                 name = groups[number][1][[x is cue for x in cues[number]].index(True)]
-                if "thing" not in slots:
-                    odds -= _mismatch(stage, utterance, part, name)
-                elif odds < SURELY:
-                    odds -= _dealing(stage, utterance, part)
+                if "thing" not in slots and _is_of_another(stage, utterance, part, name):
+                    continue
+                odds -= _dealing(stage, utterance, part) if odds < SURELY else 0
                 yield [Act(name, each) for each in reading.arguments], odds
 
 
@@ -125,19 +124,17 @@ def _reading(
     return _Reading(whole_of(Parse(" ".join(said)), part.encoder), words, arguments)
 
 
-def _mismatch(stage: Stage, utterance: Utterance, part: Part, example: str) -> float:
+def _is_of_another(stage: Stage, utterance: Utterance, part: Part, example: str) -> bool:
     """Meaning hardly tells "how much is the rope?" from "how much is the lamp?"."""
-    own = [x for x in utterance.mentions if not x.is_implied and x.start in part.positions]
+    own = {x.thing for x in utterance.mentions if not x.is_implied and x.start in part.positions}
     theirs = stage.company.hearer.things_in(SLOT.sub("", example))
-    if not own or any(each.thing in theirs for each in own):
-        return 0
-    return 2 * SURELY if theirs else _OF_ANOTHER_THING * any(x.stance != "named" for x in own)
+    return bool(own and theirs) and own.isdisjoint(theirs)
 
 
 def _dealing(stage: Stage, utterance: Utterance, part: Part) -> float:
-    """The word for a thing makes any two lines alike, so an example must beat a plain order."""
+    """A thing's name makes any two lines alike, so an example must beat a plain order."""
     own = (each for each in utterance.mentions if each.start in part.positions)
-    heeded = (each for each in own if DEALINGS.get(each.stance) in stage.company.unruled)
+    heeded = (each for each in own if act_of(each, stage.company.unruled))
     # Nearly any line about a thing asks about it or shows it, so those say less.
     chances = [each.chance / (1 + (each.stance in ("asked", "shown"))) for each in heeded]
     return math.log(1 / (1 - min(max(chances, default=0), _SUREST)))
