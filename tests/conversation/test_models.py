@@ -31,8 +31,9 @@ print(*(scene.say(line).events[0].text for line in ("who are you?", "why do you 
 
 def test_a_story_of_written_rules_never_loads_the_encoder(tmp_path):
     (path := tmp_path / "a.beats").write_text("on Greet\n    Ann: Hello.")
+    offbook.load(path).write(built := tmp_path / "a.offbook")
     code = (
-        f"import sys, offbook; offbook.load({str(path)!r}).start().say('hi'); print(*sys.modules)"
+        f"import sys, offbook; offbook.load({str(built)!r}).start().say('hi'); print(*sys.modules)"
     )
     assert {"onnxruntime", "huggingface_hub", "socket"}.isdisjoint(python(code).stdout.split())
 

@@ -51,7 +51,11 @@ def lore(text):
 
 
 def save(make):
-    return lambda root: offbook.load("dinner").resume(make())
+    def attempt(root):
+        (path := root / "a.beats").write_text("A: hi")
+        offbook.load(path).resume(make())
+
+    return attempt
 
 
 def huge_file(root):

@@ -88,7 +88,10 @@ def test_a_state_may_name_rules_that_are_gone(story):
 
 
 def test_pronouns_follow_the_last_mention_for_two_utterances(story):
-    hear, state = story("(include standard)", cast=CAST, names=["vase", "sofa"]), State()
+    hear, state = (
+        story("(include standard)", cast=CAST, things=[("vase",) * 2, ("sofa",) * 2]),
+        State(),
+    )
     for line, referred in [
         ("it", ""),
         ("her and him", "Grace Trip"),
@@ -112,4 +115,4 @@ def test_the_last_thing_in_the_line_wins_whichever_rule_is_first(story):
 
 def test_a_storys_name_is_never_respelled(story):
     text = "(defrule r (template (toc potato)) => (assert (DAFood)))"
-    assert [story(text)("Ptato"), story(text, names=["Ptato"])("Ptato")] == ["(DAFood)", ""]
+    assert [story(text)("Ptato"), story(text, things=[("Ptato",) * 2])("Ptato")] == ["(DAFood)", ""]

@@ -61,7 +61,7 @@ def test_acts_resolve_to_the_nearest_instance_that_allows_them(tmp_path, text):
     [
         ('["Key"]', '["Kye"]', "unknown-type", 13, '"Key"'),
         ('thief = { place = "yard"', 'thief = { place = "yrad"', "unknown-place", 5, '"yard"'),
-        ("opened == 2", "opened = 2", "bad-condition", 24, "Write it like"),
+        ("opened == 2", "opened = 2", "bad-condition", 24, "write =="),
         ("note =", "noet =", "bad-setting", 20, "noet"),
         ('appears = "Coin"', 'appears = "Coin', "bad-toml", 19, "quotes"),
         ('type = "Key", ', "", "missing-type", 7, "type ="),
