@@ -52,7 +52,7 @@ def lore(text):
 
 def save(make):
     def attempt(root):
-        (path := root / "a.beats").write_text("A: hi")
+        (path := root / "a.beats").write_text("== a\nA: hi")
         offbook.load(path).resume(make())
 
     return attempt
