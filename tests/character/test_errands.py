@@ -39,6 +39,22 @@ def test_a_second_menu_does_not_stop_the_meal(restaurant, seed):
     assert on_table(scene.say("the salmon, please"))[-1] == "Salmon"
 
 
+@pytest.mark.parametrize(
+    ("line", "brought"),
+    [
+        ("that was lovely", []),
+        ("thanks, that was lovely", []),
+        ("thanks, that is perfect", []),
+        ("that was lovely, same again", ["Tea"]),
+    ],
+)
+def test_praise_for_what_was_served_is_no_order(restaurant, line, brought):
+    scene = restaurant.start()
+    scene.say("table for one")
+    scene.say("a tea please")
+    assert on_table(scene.say(line)) == brought
+
+
 def test_full_hands_are_emptied_first(restaurant):
     scene = restaurant.start(seed=1)
     scene._stage.carry_out(Event(kind="act", role="waitress", verb="pickup", object="Menu"), False)

@@ -1,5 +1,6 @@
 """A second look, by meaning, at whether a line asks for a thing. Rules have had the first."""
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -20,6 +21,7 @@ _ANY_THING = "item"  # stands for each name, so that what is said of a thing cou
 _PROMOTES, _DEMOTES = 0.6, 1.2
 _IMPLIES = 0.5
 _LATEST = 0.08  # cosine: the lead of the thing that came up last
+_VERDICT = re.compile(r"(that|this|it|those|these|they) (is|was|are|were)\b")
 
 
 def reconsidered(
@@ -101,8 +103,11 @@ def _implied(utterance: Utterance, things: dict[str, list[Thing]]) -> list[Menti
         odds = np.exp([*scale("references", True).weigh([of_part(part)], part)[0], 0])
         again, that, _ = (odds / odds.sum()).tolist()
         meant = things[AGAIN if again > that else THAT]
+        # "That's perfect" takes what is offered, but only judges what has been served.
+        is_served = meant[-1:] == things[AGAIN][-1:]
+        is_verdict = is_served and (again <= that or _VERDICT.match(part.text))
         is_denied = utterance.parse.verdict is False or part.is_negated
-        if meant and again + that >= _IMPLIES and not (is_denied or part.is_claimed):
+        if meant and again + that >= _IMPLIES and not (is_verdict or is_denied or part.is_claimed):
             span = part.positions[0], part.positions[-1] + 1
             return [Mention(meant[-1], "wanted", 1, *span, is_implied=True)]
     return []
