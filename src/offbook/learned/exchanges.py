@@ -16,10 +16,11 @@ _WORD_FOR_WORD = 0.98
 
 def with_answers(model: Repertory | None) -> list[tuple[Exchange, str]]:
     """Return each exchange, and the words of its answer."""
+    if not model:
+        return []
     return [
         (each, answer_text(model.templates[model.step_template[each.step]].text))
-        for each in (model.exchanges if model else ())
-        if model
+        for each in model.exchanges
     ]
 
 
