@@ -3,7 +3,7 @@
 Usage: python benchmarks/choices.py [DATA]
 
 The menus and games are model-written and model-labelled, and the scales were not fitted to them.
-CLINC150's lines are people's, and nothing was fitted to those either.
+CLINC150's lines are people's, from the half of its intents that nothing was fitted to.
 """
 
 import csv
@@ -57,25 +57,24 @@ def reactions():
         yield from signalled("\n".join(rows), lines)
 
 
+def intents(data, split, is_held):
+    """Return the lines of every other intent."""
+    found = defaultdict(list)
+    for row in csv.DictReader((data / f"clinc/{split}.csv").open(encoding="utf-8")):
+        found[row["act"]].append(row["text"])
+    return {act: found[act] for act in sorted(filter(None, found))[is_held::2]}
+
+
 def clinc(data):
     """Each line is tried on five of `train`'s that have its own intent, and on five without."""
-    chance, by_act = Random(0), defaultdict(list)
-    train, dev = (
-        [
-            row
-            for row in csv.DictReader((data / f"clinc/{x}.csv").open(encoding="utf-8"))
-            if row["act"]
-        ]
-        for x in ("train", "dev")
-    )
-    for row in train:
-        by_act[row["act"]].append(row["text"])
-    for row in chance.sample(dev, 1000):
-        acts = chance.sample(sorted(by_act.keys() - {row["act"]}), OPTIONS)
+    chance, by_act = Random(0), intents(data, "train", is_held=True)
+    dev = [(act, x) for act, own in intents(data, "dev", is_held=True).items() for x in own]
+    for own, text in chance.sample(dev, min(len(dev), 1000)):
+        acts = chance.sample(sorted(by_act.keys() - {own}), OPTIONS)
         options = [chance.choice(by_act[act]) for act in acts]
-        yield None, offbook.match(row["text"], options)
-        options[right := chance.randrange(OPTIONS)] = chance.choice(by_act[row["act"]])
-        yield right, offbook.match(row["text"], options)
+        yield None, offbook.match(text, options)
+        options[right := chance.randrange(OPTIONS)] = chance.choice(by_act[own])
+        yield right, offbook.match(text, options)
 
 
 def show(label, results):

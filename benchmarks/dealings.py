@@ -25,9 +25,10 @@ REACTIONS = {
     "give": "Give(?thing, ?n)",
     "sell": "Sell(?thing, ?n)",
     "return": "Return(?thing, ?n)",
-    "offer": "OfferAmount(?n)",
+    "offer": "OfferAmount(?n, ?thing, ?count)",
     "name": "Introduce(?name)",
 }
+WARES = ["what do you sell?", "show me your wares", "what have you got?"]
 
 
 def settings(group):
@@ -43,7 +44,8 @@ def script_of(things):
             "    Keeper: Right.",
             f"    ! {name}{heading[heading.index('(') :]}",
         ]
-    return "\n".join(lines)
+    examples = " or ".join(map(json.dumps, WARES))
+    return "\n".join([*lines, f"on {examples}", "    Keeper: Have a look.", "    ! wares"])
 
 
 def story_of(things, by_words=False):
@@ -57,11 +59,13 @@ def act_of(name, *args):
     """Labellers differ on titles, so a name goes by its last word."""
     if name == "name":
         return name, str(args[-1]).split()[-1]
-    return (name, float(args[0])) if name == "offer" else (name, args[0], *map(float, args[1:]))
+    return (name, float(args[0])) if name == "offer" else (name, *args[:1], *map(float, args[1:]))
 
 
-def verdict(found, labels):
-    right = {act_of(*each.split()) for each in labels}
+def verdict(signals, labels):
+    """An offer for three lamps says that they are wanted, and no order goes with it."""
+    right, found = {act_of(*x.split()) for x in labels}, {act_of(*x) for x in signals}
+    found |= right & {act_of("want", *rest[1:]) for name, *rest in signals if name == "offer"}
     if found - right:
         return "wrong"
     return "passed" if not right else "right" if found == right else "missed"
@@ -88,7 +92,7 @@ def main():
                 start = time.process_time()
                 signals = scene.say(step["say"]).signals
                 seconds.append(time.process_time() - start)
-                found = {act_of(each.name, *each.args) for each in signals}
+                found = [(each.name, *each.args) for each in signals]
                 counts[own := verdict(found, step["acts"])] += 1
                 counts["answerable"] += bool(step["acts"])
                 if options.show and own in ("wrong", "missed"):

@@ -21,6 +21,7 @@ FILES = {"N": "noun", "V": "verb", "ADJ": "adj", "ADV": "adv"}
 PARTS = {"n": "N", "v": "V", "a": "ADJ", "s": "ADJ", "r": "ADV"}
 # The lexicographers' files of the nouns that Offbook tells apart.
 SORTS = {"18": "person", "15": "place", "28": "time"}
+SENSES = 2  # rarer ones would make "bell" a synonym of "buzzer" and "toll"
 LINKS = {"N": {"~", "~i"}, "V": {"~"}, "ADJ": {"&"}, "ADV": {"\\"}}
 
 
@@ -77,6 +78,18 @@ def read_sorts(source):
     return sorts
 
 
+def synonyms_in(wordnet):
+    """Return each single word's synonyms, with spaces between them."""
+    found = {}
+    for part, index in wordnet.index.items():
+        for word in filter(str.isalpha, index):
+            for sense in index[word][:SENSES]:
+                others = (x for x in wordnet.synsets[sense].words if x != word and x.isalpha())
+                same = {x for x in others if sense in wordnet.senses(x, part)[:SENSES]}
+                found[word] = found.get(word, set()) | same
+    return {word: " ".join(sorted(same)) for word, same in found.items() if same}
+
+
 def read_notice(source):
     lines = (source / "data.adv").read_text(encoding="utf-8").splitlines()
     header = takewhile(lambda line: line.startswith(" "), lines)
@@ -98,6 +111,7 @@ def main():
     wordnet = read_wordnet(source)
     write("synsets", wordnet)
     write("morphology", read_morphology(source, wordnet.index))
+    write("synonyms", synonyms_in(wordnet))
     write("derivations", read_derivations(source))
     (OUTPUT / "LICENSE").write_text(read_notice(source), encoding="utf-8")
 

@@ -8,7 +8,6 @@ scales that were fitted without it, and nothing is written.
 """
 
 import argparse
-import json
 from collections import Counter
 from itertools import compress
 from pathlib import Path
@@ -17,13 +16,13 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import optax
-from talk_cases import ROOT, WIDTHS, played, talks
+from fit_linear import store
+from talk_cases import WIDTHS, played, talks
 
 from offbook.character.contest import SURE
 from offbook.character.sources.lore import bears_out, is_polar, settles
 from offbook.hearing.evidence import Layers, forward, table
 
-SCALES = ROOT / "src/offbook/hearing/scales"
 OUTPUTS = {"lore": 3, "acts": 1}  # the odds; and for lore, those of a yes and of a no
 HIDDEN, PROBES, MEMBERS = 32, 6, 4
 STEPS, BATCH, RATE, DECAY, DROPOUT = 1500, 256, 6e-3, 0.8, 0.15
@@ -113,25 +112,25 @@ def fit_one(key, data):
 
 
 def fit(data):
-    """Return one wide network that gives the mean of several, on evidence as it comes."""
     scaled, spreads = dict(data), {}
     for name in WIDTHS:
         rows = data[name][data[name].any(2)]
         spreads[name] = rows.mean(0), np.maximum(rows.std(0), 0.15)
         scaled[name] = (data[name] - spreads[name][0]) / spreads[name][1]
     members = [fit_one(jax.random.key(seed), scaled) for seed in range(MEMBERS)]
-    merged = {}
-    for name, (mean, spread) in spreads.items():
-        own = [member[name] for member in members]
-        measures = np.hstack([each.measures for each in own]) / spread[:, None]
-        merged[name] = Layers(
-            measures,
-            np.hstack([each.probes for each in own]),
-            np.array(jax.scipy.linalg.block_diag(*(each.probed for each in own))),
-            np.hstack([each.bias for each in own]) - mean @ measures,
-            np.vstack([each.outputs for each in own]) / MEMBERS,
-        )
-    return merged
+    return {name: merged([x[name] for x in members], *spreads[name]) for name in WIDTHS}
+
+
+def merged(members, mean, spread):
+    """Return one wide network that gives the mean of several, on evidence as it comes."""
+    measures = np.hstack([each.measures for each in members]) / spread[:, None]
+    return Layers(
+        measures,
+        np.hstack([each.probes for each in members]),
+        np.array(jax.scipy.linalg.block_diag(*(each.probed for each in members))),
+        np.hstack([each.bias for each in members]) - mean @ measures,
+        np.vstack([each.outputs for each in members]) / len(members),
+    )
 
 
 def cross_validated(cases, data, folds):
@@ -186,12 +185,7 @@ def main():
                 report([*compress(cases, own)], chances[own], verdicts[own], bar)
         return
     for name, layers in fit(data).items():
-        stored = {
-            "names": names[name],
-            "layers": [np.round(each.astype(float), 3).tolist() for each in layers],
-        }
-        text = json.dumps(stored, separators=(",", ":"))
-        (SCALES / f"{name}-{options.variant}.json").write_text(text + "\n")
+        store(f"{name}-{options.variant}", names[name], layers)
 
 
 if __name__ == "__main__":

@@ -1,39 +1,48 @@
 """Fit the scales for cues and choices to the model-labelled lines of benchmarks/.
 
-Usage: python scripts/fit_cues.py
+Usage: uv run --group fit python scripts/fit_cues.py DATA
+
+The scale for choices is also fitted to half of CLINC150's intents.
 """
 
 import json
 import re
 import sys
-import warnings
+from collections import Counter
 from random import Random
 
+import jax
+import jax.numpy as jnp
 import numpy as np
-from fit_linear import ROOT, write_network
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.neural_network import MLPClassifier
-from sklearn.preprocessing import StandardScaler
+import optax
+from fit_contest import merged
+from fit_linear import ROOT, store
 
 from offbook.hearing.choices import choice_evidence
 from offbook.hearing.cues import Cues
-from offbook.hearing.likeness import main_part, shortlist
+from offbook.hearing.evidence import Layers, forward, table
+from offbook.hearing.likeness import evidence, meanings_of
 from offbook.hearing.parts import parts_of, whole_of
+from offbook.hearing.utterance import main_part
 from offbook.syntax.parse import Parse
 from offbook.words.encoder import shared_encoder
 from offbook.words.hub import fetch_encoder
 
 sys.path.append(str(ROOT / "benchmarks"))
+import choices
+import dealings
 import talks
+from corpora import data_folder
 
-DRAWS = 3  # of each game's cues. Their near misses teach more than the talks' stray lines do
-HIDDEN, MEMBERS = 16, 3
-LONE = 0.3  # of menus are also shown with only their first choice
+HIDDEN, PROBES, MEMBERS = 32, 8, 3
+STEPS, BATCH, RATE, DECAY, DROPOUT = 2000, 128, 6e-3, 0.5, 0.4
+MEANING = 3  # the weight of a unit vector, beside evidence whose spread is 1
+RARE = 20  # evidence that fewer rows have is left out
+LONE = 0.2  # of menus are also shown with only their first choice
 LEADS = ("", "", "ok", "fine,", "well,", "hmm", "right,", "so", "alright then,", "look,", "i guess")
 TAILS = ("", "", "then", "please", "now", "mate", "i guess", "ok", "for me", "my friend", "already")
 IDLE = ("the", "a", "an", "your", "my", "i'll", "please")
-PLAIN_MENUS = 700
+PLAIN_MENUS = 3500
 MENU = 5  # cues of one game that make a menu
 
 
@@ -84,24 +93,35 @@ def talked(folder, chance):
     return meanings, lines
 
 
+def shopped(setting, chance):
+    """Return the same for a shop, where few of the lines about its wares ask what they are."""
+    steps = [step for scene in setting["scenes"] for step in scene if step["acts"]]
+    lines = [(x["say"], 0) for x in steps if x["acts"] == ["wares"]]
+    lines += [
+        (x["say"], None) for x in steps if "wares" not in x["acts"] and chance.random() < 0.15
+    ]
+    return [(chance.sample(dealings.WARES, chance.randint(1, 3)), "Have a look.")], lines
+
+
 def cue_examples(cues, encoder):
+    """Yield each line, the evidence for the nearest meanings, and the number of its own."""
     chance = Random(0)
-    written = [each for game in games("exchanges") * DRAWS for each in variants(game, chance)]
+    written = [each for game in games("exchanges") for each in variants(game, chance)]
     played = [talked(folder, chance) for folder in talks.folders("fit")]
-    for meanings, lines in (*written, *played):
+    sold = [shopped(each, chance) for each in dealings.settings("fit")]
+    for meanings, lines in (*written, *played, *sold):
         groups = [[cues.cue(text, answer) for text in texts] for texts, answer in meanings]
         for text, right in lines:
-            parts = parts_of(Parse(text), encoder)
-            numbers, found = shortlist(main_part(parts), groups) if parts else ((), ())
-            yield from ((row, n == right) for n, (_, row) in zip(numbers, found, strict=True))
+            if parts := parts_of(Parse(text), encoder):
+                yield (part := main_part(parts)), evidence(part, groups), right
 
 
-def menus():
+def menus(data):
     """Yield each menu's choices, with their examples, and the lines with what they mean."""
     chance = Random(0)
     for menu in (menu for game in games("choices") for menu in game["menus"]):
         lines = [(x, n) for n, each in enumerate(menu["choices"]) for x in each["typed"]]
-        lines += [(echoed(each["text"], chance), n) for n, each in enumerate(menu["choices"])]
+        lines += [(echoed(each["text"], chance), n) for n, each in enumerate(menu["choices"])][::2]
         yield [[x["text"]] for x in menu["choices"]], [*lines, *((x, None) for x in menu["none"])]
         if chance.random() < LONE:
             others = [*lines, *((x, None) for x in menu["none"])]
@@ -109,47 +129,81 @@ def menus():
     for game in games("exchanges"):
         *_, (meanings, lines) = variants(game, chance)
         yield [texts for texts, _ in meanings], lines
-    yield from plain_menus(chance)
+    yield from plain_menus(data, chance)
 
 
-def plain_menus(chance):
-    """Yield menus of unlike options, with one example of a taught act for each."""
-    groups = [x for folder in talks.folders("fit") for x in talks.examples_of(folder).values()]
+def plain_menus(data, chance):
+    """Yield menus of unlike options in people's words, from the intents that are not held back."""
+    groups = [*choices.intents(data, "train", is_held=False).values()]
     for _ in range(PLAIN_MENUS):
-        drawn = [chance.sample(texts, 2) for texts in chance.sample(groups, MENU + 2)]
-        lines = [(typed, n if n < MENU else None) for n, (_, typed) in enumerate(drawn)]
-        yield [[option] for option, _ in drawn[:MENU]], lines[MENU - 3 :]
+        drawn = [chance.sample(texts, 2) for texts in chance.sample(groups, MENU + 1)]
+        right = chance.randrange(MENU)
+        yield [[x] for x, _ in drawn[:MENU]], [(drawn[right][1], right), (drawn[MENU][1], None)]
 
 
-def choice_examples(cues, encoder):
-    for choices, lines in menus():
-        groups = [[*map(cues.cue, texts)] for texts in choices]
+def choice_examples(cues, encoder, data):
+    for options, lines in menus(data):
+        groups = [[*map(cues.cue, texts)] for texts in options]
         for text, right in lines:
             if (line := whole_of(Parse(text), encoder)).positions:
-                found = choice_evidence(line, groups)
-                yield from ((row, number == right) for number, (_, row) in enumerate(found))
+                yield line, choice_evidence(line, groups), right
+
+
+def arrays_of(examples):
+    """Return the names of the evidence, and arrays with a row for each line."""
+    used = Counter(
+        k for _, found, _ in examples for x in found for k in x.evidence if x.evidence[k]
+    )
+    columns = {name: n for n, name in enumerate(sorted(k for k in used if used[k] >= RARE))}
+    size = (len(examples), max(len(found) for _, found, _ in examples))
+    rows, present = np.zeros((*size, len(columns)), "f4"), np.zeros(size, bool)
+    meanings = np.zeros((*size, meanings_of(*examples[0][:2]).shape[-1]), "f4")
+    truths = np.zeros(len(examples), int)  # 0 is "none of these"
+    for at, (part, found, right) in enumerate(examples):
+        rows[at, : len(found)] = table([each.evidence for each in found], columns)
+        meanings[at, : len(found)], present[at, : len(found)] = meanings_of(part, found), True
+        truths[at] = next((n for n, each in enumerate(found, 1) if each.number == right), 0)
+    return [*columns], rows, meanings, present, truths
 
 
 def fit(name, examples):
-    """Write one network that gives the mean of several."""
-    rows, truths = zip(*examples, strict=True)
-    vectoriser, scaler = DictVectorizer(sparse=False), StandardScaler()
-    inputs = vectoriser.fit_transform({k: float(v) for k, v in row.items()} for row in rows)
-    scaler.scale_ = np.maximum(scaler.fit(inputs).scale_, 0.1)
-    members = [
-        MLPClassifier((HIDDEN,), alpha=1, max_iter=60, random_state=seed) for seed in range(MEMBERS)
-    ]
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        members = [each.fit(scaler.transform(inputs), truths) for each in members]
-    weights = np.hstack([each.coefs_[0] for each in members]) / scaler.scale_[:, None]
-    biases = np.hstack([each.intercepts_[0] for each in members]) - scaler.mean_ @ weights
-    outputs = np.vstack([each.coefs_[1] for each in members]) / MEMBERS
-    shift = np.mean([each.intercepts_[1] for each in members], axis=0)
-    write_network(name, vectoriser.feature_names_, weights, biases, outputs, shift)
+    names, rows, meanings, present, truths = arrays_of([*examples])
+    mean, spread = rows[present].mean(0), np.maximum(rows[present].std(0), 0.15)
+    optimiser = optax.adamw(optax.cosine_decay_schedule(RATE, STEPS), weight_decay=DECAY)
+
+    def loss(layers, rows, meanings, present, truths):
+        odds = jnp.where(present, forward(layers, rows, meanings)[..., 0], -30)
+        odds = jnp.pad(odds, ((0, 0), (1, 0)))
+        return optax.softmax_cross_entropy_with_integer_labels(odds, truths).mean()
+
+    @jax.jit
+    def step(layers, moments, *batch):
+        updates, moments = optimiser.update(jax.grad(loss)(layers, *batch), moments, layers)
+        return optax.apply_updates(layers, updates), moments
+
+    def member(chance):
+        width = meanings.shape[2]
+        shapes = [(len(names), HIDDEN), (width, PROBES), (PROBES, HIDDEN), (HIDDEN,), (HIDDEN, 1)]
+        layers = Layers(*(chance.normal(0, 0.1, shape).astype("f4") for shape in shapes))
+        moments = optimiser.init(layers)
+        for at in chance.integers(0, len(truths), (STEPS, BATCH)):
+            kept = (chance.random((BATCH, 1, width), "f4") > DROPOUT) * np.float32(
+                MEANING / (1 - DROPOUT)
+            )
+            batch = (rows[at] - mean) / spread, meanings[at] * kept, present[at], truths[at]
+            layers, moments = step(layers, moments, *batch)
+        return layers._replace(probes=layers.probes * MEANING)
+
+    members = [member(np.random.default_rng(seed)) for seed in range(MEMBERS)]
+    store(name, names, merged(members, mean, spread))
 
 
-if __name__ == "__main__":
+def main(data):
     for variant, encoder in (("meaning", shared_encoder(fetch_encoder())), ("words", None)):
         cues = Cues(None, encoder)
         fit(f"cues-{variant}", cue_examples(cues, encoder))
-        fit(f"choices-{variant}", choice_examples(cues, encoder))
+        fit(f"choices-{variant}", choice_examples(cues, encoder, data))
+
+
+if __name__ == "__main__":
+    main(data_folder(__doc__))

@@ -1,30 +1,33 @@
-"""Fit the scale for dealings to the model-labelled lines of benchmarks/dealings/fit.
+"""Fit the scales for dealings and counts to the model-labelled lines of benchmarks/dealings/fit.
 
-Usage: python scripts/fit_dealings.py [--folds 4]
+Usage: uv run --group fit python scripts/fit_dealings.py [--folds 4]
 
-With --folds, each setting is scored by a scale that was fitted without it, and nothing is written.
+With --folds, each setting is scored by a scale for dealings that was fitted without it, and that
+scale is not written.
 """
 
 import argparse
 import sys
-import warnings
 from collections import Counter
 from typing import NamedTuple
 
+import jax
+import jax.numpy as jnp
 import numpy as np
-from fit_linear import ROOT, write_network
+import optax
+from fit_linear import ROOT, write, write_network
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction import DictVectorizer
-from sklearn.neural_network import MLPClassifier
+from sklearn.linear_model import LogisticRegression
 
 from offbook.character.conversation import Conversation
 from offbook.drama.compiler.declarations import Declarations
 from offbook.drama.script import names_of
 from offbook.hearing import dealings, sites
+from offbook.hearing.counting import readings
 from offbook.hearing.parts import parts_of
 from offbook.hearing.site_evidence import evidence
-from offbook.hearing.utterance import Dealt, Utterance
+from offbook.hearing.utterance import Dealt, OfferedSum, Utterance
 from offbook.syntax.introductions import name_given
 from offbook.syntax.parse import Parse
 from offbook.syntax.stances import Mention, mentions_of, settled
@@ -35,15 +38,16 @@ from offbook.words.spelling import Speller
 from offbook.words.tokens import plain_words
 
 sys.path.append(str(ROOT / "benchmarks"))
-from dealings import act_of, script_of, settings, summary, verdict
+from dealings import script_of, settings, summary, verdict
 
 STANCES = {
     **{"want": "wanted", "decline": "declined", "ask": "asked", "show": "shown"},
     **{"give": "given", "sell": "sold", "return": "returned"},
 }
 COUNTED = ("want", "give", "sell", "return")
-HIDDEN = 32
-RARE = 10  # evidence that fewer sites have is left out
+HIDDEN, STEPS, BATCH, RATE, DECAY, DROPOUT = 32, 5000, 256, 3e-3, 0.3, 0.4
+RARE = 25  # evidence that fewer sites have is left out
+WIDEST = 176  # pieces of evidence at one site
 MEANING = 6  # the weight of a unit vector, beside evidence of 0 or 1
 
 
@@ -62,25 +66,19 @@ def labelled(step):
     """Return what a line does, as if it had been heard rightly."""
     acts = [each.split() for each in step["acts"]]
     done = [Mention(x[1], STANCES[x[0]], float([*x, 1][2])) for x in acts if x[0] in STANCES]
-    offers = [Mention("", "named", float(x[1])) for x in acts if x[0] == "offer"]
-    return Dealt(done, next(iter(offers), None))
+    offers = [OfferedSum(float(x[1]), None, 0, 1) for x in acts if x[0] == "offer"]
+    return Dealt(done, offers)
 
 
-def outcome(site, found, truth):
+def outcome(site, truth):
     mention = site.mention
-    stances = [each.stance for each in truth.mentions if each.thing == mention.thing] or ["named"]
     if site.kind == "number":
-        if truth.offer and truth.offer.count == mention.count:
-            return dealings.OFFERED
+        if any(each.amount == mention.count for each in truth.offers):
+            return sites.OFFERED
         counts = [each.count for each in truth.mentions if each.stance != "declined"]
         return "wanted" if mention.count in counts else "named"
-    if site.kind == "replacement":
-        return "declined" if "declined" in stances else "named"
-    same = [each for each in found if each.mention.thing == mention.thing]
-    later = [each for each in same if each.kind == "name"] or [same[-1]]
-    if site.kind == "reference" and later[0].kind != "replacement" and later[0] is not site:
-        return "named"
-    return dealings.RECOUNTED if stances == ["declined", "wanted"] else stances[-1]
+    stances = [each.stance for each in truth.mentions if each.thing == mention.thing] or ["named"]
+    return sites.RECOUNTED if stances == ["declined", "wanted"] else stances[-1]
 
 
 def cases(encoder):
@@ -88,7 +86,7 @@ def cases(encoder):
         names = names_of(Declarations.of({"": script_of(setting["things"])}).things.values())
         things = Phrases(names.items())
         speller = Speller(word for name in names for word in plain_words(name))
-        for steps in setting["scenes"]:
+        for steps in setting["scenes"] * setting.get("weight", 1):
             talk = Conversation()
             for step in steps:
                 parse, truth = Parse(step["say"], speller.mend), labelled(step)
@@ -96,77 +94,131 @@ def cases(encoder):
                 mentions = mentions_of(parse, [*things.find(parse.words)])
                 found = [*sites.sites(parts, mentions, counter := talk.counter)]
                 rows, meanings = evidence(found, mentions, counter)
-                outcomes = [outcome(site, found, truth) for site in found]
+                outcomes = [outcome(site, truth) for site in found]
                 yield Case(number, step, parse, counter, found, rows, [*meanings], outcomes)
-                idle = [each._replace(stance="named") for each in mentions]
-                truth = truth._replace(mentions=truth.mentions or idle)
+                active = {each.thing for each in truth.mentions}
+                idle = [x._replace(stance="named") for x in mentions if x.thing not in active]
+                truth = truth._replace(mentions=[*idle, *truth.mentions])
                 talk.hear(Utterance(parse, None, parts, settled(truth.mentions), None, truth))
 
 
-def table(found):
-    """Return the names of the evidence, a row for each site, and each one's outcome."""
-    rows = [row for case in found for row in case.rows]
+def count_examples(found):
+    """Yield the evidence for a right count, and for a wrong one that was its rival."""
+    for case in found:
+        acts = [x.split() for x in case.step["acts"] if x.split()[0] in COUNTED]
+        counts = {thing: float(count) for _, thing, count in acts}
+        judged = [*zip(case.sites, case.outcomes, strict=True)]
+        countable = [site for site, own in judged if own != sites.OFFERED]
+        for site, own in (each for each in judged if each[0].mention.thing in counts):
+            rows = readings(site, own, countable, case.counter)
+            if right := rows.pop(counts[site.mention.thing], None):
+                yield from ((right, wrong) for wrong in rows.values())
+
+
+def common(rows, least):
     used = Counter(name for row in rows for name in row if row[name])
+    return [{k: float(v) for k, v in row.items() if v and used[k] >= least} for row in rows]
+
+
+def fit_counts(found):
     vectoriser = DictVectorizer()
-    kept = [{k: float(v) for k, v in row.items() if used[k] >= RARE} for row in rows]
-    meanings = np.array([each for case in found for each in case.meanings]) * MEANING
-    inputs = sparse.hstack([vectoriser.fit_transform(kept), meanings]).tocsr()
-    truths = [dealings.OUTCOMES.index(each) for case in found for each in case.outcomes]
-    return vectoriser.feature_names_, inputs, np.array(truths)
+    rows = vectoriser.fit_transform(common([x for pair in count_examples(found) for x in pair], 3))
+    leads = rows[::2] - rows[1::2]
+    model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=1000)
+    model.fit(sparse.vstack([leads, -leads]), np.repeat([True, False], leads.shape[0]))
+    write("counts-words", vectoriser.feature_names_, model.coef_.T, np.zeros((0, 1)), np.zeros(1))
 
 
-def fitted(inputs, truths):
-    model = MLPClassifier(
-        (HIDDEN,), alpha=0.02, batch_size=256, learning_rate_init=0.003, max_iter=8, random_state=0
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return model.fit(inputs.astype(np.float32), truths)
+def table(found):
+    """Return the names of the evidence, and arrays with a row for each site."""
+    rows = common([row for case in found for row in case.rows], RARE)
+    columns = {name: n for n, name in enumerate(sorted({name for row in rows for name in row}))}
+    data = {"at": np.zeros((len(rows), WIDEST), int), "value": np.zeros((len(rows), WIDEST), "f4")}
+    for number, row in enumerate(rows):
+        names = [*row][:WIDEST]
+        data["at"][number, : len(names)] = [columns[name] for name in names]
+        data["value"][number, : len(names)] = [row[name] for name in names]
+    data["meaning"] = np.array([each for case in found for each in case.meanings]) * MEANING
+    data["truth"] = np.array([dealings.OUTCOMES.index(x) for case in found for x in case.outcomes])
+    return [*columns], data
 
 
-def against_first(columns):
-    return columns[..., 1:] - columns[..., :1]
+def odds_of(layers, data):
+    """The network of `Scale`, on the few pieces of evidence that each site has."""
+    measures, probes, bias, outputs, shift = layers
+    hidden = (measures[data["at"]] * data["value"][..., None]).sum(1) + data["meaning"] @ probes
+    return (hidden + bias).clip(0) @ outputs + shift
+
+
+def fitted(data, size):
+    shapes = [(size, HIDDEN), (data["meaning"].shape[1], HIDDEN), (HIDDEN,)]
+    shapes += [(HIDDEN, len(dealings.OUTCOMES) - 1), (len(dealings.OUTCOMES) - 1,)]
+    chance = np.random.default_rng(0)
+    layers = [chance.normal(0, 0.02, shape).astype("f4") for shape in shapes]
+    optimiser = optax.adamw(optax.cosine_decay_schedule(RATE, STEPS), weight_decay=DECAY)
+
+    def loss(layers, batch):
+        odds = jnp.pad(odds_of(layers, batch), ((0, 0), (1, 0)))
+        return optax.softmax_cross_entropy_with_integer_labels(odds, batch["truth"]).mean()
+
+    @jax.jit
+    def step(layers, moments, batch):
+        updates, moments = optimiser.update(jax.grad(loss)(layers, batch), moments, layers)
+        return optax.apply_updates(layers, updates), moments
+
+    moments = optimiser.init(layers)
+    for rows in chance.integers(0, len(data["truth"]), (STEPS, BATCH)):
+        batch = {name: each[rows] for name, each in data.items()}
+        for name in ("value", "meaning"):
+            batch[name] *= (chance.random(batch[name].shape, "f4") > DROPOUT) / np.float32(
+                1 - DROPOUT
+            )
+        layers, moments = step(layers, moments, batch)
+    return [np.array(each) for each in layers]
 
 
 def heard(case, odds):
+    """Return the signals that benchmarks/dealings.py would get."""
     done = dealings.decided(case.sites, odds, case.counter)
     acts = {stance: name for name, stance in STANCES.items()}
-    found = {
-        act_of(name, each.thing, *[each.count] * (name in COUNTED))
+    found = [
+        (name, each.thing, *[each.count] * (name in COUNTED))
         for each in done.mentions
         if (name := acts.get(each.stance))
-    }
-    found |= {act_of("offer", done.offer.count)} if done.offer else set()
-    return found | {act_of("name", x) for x in filter(None, [name_given(case.parse, False)])}
+    ]
+    for offer in done.offers:
+        thing = offer.thing or Mention("", "named")
+        found.append(("offer", offer.amount, thing.thing, thing.count))
+    return found + [("name", x) for x in filter(None, [name_given(case.parse, False)])]
 
 
-def cross_validated(found, inputs, truths, folds):
+def cross_validated(found, names, data, folds):
     fold_of = np.array([case.setting % folds for case in found for _ in case.sites])
-    odds = np.zeros((len(truths), len(dealings.OUTCOMES) - 1))
-    for fold in range(folds):
-        model = fitted(inputs[fold_of != fold], truths[fold_of != fold])
-        odds[fold_of == fold] = against_first(model.predict_log_proba(inputs[fold_of == fold]))
-    return np.split(odds, np.cumsum([len(case.sites) for case in found])[:-1])
+    odds = np.zeros((len(fold_of), len(dealings.OUTCOMES) - 1))
+    for held in (fold_of == fold for fold in range(folds)):
+        layers = fitted({name: each[~held] for name, each in data.items()}, len(names))
+        odds[held] = odds_of(layers, {name: each[held] for name, each in data.items()})
+    counts, ends = Counter(), np.cumsum([len(case.sites) for case in found])
+    for case, own in zip(found, np.split(odds, ends[:-1]), strict=True):
+        labels = [each for each in case.step["acts"] if each != "wares"]
+        counts.update([verdict(heard(case, own), labels), *["answerable"] * bool(labels)])
+    return summary(counts)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folds", type=int)
     folds = parser.parse_args().folds
-    for variant, encoder in (("meaning", shared_encoder(fetch_encoder())), ("words", None)):
-        names, inputs, truths = table(found := [*cases(encoder)])
+    for variant, encoder in (("words", None), ("meaning", shared_encoder(fetch_encoder()))):
+        names, data = table(found := [*cases(encoder)])
+        if not encoder:
+            fit_counts(found)
         if folds:
-            counts = Counter(answerable=sum(bool(case.step["acts"]) for case in found))
-            odds = cross_validated(found, inputs, truths, folds)
-            counts.update(
-                verdict(heard(x, own), x.step["acts"]) for x, own in zip(found, odds, strict=True)
-            )
-            print(variant, summary(counts))
+            print(variant, cross_validated(found, names, data, folds))
         else:
-            model = fitted(inputs, truths)
-            (weights, outputs), (biases, shift) = model.coefs_, model.intercepts_
-            weights[len(names) :] *= MEANING
-            last = against_first(outputs), against_first(shift)
-            write_network(f"dealings-{variant}", names, weights, biases, *last)
+            measures, probes, *rest = fitted(data, len(names))
+            weights = np.vstack([measures, probes * MEANING])
+            write_network(f"dealings-{variant}", names, weights, *rest)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ import fit_contest as contest
 import jax
 import jax.numpy as jnp
 import numpy as np
+from fit_linear import SCALES
 from jax.scipy.optimize import minimize
 
 from offbook.character.contest import SURE
@@ -120,7 +121,7 @@ def main():
         heads = fit(odds, data["worth"], read, np.ones(len(cases)))
         stored = {name: np.round(np.float64(each), 4).tolist() for name, each in heads.items()}
         text = json.dumps(stored, separators=(",", ":"))
-        (contest.SCALES / "judge.json").write_text(text + "\n")
+        (SCALES / "judge.json").write_text(text + "\n")
         return
     for fold in range(options.folds):
         held = np.array([case.story % options.folds == fold for case in cases])

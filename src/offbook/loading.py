@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from offbook.story.formats.archive import damaged, read_story
 from offbook.story.matching import matched
 from offbook.story.settings import Method, Settings
 from offbook.story.story import Story
+from offbook.story.warming import warm_up
 from offbook.words.encoder import Encoder, shared_encoder
 
 EXAMPLES = Path(__file__).with_name("examples")
@@ -129,8 +130,7 @@ def opened(built: BuiltStory, method: Method | None = None) -> Story:
 
         judge = Judge(language_model().read)
     story = Story(built, method, judge)
-    with suppress(OffbookError):  # what is worked out on first use must not fall in a turn
-        story.ask("who was there?")
+    warm_up(story)
     return story
 
 

@@ -77,10 +77,22 @@ def signals(scene, lines):
         ("I already have a rope", ""),
         ("five potions|take two off", "decline potion; want potion 3"),
         ("I'll take the rope", "want rope 1"),
+        ("a rope|never mind", "decline rope"),
+        ("three ropes for 16", "offer 16 rope"),
+        ("ten for the rope and two for the potion", "offer 10 rope; offer 2 potion"),
+        ("would you take 20 for the rope and the potion?", "offer 20 "),
+        (
+            "three ropes for 16|fine, 19, but I want a potion thrown in",
+            "offer 19 rope; want potion 1",
+        ),
+        ("I bought two ropes, can I return one?", "refund rope 1"),
+        ("prices on rope and potions?|three of each", "want rope 3; want potion 3"),
+        ("a rope and a potion|cancel the whole order", "decline rope; decline potion"),
+        ("a pair of ropes", "want rope 2"),
         ("call me McDonald", "name McDonald"),
         ("I'm Mary-Jane O'Neil, and I need a rope", "name Mary-Jane O'Neil; want rope 1"),
         ("I'm tired", ""),
-        ("could you fix this rope for me?", "repair rope"),
+        ("could you mend this rope for me?", "repair rope"),
         ("please call my horse Sir Reginald", "horse Sir Reginald"),
         ("don't call my horse Dobbin", ""),
         ("where were you yesterday evening?", "alibi"),
@@ -170,6 +182,25 @@ def test_a_bare_reaction_leaves_a_thing_to_its_own(tmp_path):
         "thing rum\nthing tar\non Decline(tar)\n    ! tar\non Decline\n    Ann: Fine.\n    ! any"
     )
     assert signals(story_of(tmp_path, script).start(), "no rum and no tar") == "any; tar"
+
+
+def test_replies_about_each_thing_leave_them_all_in_mind(tmp_path):
+    script = "thing rum\nthing tar\non AskAbout(?x)\n    Ann: {?x}, 2.\non Want(?x, ?n)\n    ! want(?x, ?n)"
+    lines = "how much are the rum and the tar?|one of each"
+    assert signals(story_of(tmp_path, script).start(), lines) == "want rum 1; want tar 1"
+
+
+def test_a_question_about_a_thing_is_not_taken_for_a_general_one(tmp_path):
+    script = 'thing rum\non "what do you sell?" or "what have you got?"\n    ! wares\non AskAbout\n    ! ask'
+    story, lines = story_of(tmp_path, script), ("what's for sale?", "how much rum have you got?")
+    assert [signals(story.start(), line) for line in lines] == ["wares", "ask"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_greeting_and_an_order_are_both_answered(tmp_path, said, order):
+    reactions = ["on Greet\n    Ann: Hello.", "on Want(pie)\n    Ann: One pie."][::order]
+    story = story_of(tmp_path, "\n".join(["thing pie", *reactions]))
+    assert said(story.start().say("hello, a pie please")) == ["Hello.", "One pie."]
 
 
 def test_a_password_is_not_mended(tmp_path):

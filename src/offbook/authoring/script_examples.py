@@ -12,10 +12,12 @@ from offbook.drama.script import DEALINGS, INTRODUCE, OFFER_AMOUNT, Pause, React
 from offbook.errors import Mistakes, unknown
 from offbook.files import write_files
 from offbook.hearing.choices import meant_choice
+from offbook.hearing.cue import Cue
 from offbook.hearing.hearer import Earshot
-from offbook.hearing.likeness import Cue, main_part, odds_of
+from offbook.hearing.likeness import odds_of
 from offbook.hearing.parts import whole_of
 from offbook.hearing.sites import Counter
+from offbook.hearing.utterance import main_part
 from offbook.story.story import Story
 from offbook.syntax.introductions import name_given
 
@@ -62,7 +64,7 @@ class Headings:
             return False
         heard = self._hearer.hear(text, Earshot(counter=Counter()))
         acts = [DEALINGS.get(each.stance) for each in heard.mentions]
-        acts += [OFFER_AMOUNT] * bool(heard.dealt and heard.dealt.offer)
+        acts += [OFFER_AMOUNT] * bool(heard.dealt and heard.dealt.offers)
         acts += [INTRODUCE] * bool(name_given(heard.parse, False))
         return any(act in self._company.unruled for act in acts)
 

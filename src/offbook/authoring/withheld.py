@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from offbook.authoring.listing import Learned
 from offbook.character.contest import SURE
 from offbook.hearing.cues import Cues
-from offbook.hearing.likeness import main_part
-from offbook.hearing.utterance import Utterance
+from offbook.hearing.utterance import Utterance, main_part
 from offbook.learned.exchanges import Exchanges, answer_text
 from offbook.learned.model import Exchange
 from offbook.words.encoder import Encoder

@@ -7,8 +7,7 @@ from enum import IntEnum
 from typing import Generic, NamedTuple, TypeVar
 
 from offbook.character.decisions import Decision, Proposal, Veto
-from offbook.hearing.evidence import Evidence
-from offbook.hearing.likeness import chances
+from offbook.hearing.evidence import Evidence, chances
 
 T = TypeVar("T", covariant=True)
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from offbook.character.stage import Stage
-from offbook.drama.script import DEALINGS, WANT
+from offbook.drama.script import DEALINGS, OFFER_AMOUNT, WANT
 from offbook.hearing.hearer import Earshot
+from offbook.hearing.sites import OFFERED
 from offbook.hearing.utterance import Utterance
 from offbook.hearing.wishes import reconsidered
 from offbook.lore.ask.shelf import Shelf
@@ -25,7 +26,8 @@ def hear(stage: Stage, text: str, shelves: Iterable[Shelf | None]) -> Utterance:
     speller = _speller(hearer.speller, *filter(None, shelves))
     earshot = Earshot(stage.present(), speller, talk.served, talk.topics, state.rules, state.facts)
     if stage.company.deals:
-        heeded = [stance for stance, act in DEALINGS.items() if act in stage.company.unruled]
+        acts = {**DEALINGS, OFFERED: OFFER_AMOUNT}
+        heeded = [outcome for outcome, act in acts.items() if act in stage.company.unruled]
         earshot = earshot._replace(counter=talk.counter._replace(heeded=heeded))
     utterance, policy = hearer.hear(text, earshot), stage.recall.policy
     if policy and hearer.encoder:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from offbook.character.stage import Stage
 from offbook.hearing.acts import Precedent
-from offbook.hearing.likeness import main_part
-from offbook.hearing.utterance import Utterance
+from offbook.hearing.utterance import Utterance, main_part
 from offbook.learned.model import Exchange
 from offbook.learned.policy import Policy
 from offbook.learned.typed import FAMILIAR, Typed
@@ -61,9 +60,7 @@ def recognise(stage: Stage, role: str, utterance: Utterance) -> Recognition:
     elif typed.reading.told and not is_plain:  # no recording can have a new name in it
         found = Recognition(typed.reading, _SAME, True)
     else:
-        # Where privacy has left only the words that three players shared, those have to do.
-        is_cued = is_plain or recall.policy.typed.is_in_scraps(role, typed)
-        found = Recognition(typed.reading, typed.familiarity * is_cued, is_plain)
+        found = Recognition(typed.reading, typed.familiarity * is_plain, is_plain)
     if found.reading and found.chance >= _SAME_MEANING:
         found = found._replace(reading=recall.policy.typed.with_request(found.reading))
     if utterance.parts and not typed.reading.asked and not (is_plain and recall.is_seasoned):

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
 
-from offbook.hearing.evidence import Evidence
-from offbook.hearing.likeness import Cue, assent, chances, evidence, likeness, weighed
+from offbook.hearing.cue import Cue
+from offbook.hearing.cue_evidence import assent
+from offbook.hearing.evidence import chances
+from offbook.hearing.likeness import Compared, evidence, likeness, weighed
 from offbook.hearing.utterance import Part
+from offbook.words.numbers import find_numbers
 from offbook.words.tokens import folded, tokenize
 
+MOST = 5  # choices that are weighed, the nearest
 _MIDDLING = 0.3  # cosine
-_FAR = 12  # off the odds, for each unit of cosine below that
-_LEANS = 0.4  # toward yes or no
 _SURE = 0.5  # above the contest's bar, since a choice cannot be taken back
+_CLEAR = 2  # times as likely as any other choice
 _ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
-_NUMBERS = ("one 1", "two 2", "three 3", "four 4", "five 5")
 _BY_PLACE = re.compile(
     r"(i (will )?(take|pick|choose|go with) )?"
     r"((the )?(?P<ordinal>\w+)( one| option| choice)?|(option|choice|number) (?P<number>\w+))"
@@ -33,22 +35,21 @@ def meant_choice(line: Part, choices: Sequence[Sequence[Cue]]) -> tuple[int | No
         return place, 1
     found = choice_evidence(line, choices)
     odds = weighed("choices", line, found)
-    # The nearest of a few choices may still be far. Only a yes or a no can take it from there.
-    if line.parse.verdict is None and abs(found[0][1].get("yes", 0)) < _LEANS:
-        gaps = (max(_MIDDLING - row["nearest"], 0) for _, row in found)
-        odds = [own - _FAR * gap for own, gap in zip(odds, gaps, strict=True)]
-    chance = max(chances(odds))
-    return odds.index(max(odds)) if chance >= _SURE else None, chance
+    *_, rival, chance = 0, *sorted(chances(odds))
+    is_sure = chance >= max(_SURE, _CLEAR * rival)
+    return found[odds.index(max(odds))].number if is_sure else None, chance
 
 
-def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[tuple[Cue, Evidence]]:
+def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[Compared]:
     """A bare yes or no shares no word with a choice, so each one's lean counts too."""
-    found, said = evidence(line, choices), {True: 1, False: -1, None: 0}[line.parse.verdict]
+    found = evidence(line, choices, MOST)
+    said = {True: 1, False: -1, None: 0}[line.parse.verdict]
     leans = [_lean(line, cues[0]) for cues in choices]
     # Among choices that have little in common, the topic alone tells much.
-    pairs = [*combinations([cues[0] for cues in choices], 2)]
+    pairs = [*combinations([choices[each.number][0] for each in found], 2)]
     apart = 1 - 4 * fmean(likeness(*each) for each in pairs) if pairs else 0
-    for number, ((_, row), cues) in enumerate(zip(found, choices, strict=True)):
+    for number, _, row in found:
+        cues = choices[number]
         own = cues[0].part
         others = {stem for each in choices if each is not cues for stem in each[0].part.stems}
         lean, is_bare = leans[number] - sum(leans) / len(leans), len(line.positions) < 4
@@ -58,7 +59,7 @@ def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[tuple[
             "nearest, of choices apart": apart * (row["nearest"] - _MIDDLING),
             "nearest, of long lines": min(len(line.stems), len(own.stems), 4)
             * (row["nearest"] - _MIDDLING),
-            "choices": len(choices) / 3,
+            "choices": min(len(choices), MOST) / 3,
             "stems of its own": len({*line.stems} & {*own.stems} - others)
             / max(len(line.stems), 1),
             "stems of others": len({*line.stems} & others - {*own.stems}) / max(len(line.stems), 1),
@@ -89,8 +90,10 @@ def _place(line: Part, choices: Sequence[Sequence[Cue]]) -> int | None:
     """Return the choice that a line picks by its place, unless one has that word in it."""
     if not (found := _BY_PLACE.fullmatch(line.text)):
         return None
-    word, names = found["ordinal"] or found["number"], _NUMBERS if found["number"] else _ORDINALS
+    word = found["ordinal"] or found["number"]
     if any(word in cues[0].part.words for cues in choices):
         return None
-    places = [n for n, each in enumerate(names[: len(choices)]) if word in each.split()]
-    return len(choices) - 1 if word == "last" else next(iter(places), None)
+    places: list[float] = [n for n, names in enumerate(_ORDINALS, 1) if word in names.split()]
+    places = [value for *_, value in find_numbers([word])] if found["number"] else places
+    places = [len(choices)] if word == "last" else places
+    return next((n for n in range(len(choices)) if n + 1 in places), None)

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from offbook.arrays import Ints, ints
-from offbook.hearing.likeness import Cue, cue_text
+from offbook.hearing.cue import Cue, cue_text
 from offbook.words.encoder import WIDTH, Encoder, Packed, packed_by
 
 

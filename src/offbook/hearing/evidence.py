@@ -15,6 +15,8 @@ from offbook.syntax.grammar import FIRST_PERSON, SECOND_PERSON, THIRD_PERSON, is
 Evidence = dict[str, float]  # what is left out is 0
 Array = TypeVar("Array", bound=Any)  # NumPy's in play, and JAX's in fitting
 
+NO_MEANING = np.zeros(0, np.float32)
+
 
 class Layers(NamedTuple):
     measures: Any  # from the evidence to the hidden layer
@@ -46,7 +48,7 @@ class Scale:
 
     def weigh(self, rows: Sequence[Evidence], part: Part) -> Floats:
         """Return a row of outputs for each candidate."""
-        meaning = part.meaning.vector if part.meaning else np.zeros(0, np.float32)
+        meaning = part.meaning.vector if part.meaning else NO_MEANING
         return self.weigh_each(rows, meaning)
 
     def weigh_each(self, rows: Sequence[Evidence], meanings: Floats) -> Floats:
@@ -60,6 +62,13 @@ def scale(name: str, has_meaning: bool) -> Scale:
     file = f"{name}-{'meaning' if has_meaning else 'words'}.json"
     text = files(__package__).joinpath("scales", file).read_bytes()
     return Scale(msgspec.json.decode(text, type=Stored))
+
+
+def chances(odds: Sequence[float]) -> list[float]:
+    """Return the chance of each of some rivals, given their log odds against "none of these"."""
+    shares = np.exp(np.array([0, *odds]) - max([0, *odds]))
+    found: list[float] = (shares[1:] / shares.sum()).tolist()
+    return found
 
 
 def table(rows: Sequence[Evidence], columns: dict[str, int]) -> Floats:

@@ -1,33 +1,54 @@
 """The places in a line where something may be done with a thing: its names, numbers and "it"s."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple, get_args
 
-from offbook.hearing.utterance import Part
+from msgspec import Struct
+
+from offbook.hearing.utterance import Part, main_part
+from offbook.syntax.parse import Parse
 from offbook.syntax.stances import Mention, Stance, Thing
 from offbook.words.function_words import word_set
 from offbook.words.numbers import find_numbers
-from offbook.words.plurals import plural_of
 
-Kind = Literal["name", "reference", "replacement", "number"]
+Kind = Literal["name", "reference", "number"]
 
-_IN_MIND = 6  # lines of the player's, for which "it" can mean a thing
-_SEVERAL = word_set("both them those these all each")
-_FEWER = word_set("fewer less remove")
-_MONEY = word_set("gold silver coin coins credits crowns dollars bucks pounds quid euros")
-_ANEW = word_set("another more again")
-_POINTING = _SEVERAL | _ANEW | word_set("it that this one ones em")
+OFFERED = "offered"  # what is done with a sum of money
+RECOUNTED = "recounted"  # "make that three" takes an order back and gives it again
+IN_MIND = 6  # lines of the player's, for which "it" can mean a thing
+_LISTED = 4  # after more things than this in one breath, "it" means none of them
+_POINTING = word_set("""
+    it that this one ones em them those these both all each either neither another more again same
+    first second last former latter other lot everything order
+""")
+
+
+class Recent(Struct, frozen=True, array_like=True):
+    """What the player last did with a thing."""
+
+    thing: Thing
+    stance: Stance
+    count: int | float
+    age: int = 0  # lines of the player's since
 
 
 class Counter(NamedTuple):
-    """What has lately been over the counter. Both lists have the latest last."""
+    """What has lately been over the counter. The lists have the latest last."""
 
     topics: Sequence[Thing] = ()  # those last named, by anyone
     age: int = 0  # lines of the player's since
     served: Sequence[Thing] = ()
-    counts: Mapping[str, int | float] = {}  # as the player last gave them
+    recent: Sequence[Recent] = ()
     dealing: str = ""  # the player's last outcome
-    heeded: Collection[str] = get_args(Stance)  # by the script
+    heeded: Collection[str] = (*get_args(Stance), OFFERED)  # by the script
+
+    @property
+    def in_view(self) -> Sequence[Thing]:
+        """The topics, if "it" can still mean one."""
+        return self.topics if self.age < IN_MIND and len(self.topics) <= _LISTED else ()
+
+    def last(self, thing: Thing) -> Recent | None:
+        return next((each for each in self.recent if each.thing == thing), None)
 
 
 class Site(NamedTuple):
@@ -35,74 +56,38 @@ class Site(NamedTuple):
 
     kind: Kind
     part: Part
-    mention: Mention  # of a number, its `count` is the value
-    at: int | None  # its word, if it has one
+    mention: Mention  # as the rules read it. A number's has no thing
+    at: int | None  # the position of its word, if it has one
 
 
 def sites(parts: Sequence[Part], mentions: Sequence[Mention], counter: Counter) -> Iterator[Site]:
-    """Yield them in the order of the line."""
-    in_mind = counter.topics if counter.age < _IN_MIND else ()
-    named = {at for each in mentions for at in range(each.start, each.end)}
-    for part in parts:
-        own = [_paired(each, part, each.start) for each in mentions if each.start in part.positions]
-        numbers = [
-            Mention("", "named", value, start, end)
-            for start, end, value in find_numbers(part.parse.words)
-            if start in part.positions and start not in named
-        ]
-        if any(each.count <= 0 for each in numbers):
-            continue  # a shop that sold "-5 potions" would pay the player
-        numbers = [x for x in numbers if part.parse.form(x.start - 1) != "not"]  # "one, not three"
-        unnamed = [x for x in in_mind if all(each.thing != x for each in mentions)]
-        yield from _references(part, own, numbers, unnamed if own else in_mind, counter)
-        yield from (Site("name", part, each, each.start) for each in own)
-        yield from (Site("number", part, each, each.start) for each in numbers)
-        if own and counter.served and counter.served[-1] in unnamed:
-            yield Site("replacement", part, _implied(part, counter.served[-1], 1), None)
-        in_mind = [each.thing for each in own] or in_mind
-
-
-def _references(
-    part: Part,
-    own: Sequence[Mention],
-    numbers: Sequence[Mention],
-    in_mind: Sequence[Thing],
-    counter: Counter,
-) -> Iterator[Site]:
-    """Yield a site for each thing that a part may mean and does not name."""
-    parse, first = part.parse, own[0].start if own else len(part.parse)
-    words = {parse.form(at) for at in part.positions}
-    pointing = [at for at in part.positions if parse.form(at) in _POINTING]
-    if own:  # only in "I'll take it, and a rope", where it comes a clause or an "and" before
-        ahead = [*pointing, *(each.start for each in numbers)]
-        pointing = [
-            at for at in ahead if any(parse.marks[at:first]) or "and" in parse.forms[at:first]
-        ]
-        numbers = [each for each in numbers if each.start in pointing]
-    numbers = [x for x in numbers if parse.form(x.end) not in _MONEY] or numbers
-    if (part.mood == "formula" and not counter.served) or (own and not pointing):
+    """Yield one for each name, each number, and each thing in mind that the line does not name."""
+    if not parts:
         return
-    at = next(iter([*(each.start for each in numbers[-1:]), *pointing[-1:]]), None)
-    meant = counter.served[-1:] if words & _ANEW and counter.served else in_mind
-    for thing in meant if len(meant) == 1 or (len(meant) <= 3 and words & _SEVERAL) else ():
-        count = 1 if words & {*_ANEW, "one"} else counter.counts.get(str(thing), 1)
-        for number in numbers[-1:]:
-            is_fewer = words & _FEWER or parse.forms[number.end :] == ["off"]  # "take two off"
-            count = count - number.count if is_fewer else number.count
-        if count > 0:
-            mention = _implied(part, thing, count)
-            yield Site("reference", part, _paired(mention, part, mention.end), at)
+    parse, part_at = parts[0].parse, {at: part for part in parts for at in part.positions}
+    named = {at for each in mentions for at in range(each.start, each.end)}
+    numbers = [
+        Mention("", "named", value, start, end)
+        for start, end, value in find_numbers(parse.words)
+        if start in part_at and start not in named
+    ]
+    if any(each.count <= 0 for each in numbers):
+        return  # a shop that sold "-5 potions" would pay the player
+    pointers = [at for at in part_at if parse.form(at) in _POINTING and at not in named]
+    pointers = pointers or [each.start for each in numbers]
+    free = [at for at in pointers if not any(_leads_to(parse, at, x.start) for x in mentions)]
+    at = next(iter(free if mentions else free[::-1]), None)
+    part = main_part(parts) if at is None else part_at[at]
+    start = part.positions[0] if at is None else at
+    for thing in dict.fromkeys([*(each.thing for each in counter.recent), *counter.in_view]):
+        if all(each.thing != thing for each in mentions):
+            implied = Mention(thing, "named", 1, start, start + 1, is_implied=True)
+            yield Site("reference", part, implied, at)
+    yield from (Site("name", part_at[x.start], x, x.start) for x in mentions if x.start in part_at)
+    yield from (Site("number", part_at[each.start], each, each.start) for each in numbers)
 
 
-def _paired(mention: Mention, part: Part, end: int) -> Mention:
-    """A pair of daggers is two, but a pair of boots is one."""
-    name, before = str(mention.thing).replace("_", " "), part.parse.forms[max(end - 4, 0) : end]
-    is_both = before[-1:] == ["both"] and part.parse.words[mention.end - 1].endswith("s")
-    is_two = ("pair" in before or is_both) and mention.count == 1 and plural_of(name) != name
-    return mention._replace(count=2) if is_two else mention
-
-
-def _implied(part: Part, thing: Thing, count: int | float) -> Mention:
-    return Mention(
-        thing, "named", count, part.positions[0], part.positions[-1] + 1, is_implied=True
-    )
+def _leads_to(parse: Parse, at: int, name: int) -> bool:
+    """Whether a word only opens a name's phrase, as in "one of those ropes"."""
+    is_apart = any(parse.marks[at:name]) or {"and", "plus", "for"} & {*parse.forms[at:name]}
+    return 0 < name - at <= 4 and not is_apart and parse.form(at) not in ("it", "them", "em")

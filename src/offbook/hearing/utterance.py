@@ -1,5 +1,6 @@
 """A line, read once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -76,11 +77,23 @@ class Part:
         return self.encoder.encode(turned + ("?" if self.mood == "asks" else "."))
 
 
+def main_part(parts: Sequence[Part]) -> Part:
+    """Return the part that an answer is to: the last question or request, or else the longest."""
+    return max(reversed(parts), key=lambda x: (x.mood in ("asks", "requests"), len(x.stems)))
+
+
+class OfferedSum(NamedTuple):
+    amount: int | float
+    thing: Mention | None  # what it would buy, if that is one thing
+    start: int
+    chance: float
+
+
 class Dealt(NamedTuple):
     """What a line does with a script's things."""
 
     mentions: list[Mention]  # in the order of the line. A thing that is recounted is in it twice
-    offer: Mention | None  # its `count` is the sum, and its `thing` is empty if none is in mind
+    offers: list[OfferedSum]
 
 
 @dataclass

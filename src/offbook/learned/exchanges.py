@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from offbook.hearing.cues import Cues
-from offbook.hearing.likeness import chances, odds_of
+from offbook.hearing.evidence import chances
+from offbook.hearing.likeness import odds_of
 from offbook.hearing.utterance import Part
 from offbook.learned.model import Exchange, Repertory
 from offbook.moves.slots import literal_parts

@@ -56,11 +56,6 @@ class TypedLines:
         own = (x.text for x in self._templates if x.role == role and not slots_of(x.text))
         return [fill(text, {}) for text in islice(own, _COMMONEST)]
 
-    def is_in_scraps(self, role: str, typed: Typed) -> bool:
-        """Whether a line has content words of its kind, of which no whole line was kept."""
-        kind = typed.reading.move.kind
-        return kind == typed.likest and kind not in self._worded[role] and bool(typed.reading.topic)
-
     def is_ware(self, thing: Thing) -> bool:
         return self._things.get(str(thing).casefold()) in self._wares
 

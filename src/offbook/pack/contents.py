@@ -12,6 +12,7 @@ PACKAGE = Path(__file__).parents[1]
 DATA = (
     "words/data/morphology.json.gz",
     "words/data/derivations.json.gz",
+    "words/data/synonyms.json.gz",
     "words/data/letters.json.gz",
     "hearing/standard.json",
     "hearing/scales/*.json",

@@ -42,6 +42,7 @@ def main() -> None:
     from offbook.story.protocol.messages import Start
     from offbook.story.protocol.replies import failure
     from offbook.story.story import Story
+    from offbook.story.warming import warm_up
 
     try:
         story = Story(read_story(Path(sys.prefix, STORY)))
@@ -49,6 +50,7 @@ def main() -> None:
     except OffbookError as error:
         send(failure(error), sys.stdout.buffer)
         sys.exit(str(error))
+    warm_up(story)
     gc.freeze()
     gc.enable()
     try:

@@ -4,6 +4,7 @@ import re
 
 from offbook.syntax.grammar import HAILS, TITLES
 from offbook.syntax.parse import Parse
+from offbook.words.families import base_forms
 from offbook.words.function_words import UNLISTED_WORDS, word_set
 from offbook.words.morphology import morphology
 from offbook.words.numbers import is_number
@@ -14,8 +15,13 @@ _NAMING = re.compile(
     r"\b(my (\w+ )?name( is|s|'s)?|(^|the )name( is|s|'s)|calls? me"
     r"|(am|are) (called|named|known as)|go by|know me as|me name is)$"
 )
-_BEING = re.compile(r"(^|\b(am|it is|its|this is|is under|be|me)\b)$")
-_HERE = re.compile(r"(here$|speaking|at your service|reporting|is (my|the) name)\b")
+_BEING = re.compile(
+    r"(^|\b(am|it is|its|this is|(it|is|booking|reservation) under|i( \w+)? be|(^|is )me))$"
+)
+_HERE = re.compile(
+    r"(here$|speaking|at your service|reporting|checking in|is (my|the) name|they call me$"
+    r"|that is me$)"
+)
 _COMMON = (
     UNLISTED_WORDS
     | HAILS
@@ -39,7 +45,9 @@ def name_given(parse: Parse, is_asked: bool) -> str:
             end = _end(parse, start, clause.end, bool(is_naming or is_alone))
             if end == start or not (is_naming or is_being):
                 continue
-            is_announced = _HERE.match(parse.between(end, end + 3))
+            is_announced = end < len(parse) and _HERE.match(
+                parse.between(end, parse.clause_at(end).end)
+            )
             # "Captain Reyes, of the Marigold" is no call, since nobody here has that name.
             is_titled = parse.words[start] in _RANKS and end > start + 1 and not parse.names
             is_whole = end == clause.end and (is_asked or is_titled)
@@ -60,7 +68,9 @@ def _end(parse: Parse, start: int, limit: int, is_lenient: bool) -> int:
         if not (is_link or is_joined):
             if is_number(word) or word.endswith("'s") or (is_common and not (is_capital and end)):
                 break
-            is_strange = word == parse.words[end] and not morphology().is_word(word)
+            is_strange = word == parse.words[end] and not any(
+                map(morphology().is_word, base_forms(word))
+            )
             is_loose = (
                 is_lenient and end < start + 2 and (end == start or not _is_capital(parse, start))
             )

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from offbook.character.contest import Claim
 from offbook.character.stage import Stage
 from offbook.drama.script import DEALINGS, GIVE, INTRODUCE, NUMBER, OFFER_AMOUNT, SAYS, SHOW
-from offbook.facts.store import Atom
 from offbook.hearing.hearer import is_read
-from offbook.hearing.utterance import Dealt, Utterance
+from offbook.hearing.utterance import Utterance
 from offbook.rules.understanding import Act
 from offbook.syntax.introductions import name_given
 from offbook.syntax.stances import STANCE_CHANCE, Mention
@@ -48,16 +47,15 @@ def dealings(stage: Stage, utterance: Utterance, expected: Container[str]) -> It
         word for at, word in enumerate(parse.words) if numbers and at not in range(*numbers[0][:2])
     ]
     is_alone = len(content(rest)) <= _BESIDE_A_NUMBER and not parse.negations
-    if dealt and (offer := dealt.offer) and OFFER_AMOUNT in heeded:
-        act_ = Act(OFFER_AMOUNT, (offer.count, offer.thing, _how_many(stage, dealt, offer.thing)))
+    for offer in (offers := dealt.offers if dealt else ()):
+        thing = (offer.thing.thing, offer.thing.count) if offer.thing else ("", 1)
+        act_ = Act(OFFER_AMOUNT, (offer.amount, *thing))
         yield Dealing(act_, utterance.part_at(offer.start), Claim.EARNED, offer.chance)
-    elif numbers and is_alone and OFFER_AMOUNT in expected and numbers[0][2] > 0:
-        thing = next(reversed(stage.state.conversation.things), "")
-        yield Dealing(
-            Act(OFFER_AMOUNT, (numbers[0][2], thing, _how_many(stage, dealt, thing))),
-            0,
-            Claim.EARNED,
-        )
+    if numbers and is_alone and not offers and OFFER_AMOUNT in expected and numbers[0][2] > 0:
+        talk = stage.state.conversation
+        last = talk.counter.last(topic := next(reversed(talk.things), ""))
+        act_ = Act(OFFER_AMOUNT, (numbers[0][2], topic, last.count if last else 1))
+        yield Dealing(act_, 0, Claim.EARNED)
     for start, _, value in numbers if NUMBER in heeded else ():
         if is_alone or (NUMBER in expected and not parse.negations):
             yield Dealing(Act(NUMBER, (value,)), utterance.part_at(start), Claim.EARNED)
@@ -68,9 +66,3 @@ def act_of(mention: Mention, heeded: Container[str]) -> str | None:
     act = DEALINGS.get(mention.stance)
     act = SHOW if act == GIVE and GIVE not in heeded else act
     return act if act in heeded else None
-
-
-def _how_many(stage: Stage, dealt: Dealt | None, thing: Atom) -> int | float:
-    """Return the count that an offer is for: this line's, or else the last that was given."""
-    named = [x.count for x in (dealt.mentions if dealt else ()) if x.thing == thing]
-    return named[-1] if named else stage.state.conversation.counts.get(str(thing), 1)

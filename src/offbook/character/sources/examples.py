@@ -88,7 +88,8 @@ def _weighed(
                 name = groups[number][1][[x is cue for x in cues[number]].index(True)]
                 if "thing" not in slots and _is_of_another(stage, utterance, part, name):
                     continue
-                odds -= _dealing(stage, utterance, part) if odds < SURELY else 0
+                is_general = not slots and not stage.company.hearer.things_in(name)
+                odds -= _dealing(stage, utterance, part, is_general) if odds < SURELY else 0
                 yield [Act(name, each) for each in reading.arguments], odds
 
 
@@ -131,12 +132,17 @@ def _is_of_another(stage: Stage, utterance: Utterance, part: Part, example: str)
     return bool(own and theirs) and own.isdisjoint(theirs)
 
 
-def _dealing(stage: Stage, utterance: Utterance, part: Part) -> float:
-    """A thing's name makes any two lines alike, so an example must beat a plain order."""
+def _dealing(stage: Stage, utterance: Utterance, part: Part, is_general: bool) -> float:
+    """An example must beat what a line plainly does with a thing. It may be about none itself."""
     own = (each for each in utterance.mentions if each.start in part.positions)
     heeded = (each for each in own if act_of(each, stage.company.unruled))
-    # Nearly any line about a thing asks about it or shows it, so those say less.
-    chances = [each.chance / (1 + (each.stance in ("asked", "shown"))) for each in heeded]
+    chances = []
+    for each in heeded:
+        # Nearly any line about a thing asks about it or shows it, so those say less.
+        is_vague = each.stance in ("asked", "shown") and (each.is_implied or not is_general)
+        chances.append(each.chance / (1 + is_vague))
+    offers = utterance.dealt.offers if utterance.dealt else ()
+    chances += [each.chance for each in offers if each.start in part.positions]
     return math.log(1 / (1 - min(max(chances, default=0), _SUREST)))
 
 

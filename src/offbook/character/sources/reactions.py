@@ -89,18 +89,15 @@ def candidates(
 
 
 def _with_lead_in(ranked: Sequence[Reacting], heard: Mapping[Act, Heard]) -> list[Candidate]:
-    """Answer both parts of "hello, have you a room?", though the script ranks the hello first."""
-    first = ranked[0] if ranked else None
-    if first and _is_courtesy(first.offer):
-        courtesy = _own_parts(first.offer, heard)
-        for each in ranked[1:]:
-            own = _own_parts(each.offer, heard)
-            if own and not own & courtesy and not each.offer.reaction.fallback:
-                each.lead_in, each.parts = first.offer, own | courtesy
-                each.claim, each.chance = max(
-                    (each.claim, each.chance), (first.claim, first.chance)
-                )
-                return [each, *(other for other in ranked if other is not each)]
+    """Answer both parts of "hello, have you a room?", whichever the script ranks first."""
+    earned = [x for x in ranked if _own_parts(x.offer, heard) and not x.offer.reaction.fallback]
+    for lead in (each for each in earned if _is_courtesy(each.offer)):
+        courtesy = _own_parts(lead.offer, heard)
+        rest = (x for x in earned if not _own_parts(x.offer, heard) & courtesy)
+        if (main := next(rest, None)) and ranked[0] in (lead, main):
+            main.lead_in, main.parts = lead.offer, _own_parts(main.offer, heard) | courtesy
+            main.claim, main.chance = max((main.claim, main.chance), (lead.claim, lead.chance))
+            return [main, *(other for other in ranked if other is not main)]
     return [*ranked]
 
 

@@ -14,7 +14,8 @@ from offbook.moves.learn.games import Game
 from offbook.moves.learn.lines import Line
 from offbook.moves.learn.wording import allows_term
 from offbook.moves.reading import terms_of
-from offbook.words.privacy import Privacy
+from offbook.words.privacy import GAP, Privacy
+from offbook.words.stems import content
 
 _MOST = 2000  # exchanges, which bounds the time that building takes
 
@@ -33,13 +34,21 @@ def fit_exchanges(
         if not (is_few or censor.decisions) or not (text := as_cue(cue.role, cue.text)):
             continue
         is_approved = censor.approves_cue(Form(line.role, line.template), cue.role, text)
-        if is_approved or (is_few and censor.allows_cue(cue.role, text)):
+        if not is_approved and is_few and not censor.allows_cue(cue.role, text):
+            text = _shared_words(text, censor.privacy)
+        if is_approved or (is_few and text and censor.allows_cue(cue.role, text)):
             found[cue.role, text][template] += 1
             steps.setdefault((text, template), step)
     return [
         Exchange(role, text, steps[text, answers.most_common(1)[0][0]])
         for (role, text), answers in [*found.items()][:_MOST]
     ]
+
+
+def _shared_words(text: str, privacy: Privacy) -> str:
+    """Return the longest run of a withheld line that enough players typed: "so cold"."""
+    runs = [run.split() for run in " ".join(privacy.mask(text, GAP)).split(GAP)]
+    return " ".join(max(filter(content, runs), key=len, default=[]))
 
 
 def fit_usual(games: Sequence[Game], wares: Container[str], privacy: Privacy) -> dict[str, Usual]:

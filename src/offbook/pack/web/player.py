@@ -2,7 +2,6 @@
 
 import gc
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +10,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from offbook.arrays import Floats, Ints
-from offbook.errors import OffbookError
 from offbook.story.formats.archive import read_story
 from offbook.story.protocol.connection import Connection
 from offbook.story.story import Story
+from offbook.story.warming import warm_up
 from offbook.words.encoder import WIDTH, EncoderFiles, shared_encoder
 
 
@@ -39,8 +38,7 @@ def connect(story: str, tokenizer: str, network: Any) -> tuple[str, Callable[[st
         shared_encoder(files, run)
         built = replace(built, encoder=files)
     connection = Connection(whole := Story(built))
-    with suppress(OffbookError):  # what is worked out on first use must not fall in a turn
-        whole.ask("who was there?")
+    warm_up(whole)
     gc.freeze()
     gc.enable()
     return _text(connection.opening), lambda line: _text(connection.call(line))
