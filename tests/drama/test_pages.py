@@ -25,7 +25,7 @@ def runs_as_shown(python):
     return attempted and not failed
 
 
-@pytest.mark.parametrize("page", ["recipes.md", "things.md", "expressions.md"])
+@pytest.mark.parametrize("page", ["designers.md", "recipes.md", "things.md", "expressions.md"])
 def test_each_script_that_stands_alone_plays_as_shown_and_has_no_mistake(page, tmp_path):
     bodies = [body for *_, body in blocks(page)]
     assert bodies
@@ -52,10 +52,11 @@ def test_each_script_on_the_beats_page_plays_as_shown(folder):
     assert played
 
 
-def test_the_tutorial_from_an_empty_folder(cli):
+@pytest.mark.parametrize("page", ["tutorial.md", "conversation.md", "world.md"])
+def test_a_page_from_an_empty_folder(page, cli):
     """A block that names a file is written to it, or with `+`, added to its end."""
     commands = 0
-    for language, name, adding, body in blocks("tutorial.md"):
+    for language, name, adding, body in blocks(page):
         if name:
             (path := Path(name)).parent.mkdir(parents=True, exist_ok=True)
             path.write_text((path.read_text() + "\n" if adding else "") + body, encoding="utf-8")
@@ -68,7 +69,7 @@ def test_the_tutorial_from_an_empty_folder(cli):
                 matches = doctest.OutputChecker().check_output(expected, output, doctest.ELLIPSIS)
                 assert matches, output
                 commands += 1
-        else:
+        elif language != "sh":  # which installs or downloads
             assert language == "pycon"
             assert runs_as_shown(body)
     assert commands
