@@ -28,7 +28,7 @@ def teach(
     output: Annotated[Path, typer.Option("--output", "-o", help="The story's folder, new or not.")],
     encoder: Annotated[
         bool | None,
-        typer.Option(help="Match by meaning too. By default, if the model can be had."),
+        typer.Option(help="Match by meaning too. By default, if the model is available."),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
