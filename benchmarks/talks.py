@@ -20,6 +20,7 @@ import numpy as np
 from msgspec.structs import replace
 
 import offbook
+from offbook.authoring.marking import verdict
 from offbook.build.folder import without_encoder
 from offbook.hearing.teach.examples import read_examples
 from offbook.loading import opened
@@ -105,16 +106,6 @@ def acts_only(step):
     """Return a step's labels for a story with no lore, where only a reaction can be right."""
     groups = ([x for x in group.split("|") if x.startswith("!")] for group in step["right"])
     return step | {"right": ["|".join(group) for group in groups if group]}
-
-
-def verdict(step, found, polarity):
-    groups = [set(group.split("|")) for group in step["right"]]
-    is_contrary = polarity and step.get("polarity", polarity) != polarity
-    if is_contrary or found.difference(step.get("also", ()), *groups):
-        return "wrong"
-    if not groups:
-        return "passed"
-    return "right" if all(group & found for group in groups) else "missed"
 
 
 def summary(counts):

@@ -29,7 +29,8 @@ def check_story(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
 
 def lore_summary(lore: Lore) -> str:
     """Return how much dialogue the author has for what they wrote."""
-    shown, doubtful = (sum(getattr(x, flag) for x in lore.lines) for flag in ("shown", "doubtful"))
+    shown = sum(line.shown for line in lore.lines)
+    doubtful = sum(line.doubtful and line.decision != "banned" for line in lore.lines)
     written = len(lore.sentences)
     return (
         f"{written} {'sentence gives' if written == 1 else 'sentences give'} "

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from offbook.authoring.catalogue import plain_examples
 from offbook.build.sources import beats_of
 from offbook.character.blackboard import SceneState
 from offbook.drama.compiler.reader import Row, every_row, read_rows
@@ -33,8 +34,7 @@ class Headings:
         self._names: list[str] = []
         self._cues: list[list[Cue]] = []
         for reaction in (x for x in stage.book.nodes.values() if isinstance(x, Reaction)):
-            names = [example(str(reaction.text))] if reaction.text else []
-            names = [x for x in (*names, *reaction.examples) if "{" not in x]
+            names = plain_examples(reaction)
             answer = stage.book.first_words(reaction)
             self._names += names[:1]
             self._cues += [[stage.company.cues.cue(filled(x, {}), answer) for x in names]] * bool(

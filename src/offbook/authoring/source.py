@@ -17,7 +17,8 @@ from offbook.loading import EXAMPLES, locate
 from offbook.logs.formats import READABLE, is_log_name
 from offbook.lore.build.lock import read_lock
 
-LOOSE = ("offbook.toml", "world.toml", "quests.toml", "examples.csv", LOCK, "beats.lock")
+TALKS = "talks.jsonl"
+LOOSE = ("offbook.toml", "world.toml", "quests.toml", "examples.csv", TALKS, LOCK, "beats.lock")
 HOMES = {  # the folder for each kind of file
     ".beats": "beats",
     ".rules": "rules",

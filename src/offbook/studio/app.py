@@ -8,16 +8,19 @@ from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
+from fastapi.staticfiles import StaticFiles
 from nicegui import app, ui
 
 from offbook.authoring.source import Source
 from offbook.errors import OffbookError
+from offbook.pack.targets import target
 from offbook.server.access import Access, Rank
 from offbook.server.sockets import bound
 from offbook.server.web import Guard
 from offbook.studio.frame import frame
 from offbook.studio.playtest import Hosting
 from offbook.studio.studio import Studio
+from offbook.studio.tabs.pack import PREVIEW
 
 HOST = "127.0.0.1"
 _STATIC = Path(__file__).with_name("static")
@@ -40,7 +43,16 @@ def run(source: Source, port: int | None, hosting: Hosting, ready: Callable[[str
         watching.cancel()
         studio.close()
 
+    async def preview(request: Request, name: str) -> Response:
+        if not (packed := studio.packing.done.get(target("web"))):
+            return Response("Pack the story for the web first.", 404)
+        files = StaticFiles(directory=packed.program.parent, check_dir=False)
+        response = await files.get_response(name, request.scope)
+        response.headers["Cache-Control"] = "no-cache"  # the next pack has the same addresses
+        return response
+
     site = FastAPI(lifespan=lifespan, openapi_url=None)
+    site.get(PREVIEW + "/{name:path}")(preview)
     site.middleware("http")(_with_policy)
     app.add_static_files("/static", _STATIC, max_cache_age=0)
     ui.add_head_html(

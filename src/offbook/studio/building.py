@@ -1,16 +1,18 @@
 """Jobs that build a story: as it is on disk, and as it would be with its unsaved edits."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
 from offbook.authoring.check import check_story
+from offbook.authoring.marking import Played, play_talk
 from offbook.authoring.mirror import built_at, built_with, in_place, mirrored
 from offbook.authoring.source import Source
+from offbook.authoring.talks import Talk, moves_of
 from offbook.authoring.worker import Progress
 from offbook.build.folder import learned_of, lesson_of
 from offbook.errors import Diagnostic, OffbookError
-from offbook.loading import load
+from offbook.loading import load, opened
 from offbook.lore.listing import Listed, list_lines
 from offbook.story.built import BuiltStory
 from offbook.story.story import Story
@@ -49,6 +51,15 @@ def rehearse(progress: Progress, built: BuiltStory) -> list[Diagnostic]:
     """Return all that `check` would."""
     progress("Playing the story at random")
     return check_story(Story(built))
+
+
+def replies(
+    progress: Progress, built: BuiltStory, talks: Sequence[Talk]
+) -> dict[str, list[Played]]:
+    """Return what comes of each talk, by its moves."""
+    progress("Playing the talks")
+    story = opened(built)
+    return {moves_of(talk): play_talk(story, talk) for talk in talks}
 
 
 def examine(

@@ -18,10 +18,12 @@ from offbook.studio.tabs import (
     lines,
     misses,
     network,
+    pack,
     play,
     playtests,
     questions,
     sessions,
+    talks,
     tokens,
 )
 
@@ -50,6 +52,10 @@ GROUPS = {
         Tab("lines", "rule", lines.draw, "norms"),
         Tab("misses", "hearing_disabled", misses.draw),
         Tab("calibrate", "tune", calibrate.draw, "norms"),
+    ],
+    "Ship": [
+        Tab("talks", "fact_check", talks.draw),
+        Tab("pack", "inventory_2", pack.draw),
     ],
 }
 TABS = {tab.name: tab for tabs in GROUPS.values() for tab in tabs}

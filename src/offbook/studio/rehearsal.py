@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from offbook.authoring.sitting import Sitting
 from offbook.authoring.source import Source
+from offbook.authoring.talks import Step, Talk, step_of
 from offbook.errors import OffbookError
 from offbook.story.story import Story
 from offbook.story.turn import Turn
@@ -17,6 +18,7 @@ class Exchange(NamedTuple):
     aside: str = ""  # if this is no turn, but the story being taken up after an edit
     origins: Sequence[Origin] = ()
     texts: Texts = {}  # in which its places are true
+    step: Step | None = None  # what the author did
 
 
 class Rehearsal:
@@ -59,9 +61,16 @@ class Rehearsal:
         menu, view = sitting.turn.menu, sitting.scene.view
         events = {str(number): item.id for number, item in enumerate(menu, 1)}
         event = events.get(line.strip()) or line.strip().removeprefix("/send ").strip()
+        step = step_of(line, sitting.turn)
         heard = sitting.play(line, ()).understanding
         said = heard.text if heard else None
-        self._add(self._traced(sitting, said, view.place if view else "", "" if heard else event))
+        exchange = self._traced(sitting, said, view.place if view else "", "" if heard else event)
+        self._add(exchange._replace(step=step))
+
+    def talk(self) -> Talk:
+        """Return what the author has played, as a talk with no labels yet."""
+        talk: Talk = {"steps": [x.step for x in self.exchanges if x.step], "seed": self.seed}
+        return talk | {"role": self.role} if self.role else talk
 
     def _traced(self, sitting: Sitting, said: str | None, left: str, event: str) -> Exchange:
         """`left` is the place that the player was in before."""

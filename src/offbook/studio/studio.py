@@ -9,7 +9,8 @@ from offbook.authoring.forgotten import FORGOTTEN, forgotten_in
 from offbook.authoring.mirror import forget_mirror
 from offbook.authoring.ratings import RATINGS, own_ratings
 from offbook.authoring.recorded import norms_of
-from offbook.authoring.source import Source
+from offbook.authoring.source import TALKS, Source
+from offbook.authoring.talks import Talk, moves_of, read_talks
 from offbook.authoring.worker import Worker
 from offbook.build.decisions import LOCK
 from offbook.errors import Diagnostic, OffbookError, Place
@@ -23,13 +24,14 @@ from offbook.studio.derived import Derived
 from offbook.studio.drafts import Drafts
 from offbook.studio.history import Change, History
 from offbook.studio.origins import Texts, moved
+from offbook.studio.packing import Packing
 from offbook.studio.playtest import Hosting, Playtest
 from offbook.studio.rehearsal import Rehearsal
 
 _WATCH = 0.4  # seconds between looks at the files
 _LOGS = ("logs/",)
 _LINKED = (".beats", ".md", "quests.toml", LOCK)  # the files that a turn's reasons lead to
-_UNBUILT = ("tests/", RATINGS, "accepted.txt", FORGOTTEN, NAMES)
+_UNBUILT = ("tests/", RATINGS, "accepted.txt", FORGOTTEN, NAMES, TALKS)
 
 
 class Studio:
@@ -45,7 +47,7 @@ class Studio:
         self.source, self.drafts = source, Drafts(source)
         self.playtest = playtest = Playtest(source, self._hosting)
         self.rehearsal = Rehearsal(source)
-        self.history = History()
+        self.history, self.packing = History(), Packing(source.title)
         self.stamps = source.stamps()
         self.file = ""  # the one in the editor
         self._relearnings = 0
@@ -84,6 +86,11 @@ class Studio:
             lambda: slow.run(studying.calibrate, source, self.norms, playtest.sessions),
         )
         self.ratings = Derived(lambda: self.stamps.get(RATINGS), self._read_ratings)
+        self.talks = talks = Derived(lambda: self.stamps.get(TALKS), self._read_talks)
+        self.replies = Derived(
+            lambda: (self._edition(), {*map(moves_of, (talks.value or {}).values())}),
+            lambda: slow.run(building.replies, self.story.built, [*(talks.value or {}).values()]),
+        )
 
     @property
     def story(self) -> Story:
@@ -206,13 +213,14 @@ class Studio:
         forget_mirror(self.source)
         self.drafts.reverted.clear()
         self.history.clear()
-        for shown in (self.survey, self.lines, self.misses):
+        for shown in (self.survey, self.lines, self.misses, self.replies):
             shown.clear()
 
     async def switch(self, source: Source) -> None:
         """Work on a copy of the story from now on. Unsaved edits go with it."""
         async with self._looking:
             await asyncio.to_thread(self.playtest.close)
+            self.packing.close()
             self.learning.clear()
             self._lesson.clear()
             self.building.clear()
@@ -223,6 +231,7 @@ class Studio:
     def close(self) -> None:
         self.quick.stop()
         self.slow.stop()
+        self.packing.close()
         self.playtest.close()
         self.drafts.keep()
 
@@ -273,6 +282,10 @@ class Studio:
         if not self.source.is_open_folder:
             return {}
         return await asyncio.to_thread(lambda: own_ratings(self.source.folder()))
+
+    async def _read_talks(self) -> dict[int, Talk]:
+        source = self.source
+        return await asyncio.to_thread(read_talks, source.root) if TALKS in source.names() else {}
 
     def _edition(self) -> int:
         return self.building.edition

@@ -21,6 +21,7 @@ _ON_LOAD = """({ target }) => {
   const pane = target.parentNode;
   pane.scrollLeft = (pane.scrollWidth - pane.clientWidth) / 2;
 }"""
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 Action = Callable[[], Any]
 
@@ -60,6 +61,12 @@ def field(hint: str, value: str = "") -> ui.input:
 
 def search(hint: str) -> ui.input:
     return field(hint).props("debounce=200 type=search").classes("search")
+
+
+def finds(typed: str | None, *texts: str) -> bool:
+    """Whether what is typed in a search field is in any of some texts."""
+    wanted = (typed or "").translate(_QUOTES).casefold().strip()
+    return not wanted or any(wanted in each.translate(_QUOTES).casefold() for each in texts)
 
 
 def toggle(options: Sequence[str]) -> ui.toggle:
@@ -131,12 +138,12 @@ def reporting() -> Iterator[None]:
         yield
     except (OffbookError, OSError) as error:
         with client:
-            ui.notify(_in_words(error), type="negative", multi_line=True)
+            ui.notify(in_words(error), type="negative", multi_line=True)
 
 
-def _in_words(error: OffbookError | OSError) -> str:
-    fault = error.diagnostic if isinstance(error, OffbookError) else None
-    words = f"{fault.cause}. {fault.repair}" if fault else str(error)
+def in_words(error: OffbookError | OSError | Diagnostic) -> str:
+    fault = error.diagnostic if isinstance(error, OffbookError) else error
+    words = f"{fault.cause}. {fault.repair}" if isinstance(fault, Diagnostic) else str(fault)
     return words[:1].upper() + words[1:]
 
 
@@ -240,7 +247,7 @@ async def ask(
             await act(*((each.value or "").strip() for each in inputs))
             dialog.close()
         except (OffbookError, OSError) as error:
-            fault.set_text(_in_words(error))
+            fault.set_text(in_words(error))
         finally:
             hold(False)
 

@@ -34,7 +34,7 @@ def draw(studio: Studio, query: dict[str, str]) -> None:
 
 def _listing(studio: Studio) -> None:
     def fits(line: Learned) -> bool:
-        is_found = (words.value or "").casefold() in f"{line.text} {line.says}".casefold()
+        is_found = w.finds(words.value, line.text, line.says)
         return is_found and role.value in ("", line.role) and _FILTERS[kind.value](line)
 
     def view() -> object:

@@ -15,6 +15,7 @@ from offbook.studio import widgets as w
 from offbook.studio.origins import Texts
 from offbook.studio.rehearsal import Exchange
 from offbook.studio.studio import Studio
+from offbook.studio.tabs import contest
 from offbook.studio.tabs.lines import entry
 
 _UNTRIED = 3  # candidates shown beyond those that the critics looked at
@@ -27,6 +28,8 @@ def draw(studio: Studio, exchange: Exchange) -> None:
     if turn.understanding:
         w.text("Heard", "heading")
         understood(turn.understanding)
+    if turn.utterance and turn.utterance.parts:
+        contest.draw(turn.utterance, turn.bids, link)
     for origin in exchange.origins:
         w.text(origin.heading, "heading")
         w.text(origin.words, "words")
@@ -103,7 +106,8 @@ def _attempt(attempt: Attempt, chosen: Proposal | None, label: str, link: Link) 
     for candidate in attempt.candidates:
         veto = vetoes.get(id(candidate))
         state = "chosen" if candidate is chosen else "vetoed" if veto else ""
-        if not state and (untried := untried + 1) > _UNTRIED:
+        is_repeated = str(candidate) == str(chosen)
+        if not state and (is_repeated or (untried := untried + 1) > _UNTRIED):
             continue
         with w.box(f"candidate {state}"):
             ui.icon({"chosen": "check_circle", "vetoed": "block"}.get(state, "remove"))
