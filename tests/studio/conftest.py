@@ -2,7 +2,7 @@ import re
 import signal
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -15,11 +15,10 @@ def browser():
         yield launched
 
 
-@pytest.fixture
-def studio(browser, tmp_path, monkeypatch):
-    """Run the command and open its page. Any error, alert or request elsewhere fails the test."""
-    monkeypatch.setenv("OFFBOOK_DATA", str(tmp_path / "data"))
-    faults, errors = [], tmp_path / "stderr.txt"
+@contextmanager
+def studios(browser, folder):
+    """Run the command and open its page. Any error, alert or request elsewhere is a failure."""
+    faults, errors = [], folder / "stderr.txt"
 
     def stop(process):
         process.send_signal(signal.SIGINT)
@@ -31,7 +30,7 @@ def studio(browser, tmp_path, monkeypatch):
     def open_(story):
         argv = [sys.executable, "-m", "offbook", "studio", str(story), "--port", "0"]
         stderr = stack.enter_context(errors.open("w"))
-        process = subprocess.Popen(argv, cwd=tmp_path, stdout=subprocess.PIPE, stderr=stderr)
+        process = subprocess.Popen(argv, cwd=folder, stdout=subprocess.PIPE, stderr=stderr)
         stack.enter_context(process)
         stack.callback(stop, process)
         address = re.search(r"http\S+", process.stdout.readline().decode())[0]
@@ -46,7 +45,21 @@ def studio(browser, tmp_path, monkeypatch):
         page.goto(address)
         return page
 
-    with ExitStack() as stack:
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as stack:
+        patch.setenv("OFFBOOK_DATA", str(folder / "data"))
         yield open_
     assert not faults
     assert "Traceback" not in errors.read_text()
+
+
+@pytest.fixture
+def studio(browser, tmp_path):
+    with studios(browser, tmp_path) as open_:
+        yield open_
+
+
+@pytest.fixture(scope="module")
+def shared_studio(browser, tmp_path_factory):
+    """The same for all of a module's tests, since a studio is slow to start."""
+    with studios(browser, tmp_path_factory.mktemp("studio")) as open_:
+        yield open_

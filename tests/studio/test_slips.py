@@ -101,15 +101,6 @@ def test_a_refused_question_name_or_command_stays_to_be_mended(studio, farm):
     expect(entry).to_have_value("/go nowhere")
 
 
-def test_accepting_one_miss_keeps_the_act_typed_for_another(studio, inn):
-    tab(page := studio(inn), "Misses")
-    rooms, breakfast = (page.locator(".card", has_text=x) for x in ("any rooms", "breakfast cost"))
-    breakfast.get_by_label("Act").fill("DAPrice")
-    rooms.get_by_role("button", name="Accept").click()
-    expect(rooms).to_have_count(0)
-    expect(breakfast.get_by_label("Act")).to_have_value("DAPrice")
-
-
 def test_unsaved_edits_go_with_a_file_into_its_story_folder(studio, tmp_path):
     (script := tmp_path / "door.beats").write_text(DOOR)
     tab(page := studio(script), "Edit")

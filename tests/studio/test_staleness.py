@@ -42,6 +42,10 @@ def games(count):
     return "session,role,text,verb,object\n" + "".join(rows)
 
 
+def graph(page):
+    return b64decode(page.get_attribute("img.graph", "src").partition(",")[2]).decode()
+
+
 def opens(page, link, line):
     page.get_by_role("button", name=link).click()
     expect(page.locator(".cm-activeLine")).to_contain_text(line)
@@ -122,9 +126,6 @@ def scullery(tmp_path):
 
 
 def test_the_network_obeys_its_switch_and_names_the_objects_in_a_cluster(studio, scullery):
-    def graph():
-        return b64decode(page.get_attribute("img.graph", "src").partition(",")[2]).decode()
-
     def redrawn(act):
         before = page.get_attribute("img.graph", "src")
         act()
@@ -133,10 +134,10 @@ def test_the_network_obeys_its_switch_and_names_the_objects_in_a_cluster(studio,
     tab(page := studio(scullery), "Network")
     page.get_by_label("Role").click()
     redrawn(page.get_by_role("option", name="All roles").click)
-    assert "hello there" in graph()
+    assert "hello there" in graph(page)
     redrawn(page.get_by_role("switch", name="Kinds of line").click)
-    assert "hello there" not in graph()
-    assert "Knife" in graph()
+    assert "hello there" not in graph(page)
+    assert "Knife" in graph(page)
     page.set_viewport_size({"width": 900, "height": 200})
     page.wait_for_function(
         "(x = document.querySelector('img.graph')).height > 0.79 * x.naturalHeight"
@@ -181,3 +182,9 @@ def test_a_notch_of_beta_changes_little_and_objects_are_found_inside_clusters(st
     page.get_by_label("Find an act").fill(hidden.lower())
     expect(page.locator(".item").first).to_contain_text(hidden)
     expect(page.locator(".item").first).to_contain_text(cluster.name)
+
+    tab(page, "Network")
+    arrows, before = graph(page).count('class="edge"'), page.get_attribute("img.graph", "src")
+    page.get_by_label("beta").locator("[tabindex='0']").press("ArrowRight")
+    expect(page.locator("img.graph")).not_to_have_attribute("src", before)
+    assert 0.9 * arrows <= graph(page).count('class="edge"') <= arrows > 10

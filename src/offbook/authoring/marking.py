@@ -1,7 +1,7 @@
 """Playing labelled talks, and marking each reply against its labels."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -9,9 +9,10 @@ from offbook.authoring.catalogue import Entry, entry_of, reactions_of
 from offbook.authoring.screenplay import screenplay
 from offbook.authoring.talks import Step, Talk
 from offbook.authoring.typed import play_typed
-from offbook.character.contest import REACT
-from offbook.drama.script import Reaction, Send
+from offbook.drama.progress import Use
+from offbook.drama.script import ANYTHING, BUILT_IN, Reaction, Send
 from offbook.errors import OffbookError
+from offbook.lore.build.lock import digest
 from offbook.lore.model import Sentence
 from offbook.lore.talk import Answer
 from offbook.story.built import BuiltStory
@@ -21,7 +22,8 @@ from offbook.story.turn import Turn
 
 Verdict = Literal["right", "missed", "passed", "wrong"]  # "passed" is rightly left unanswered
 
-RECORDED = "says "  # starts the label of a recorded line, whose words follow
+RECORDED = "recorded "  # and a hash: a player's own words would outlast their deletion
+_UNTYPED = {*BUILT_IN} - {ANYTHING}
 _ALTERNATIVE = re.compile(r'(?:"[^"]*"|“[^”]*”|(?!\s+or\s).)+')
 
 
@@ -70,7 +72,7 @@ def mark(step: Step, played: Played) -> Verdict:
 def answers_of(built: BuiltStory) -> dict[str, Entry]:
     """Return what each label names. An entry's own name is the label that best outlasts edits."""
     found: dict[str, Entry] = {}
-    for reaction in (each for each in reactions_of(built) if not each.fallback):
+    for reaction in filter(_is_answer, reactions_of(built)):
         if names := [name for name in _names(reaction) if name not in found]:
             found |= dict.fromkeys(names, entry_of(names[0], reaction))
     for each in built.lore.sentences if built.lore else ():
@@ -89,8 +91,9 @@ def play_talk(story: Story, talk: Talk) -> list[Played]:
         for step in talk["steps"]:
             if scene.ended:
                 raise OffbookError("bad-call", "the scene has ended")
+            before = dict(scene.stage.state.progress.uses)
             turn = _play(scene, step, turn)
-            played.append(_played(story, scene, turn))
+            played.append(_played(story, scene, turn, before))
     except OffbookError as error:
         played.append(Played(fault=error.diagnostic.cause))
     unreached = Played(fault="an earlier step could not be played")
@@ -105,7 +108,7 @@ def _play(scene: Scene, step: Step, last: Turn) -> Turn:
     return scene.set(*step["set"]) if "set" in step else play_typed(scene, step["do"], last)
 
 
-def _played(story: Story, scene: Scene, turn: Turn) -> Played:
+def _played(story: Story, scene: Scene, turn: Turn, before: Mapping[str, Use]) -> Played:
     shown = (x for x in screenplay(story, scene.player, turn) if x.kind in ("line", "narration"))
     said = next((row.text or "" for row in turn.events if row.kind == "say"), "")
     opening = re.match(r"(yes|no)[,.!]", said.lower())
@@ -113,7 +116,7 @@ def _played(story: Story, scene: Scene, turn: Turn) -> Played:
     return Played(
         tuple(map(str, shown)),
         tuple(told),
-        tuple(dict.fromkeys(_others(scene, turn))),
+        tuple(dict.fromkeys(_others(scene, turn, before))),
         tuple(f"!{signal.name}" for signal in turn.signals),
         opening[1] if opening else None,
     )
@@ -129,31 +132,29 @@ def _by_line(sentence: Sentence) -> str:
     return f"{Path(sentence.file).stem}:{sentence.line}"
 
 
-def _others(scene: Scene, turn: Turn) -> Iterator[tuple[str, ...]]:
-    """What follows the contest's last winner is the scene going on, and no reply."""
-    book = scene.stage.book
-    last = max((n for n, each in enumerate(turn.why) if each.chance is not None), default=-1)
-    for decision in turn.why[: last + 1]:
-        cue, move = decision.chosen and decision.chosen.cue, decision.move
-        if decision.goal == REACT:  # its first line may be in a beat that it leads to
-            yield _alternatives(decision.attempts[-1].where)
-        elif cue and (reaction := book.reaction_of(cue.node)) and not reaction.fallback:
-            yield _names(reaction)
-        elif move and decision.source:
-            yield (RECORDED + _plain(move.text or str(move)),)
+def _others(scene: Scene, turn: Turn, before: Mapping[str, Use]) -> Iterator[tuple[str, ...]]:
+    """A reaction that says nothing leaves no decision, so the script's count of uses is read."""
+    stage = scene.stage
+    for key, use in stage.state.progress.uses.items():
+        node = stage.book.nodes.get(key.partition(" ")[0])
+        if use != before.get(key) and isinstance(node, Reaction) and _is_answer(node):
+            yield _names(node)
+    for decision in turn.why:
+        if decision.chance is not None and decision.source and (move := decision.move):
+            yield (RECORDED + digest(move.text or str(move)),)
+
+
+def _is_answer(reaction: Reaction) -> bool:
+    """Whether it answers what a line means. A deflection does not, nor does `on resume`."""
+    stimuli = {name for each in reaction.triggers for name in each.stimuli}
+    return not reaction.fallback and bool(reaction.text or stimuli - _UNTYPED)
 
 
 def _names(reaction: Reaction) -> tuple[str, ...]:
-    return (
-        (f"* {_plain(str(reaction.text))}",) if reaction.text else _alternatives(reaction.heading)
-    )
-
-
-def _alternatives(heading: str) -> tuple[str, ...]:
     """`on Thank or "ta"` has the labels `on Thank` and `on "ta"`, so adding to it changes none."""
-    if heading.startswith("*"):
-        return (f"* {_plain(heading[1:])}",)
-    parts = _ALTERNATIVE.findall(heading.removeprefix("on "))
+    if reaction.text:
+        return (f"* {_plain(str(reaction.text))}",)
+    parts = _ALTERNATIVE.findall(reaction.heading.removeprefix("on "))
     return tuple(f"on {_plain(part).removeprefix('or ')}" for part in parts)
 
 

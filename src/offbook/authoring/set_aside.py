@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from offbook.build.decisions import LOCK, decide_question
+from offbook.build.decisions import LOCK, decide_question, write_table
 from offbook.lore.build.lock import Decision, read_lock
 from offbook.lore.model import Lore
 
@@ -20,3 +20,8 @@ def confirm(folder: Path, id_: str, decision: Decision) -> None:
     """Make a decision again, on its line as that now stands."""
     words = {name: getattr(decision, name) for name in ("question", "answer", "full")}
     decide_question(folder, id_, approve=decision.approve, **words)
+
+
+def drop(folder: Path, id_: str) -> None:
+    """Remove a decision with its note, which alone would still be set aside."""
+    write_table(folder / LOCK, "lines", id_, {})

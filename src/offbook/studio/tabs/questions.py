@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from offbook.authoring.check import lore_summary
-from offbook.authoring.set_aside import confirm, set_aside
+from offbook.authoring.set_aside import confirm, drop, set_aside
 from offbook.build.decisions import LOCK, decide_question
 from offbook.errors import OffbookError
 from offbook.lore.build.decisions import check_slots, reworded
@@ -147,8 +147,7 @@ def _aside(studio: Studio, id_: str, decision: Decision, has_pair: bool = True) 
             if has_pair:
                 keep = partial(settle, "Kept", partial(confirm, id_=id_, decision=decision))
                 w.button("Use it again", keep).classes("slim")
-            drop = partial(settle, "Dropped", partial(decide_question, id_=id_))
-            w.button("Drop it", drop).classes("slim")
+            w.button("Drop it", partial(settle, "Dropped", partial(drop, id_=id_))).classes("slim")
 
 
 def _row(studio: Studio, pair: _Pair) -> None:

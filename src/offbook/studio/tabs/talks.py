@@ -175,8 +175,8 @@ class _Listing:
         return all(x in self.answers or x.startswith(RECORDED) for x in group.split("|"))
 
     def _title(self, group: str) -> str:
-        labels = group.split("|")
-        return " or ".join(self.answers[x].title if x in self.answers else x for x in labels)
+        entries = map(self.answers.get, group.split("|"))
+        return " or ".join(x.title if x else "a reply from recorded play" for x in entries)
 
     async def _label(self, line: _Line, right: list[str]) -> None:
         with w.reporting():
