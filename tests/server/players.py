@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"viewport": {"width": 390, "height": 780}, "is_mobile": True, "has_touch": True}
+PAPER = "rgb(250, 246, 239)"  # of palette.css
 PATIENCE = 30_000  # milliseconds
 
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from offbook.server.acts_in_words import Wording
 from offbook.server.app import Server
 from offbook.server.limits import Limits
-from tests.server.players import Player, chromium, join, pair
+from tests.server.players import PAPER, Player, chromium, join, pair
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 
@@ -19,6 +19,7 @@ def test_two_players_on_phones_are_paired_and_finish_a_game(browser, restaurant,
     with Server(restaurant, url).running() as link:
         first = Player(browser, link)
         first.sees("Play is recorded")
+        expect(first.page.locator("body")).to_have_css("background-color", PAPER)
         first.press("Agree and play")
         first.sees("Finding you a partner")
         players = {player.role: player for player in (first, join(browser, link))}

@@ -185,6 +185,6 @@ def test_a_notch_of_beta_changes_little_and_objects_are_found_inside_clusters(st
 
     tab(page, "Network")
     arrows, before = graph(page).count('class="edge"'), page.get_attribute("img.graph", "src")
-    page.get_by_label("beta").locator("[tabindex='0']").press("ArrowRight")
+    page.get_by_label("beta").press("ArrowRight")
     expect(page.locator("img.graph")).not_to_have_attribute("src", before)
     assert 0.9 * arrows <= graph(page).count('class="edge"') <= arrows > 10

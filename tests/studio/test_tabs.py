@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from offbook.files import cache_folder
+from tests.server.players import PAPER
 from tests.studio.test_page import press, say, sees, tab
 from tests.studio.test_slips import BEES, accepted, row
 from tests.studio.test_staleness import write
@@ -235,6 +236,7 @@ def test_a_web_pack_is_made_played_and_known_to_be_out_of_date(page, farm, monke
         game.get_by_label("What you say").fill("can I stay the night?", timeout=120_000)
         game.keyboard.press("Enter")
         expect(game.locator("#lines")).to_contain_text("hay in the loft")
+        expect(game.locator("body")).to_have_css("background-color", PAPER)
 
     write(farm, {"beats/b.beats": "on Agre\n    Mara: Good.\n"})
     sees(page, "Mend the story first")

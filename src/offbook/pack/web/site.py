@@ -23,6 +23,7 @@ from offbook.story.story import Story
 ENGINE = "engine"
 
 _STATIC = Path(__file__).with_name("static")
+_PALETTE = Path(__file__).parents[2] / "palette.css"  # the server's page has it too
 # Each is served as .js, since some hosts give .mjs a type that browsers will not run.
 _PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 _ONNXRUNTIME = ("dist/ort-wasm-simd-threaded.mjs", "dist/ort-wasm-simd-threaded.wasm")
@@ -67,6 +68,8 @@ def assemble(story: Story, web: Target, folder: Path, work: Path) -> None:
     page = Template((_STATIC / web.program).read_text("utf-8"))
     values = {name: escape(text) for name, text in shown.items()}
     _write(folder / web.program, page.substitute(values, patience=settings.patience))
+    styles = folder / "page" / "page.css"
+    _write(styles, "\n".join(each.read_text("utf-8") for each in (_PALETTE, styles)))
     _write(folder / "protocol.d.ts", declarations())
     terms = {
         f"Pyodide {PYODIDE}": licence("pyodide"),

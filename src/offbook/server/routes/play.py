@@ -22,12 +22,13 @@ from offbook.story.protocol import replies
 
 _PAGE = Path(__file__).parents[1] / "page"
 _FILES = {
-    "/": ("index.html", "text/html"),
-    "/page.css": ("page.css", "text/css"),
-    "/page.js": ("page.js", "text/javascript"),
-    "/table.js": ("table.js", "text/javascript"),
-    "/kept.js": ("kept.js", "text/javascript"),
-    "/common.js": ("common.js", "text/javascript"),
+    "/": (_PAGE / "index.html", "text/html"),
+    "/palette.css": (_PAGE.parents[1] / "palette.css", "text/css"),
+    "/page.css": (_PAGE / "page.css", "text/css"),
+    "/page.js": (_PAGE / "page.js", "text/javascript"),
+    "/table.js": (_PAGE / "table.js", "text/javascript"),
+    "/kept.js": (_PAGE / "kept.js", "text/javascript"),
+    "/common.js": (_PAGE / "common.js", "text/javascript"),
 }
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -77,8 +78,8 @@ def add_play_routes(app: FastAPI, spec: Spec, parts: Parts) -> None:
     moves = Rate(limits.moves, "moves")
 
     async def page(request: Request) -> Response:
-        name, type_ = _FILES[request.scope["route"].path]
-        return FileResponse(_PAGE / name, headers=_HEADERS, media_type=type_)
+        file, type_ = _FILES[request.scope["route"].path]
+        return FileResponse(file, headers=_HEADERS, media_type=type_)
 
     for path in _FILES:
         app.get(path, include_in_schema=False)(page)
