@@ -94,7 +94,7 @@ def test_questions_lists_as_many_held_back_pairs_as_it_counts(page):
         return int(re.search(r"(\d+) more", page.locator(".lede").first.inner_text())[1])
 
     tab(page, "Questions")
-    find(page, "gossip")
+    find(page, "who burned")
     page.get_by_text("under Held back").click()
     before = counted()
     row(page, "held back").first.get_by_label("Ban").click()
