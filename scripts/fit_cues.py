@@ -39,10 +39,11 @@ STEPS, BATCH, RATE, DECAY, DROPOUT = 2000, 128, 6e-3, 0.5, 0.4
 MEANING = 3  # the weight of a unit vector, beside evidence whose spread is 1
 RARE = 20  # evidence that fewer rows have is left out
 LONE = 0.2  # of menus are also shown with only their first choice
+MORE = 0.2  # of choices are given an example
 LEADS = ("", "", "ok", "fine,", "well,", "hmm", "right,", "so", "alright then,", "look,", "i guess")
 TAILS = ("", "", "then", "please", "now", "mate", "i guess", "ok", "for me", "my friend", "already")
-IDLE = ("the", "a", "an", "your", "my", "i'll", "please")
-PLAIN_MENUS = 3500
+DETERMINERS = ("the", "that", "this", "a", "an", "your", "my")
+PLAIN_MENUS = 4000
 MENU = 5  # cues of one game that make a menu
 
 
@@ -52,11 +53,14 @@ def games(kind):
 
 
 def echoed(text, chance):
-    """Return a choice nearly in its own words, as players often type it and labellers seldom do."""
-    words = text.lower().strip(".!").split()
-    if len(words) > 3 and chance.random() < 0.4:
-        words = [word for word in words if word not in IDLE]
-    return f"{chance.choice(LEADS)} {' '.join(words)} {chance.choice(TAILS)}".strip()
+    """Return a cue nearly in its own words, as players often type it and labellers seldom do."""
+    words = text.lower().strip(".!?").split()
+    if len(words) > 3 and chance.random() < 0.3:
+        words = [word for word in words if word not in (*DETERMINERS, "i'll", "please")]
+    elif chance.random() < 0.5:
+        words = [chance.choice(DETERMINERS[:3]) if x in DETERMINERS else x for x in words]
+    line = f"{chance.choice(LEADS)} {' '.join(words)} {chance.choice(TAILS)}".strip()
+    return line + "?" * (text.endswith("?") and chance.random() < 0.5)
 
 
 def variants(game, chance):
@@ -72,7 +76,8 @@ def variants(game, chance):
             more = chance.randrange(3) if kept == MENU else 0
             meanings += [([each["cue"], *typed[:more]], each["answer"])] * (number < kept)
             lines += [(x, number) for x in typed[more:]] if number < kept else [(typed[0], None)]
-        yield meanings, lines
+        echoes = [(echoed(texts[0], chance), n) for n, (texts, _) in enumerate(meanings)]
+        yield meanings, [*lines, *echoes[:3]]
 
 
 def talked(folder, chance):
@@ -120,12 +125,15 @@ def menus(data):
     """Yield each menu's choices, with their examples, and the lines with what they mean."""
     chance = Random(0)
     for menu in (menu for game in games("choices") for menu in game["menus"]):
-        lines = [(x, n) for n, each in enumerate(menu["choices"]) for x in each["typed"]]
-        lines += [(echoed(each["text"], chance), n) for n, each in enumerate(menu["choices"])][::2]
-        yield [[x["text"]] for x in menu["choices"]], [*lines, *((x, None) for x in menu["none"])]
+        options, lines = [], [(x, None) for x in menu["none"]]
+        for number, each in enumerate(menu["choices"]):
+            typed = chance.sample(each["typed"], len(each["typed"]))
+            more = int(chance.random() < MORE)
+            options.append([each["text"], *typed[:more]])
+            lines += [(x, number) for x in (*typed[more:], echoed(options[-1][-1], chance))]
+        yield options, lines
         if chance.random() < LONE:
-            others = [*lines, *((x, None) for x in menu["none"])]
-            yield [[menu["choices"][0]["text"]]], [(x, 0 if n == 0 else None) for x, n in others]
+            yield options[:1], [(x, 0 if n == 0 else None) for x, n in lines]
     for game in games("exchanges"):
         *_, (meanings, lines) = variants(game, chance)
         yield [texts for texts, _ in meanings], lines

@@ -42,11 +42,8 @@ def test_an_approved_line_answers_its_own_question(smithy, exchange):
     [
         ("what does a horseshoe cost?", "Threepence, fitted."),
         ("I need somewhere to sleep", "Try the widow by the bridge."),
-        pytest.param(
-            "could you repair this sword",
-            "Leave it till morning.",
-            marks=pytest.mark.xfail(strict=True, reason="a synonym is taken for a near miss"),
-        ),
+        ("could you repair this sword", "Leave it till morning."),
+        ("can you fix my sword", "Leave it till morning."),
         ("do you like turnips?", "…"),
         ("what time is it?", "…"),
         ("do not mend my sword", "…"),
@@ -66,3 +63,18 @@ def test_why_says_that_the_answer_is_withheld(write_games):
     turn = offbook.learn(write_games(games)).start("guest").say("how much is a horseshoe?")
     assert turn.why.is_withheld
     assert "offbook review --withheld" in str(turn.why)
+
+
+def test_answers_whose_cues_are_withheld_are_not_mixed_up(tmp_path):
+    cold = ("It's so cold outside.", "So cold today.", "I'm so cold.")
+    closing = ("When do you close?", "What time do you close?", "Do you close early?")
+    rows = ["session,kind,role,text"]
+    for game, (first, second) in enumerate(zip(cold, closing, strict=True)):
+        lines = (f"guest,{first}", "olga,Stand by the oven.", f"guest,{second}", "olga,At six.")
+        rows += [f"{game},say,{each}" for each in lines]
+    (log := tmp_path / "log.csv").write_text("\n".join(rows))
+    story = offbook.learn(log)
+    for line, answer in (("brr, it's cold", "Stand by the oven."), ("do you close", "At six.")):
+        turns = (story.start("guest", seed=seed).say(line) for seed in range(10))
+        assert {row.text for turn in turns for row in turn.events} == {answer}
+    assert {each.cue for each in story.built.repertory.exchanges} == {"so cold", "do you close"}

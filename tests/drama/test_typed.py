@@ -83,7 +83,7 @@ def signals(scene, lines):
         ("would you take 20 for the rope and the potion?", "offer 20 "),
         (
             "three ropes for 16|fine, 19, but I want a potion thrown in",
-            "offer 19 rope; want potion 1",
+            "want potion 1; offer 19 rope",
         ),
         ("I bought two ropes, can I return one?", "refund rope 1"),
         ("prices on rope and potions?|three of each", "want rope 3; want potion 3"),
@@ -146,7 +146,7 @@ Ann: It's a penny to cross.
     ("line", "taken"),
     [
         ("fine, I'll pay you", "pay"),
-        ("can I get over some other way?", "other_way"),
+        ("can I get across some other way?", "other_way"),
         ("fish and chips at zoes", "supper"),
         ("the second one", "other_way"),
         ("I'm reporting you to the town council", "report"),
@@ -185,13 +185,15 @@ def test_a_bare_reaction_leaves_a_thing_to_its_own(tmp_path):
 
 
 def test_replies_about_each_thing_leave_them_all_in_mind(tmp_path):
-    script = "thing rum\nthing tar\non AskAbout(?x)\n    Ann: {?x}, 2.\non Want(?x, ?n)\n    ! want(?x, ?n)"
+    script = "thing rum\nthing tar\non AskAbout(?x)\n    Ann: {?x}, 2.\n"
+    script += "on Want(?x, ?n)\n    ! want(?x, ?n)"
     lines = "how much are the rum and the tar?|one of each"
     assert signals(story_of(tmp_path, script).start(), lines) == "want rum 1; want tar 1"
 
 
 def test_a_question_about_a_thing_is_not_taken_for_a_general_one(tmp_path):
-    script = 'thing rum\non "what do you sell?" or "what have you got?"\n    ! wares\non AskAbout\n    ! ask'
+    script = 'thing rum\non "what do you sell?" or "what have you got?"\n    ! wares\n'
+    script += "on AskAbout\n    ! ask"
     story, lines = story_of(tmp_path, script), ("what's for sale?", "how much rum have you got?")
     assert [signals(story.start(), line) for line in lines] == ["wares", "ask"]
 
@@ -228,7 +230,7 @@ def test_a_missed_line_goes_under_its_reaction_as_words_and_leaves_with_its_play
 
 
 def test_misses_suggests_the_reaction_that_a_line_nearly_set_off(shop, tmp_path):
-    (scene := shop.start()).say("account for your movements yesterday evening")
+    (scene := shop.start()).say("account for your movements after dark")
     scene.say("two potions")
     write_log(log := tmp_path / "log.jsonl", [x for x in scene.log if not x.generated])
     assert [each.act for each in offbook.misses(shop, log)] == ['"where were you last night?"']

@@ -8,13 +8,14 @@ from statistics import fmean
 from offbook.hearing.cue import Cue
 from offbook.hearing.cue_evidence import assent
 from offbook.hearing.evidence import chances
-from offbook.hearing.likeness import Compared, evidence, likeness, weighed
+from offbook.hearing.likeness import SURELY, Compared, evidence, likeness, weighed
 from offbook.hearing.utterance import Part
 from offbook.words.numbers import find_numbers
 from offbook.words.tokens import folded, tokenize
 
 MOST = 5  # choices that are weighed, the nearest
 _MIDDLING = 0.3  # cosine
+_LEANS = 0.25  # toward yes or no
 _SURE = 0.5  # above the contest's bar, since a choice cannot be taken back
 _CLEAR = 2  # times as likely as any other choice
 _ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
@@ -35,6 +36,8 @@ def meant_choice(line: Part, choices: Sequence[Sequence[Cue]]) -> tuple[int | No
         return place, 1
     found = choice_evidence(line, choices)
     odds = weighed("choices", line, found)
+    if -SURELY in odds:  # "I won't pay" takes no choice just for being the other one
+        odds = [x if _may_refuse(line, y) else -SURELY for x, y in zip(odds, found, strict=True)]
     *_, rival, chance = 0, *sorted(chances(odds))
     is_sure = chance >= max(_SURE, _CLEAR * rival)
     return found[odds.index(max(odds))].number if is_sure else None, chance
@@ -72,6 +75,10 @@ def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[Compar
             "says yes or no": abs(said),
         }
     return found
+
+
+def _may_refuse(line: Part, choice: Compared) -> bool:
+    return choice.evidence["nearest"] >= _MIDDLING or _lean(line, choice.cue) < -_LEANS
 
 
 def _lean(line: Part, cue: Cue) -> float:

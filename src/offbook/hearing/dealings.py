@@ -13,9 +13,19 @@ from offbook.arrays import Floats
 from offbook.hearing.counting import count_of, readings
 from offbook.hearing.evidence import scale
 from offbook.hearing.site_evidence import evidence
-from offbook.hearing.sites import OFFERED, RECOUNTED, Counter, Kind, Recent, Site, sites
+from offbook.hearing.sites import (
+    OFFERED,
+    RECOUNTED,
+    Counter,
+    Kind,
+    Recent,
+    Site,
+    other_nouns,
+    sites,
+)
 from offbook.hearing.utterance import Dealt, OfferedSum, Part
 from offbook.syntax.parse import Parse
+from offbook.syntax.references import PORTIONS
 from offbook.syntax.stances import Mention, Stance, Thing
 from offbook.words.numbers import find_numbers
 
@@ -91,8 +101,16 @@ def _judged(site: Site, odds: Floats) -> _Judged:
     best = int(shares.argmax())
     if site.kind != "number" and OUTCOMES[best] in ("wanted", RECOUNTED):  # either is an order
         shares[best] = shares[OUTCOMES.index("wanted")] + shares[OUTCOMES.index(RECOUNTED)]
+    if site.at is None and OUTCOMES[best] in ("wanted", RECOUNTED) and _wants_another(site.part):
+        best = 0
     bar = BARS[site.kind] - _ASKING * (OUTCOMES[best] == "asked")
     return _Judged(site, OUTCOMES[best] if shares[best] >= bar else "named", float(shares[best]))
+
+
+def _wants_another(part: Part) -> bool:
+    """Whether it asks for what the story does not know: "I'll take a horse", but not "a bottle"."""
+    nouns = other_nouns(part, ("a", "an", "some"))
+    return bool(nouns) and PORTIONS.isdisjoint(part.stems)
 
 
 def _one_each(judged: Sequence[_Judged]) -> list[_Judged]:

@@ -8,8 +8,7 @@ import numpy as np
 
 from offbook.arrays import Floats
 from offbook.hearing.evidence import Evidence, of_part
-from offbook.hearing.sites import Counter, Site
-from offbook.hearing.utterance import Part
+from offbook.hearing.sites import Counter, Site, other_nouns
 from offbook.syntax.grammar import DETERMINERS, is_verb
 from offbook.syntax.parse import Parse
 from offbook.syntax.purposes import purpose_of
@@ -18,7 +17,6 @@ from offbook.syntax.stances import Mention, corrects, withdraws
 from offbook.words.chat import in_full
 from offbook.words.encoder import WIDTH, Meaning, unit
 from offbook.words.function_words import FUNCTION_WORDS
-from offbook.words.morphology import morphology
 from offbook.words.numbers import find_numbers
 from offbook.words.stems import singulars, stem
 
@@ -94,7 +92,7 @@ def _grammar(site: Site, mentions: Sequence[Mention], counter: Counter) -> Itera
         "acted out": "*" in parse.text,
         "names money": any(sign in parse.text for sign in "$£€¥"),
         "has a unit": not parse.words[mention.start].isdigit() and site.kind == "number",
-        "names something else": _names_another(parse, site.part),
+        "names something else": bool(other_nouns(site.part, DETERMINERS)),
         "denied": any(clause.start <= each.at < mention.start for each in parse.negations),
         "named twice": sum(each.thing == mention.thing for each in mentions) > 1,
         "counts a name": any(x.count == mention.count > 1 and x is not mention for x in mentions),
@@ -144,16 +142,6 @@ def _history(site: Site, counter: Counter) -> Iterator[str]:
         name = str(thing).split("_")
         if any(len(x) > 2 and own.startswith(stem(x)) for x in parse.words for own in name):
             yield "part of its name"
-
-
-def _names_another(parse: Parse, part: Part) -> bool:
-    """Whether a part has a noun that the story does not know: "I'll take a horse"."""
-    return any(
-        parse.form(at - 1) in DETERMINERS
-        and parse.form(at) not in FUNCTION_WORDS
-        and bool(morphology().stems(parse.form(at), "N"))
-        for at in part.positions
-    )
 
 
 def _around(site: Site, line: _Masked) -> Iterator[str]:

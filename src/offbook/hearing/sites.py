@@ -8,7 +8,8 @@ from msgspec import Struct
 from offbook.hearing.utterance import Part, main_part
 from offbook.syntax.parse import Parse
 from offbook.syntax.stances import Mention, Stance, Thing
-from offbook.words.function_words import word_set
+from offbook.words.function_words import FUNCTION_WORDS, word_set
+from offbook.words.morphology import morphology
 from offbook.words.numbers import find_numbers
 
 Kind = Literal["name", "reference", "number"]
@@ -85,6 +86,13 @@ def sites(parts: Sequence[Part], mentions: Sequence[Mention], counter: Counter) 
             yield Site("reference", part, implied, at)
     yield from (Site("name", part_at[x.start], x, x.start) for x in mentions if x.start in part_at)
     yield from (Site("number", part_at[each.start], each, each.start) for each in numbers)
+
+
+def other_nouns(part: Part, determiners: Collection[str]) -> list[str]:
+    """Return the nouns that follow some determiners."""
+    parse = part.parse
+    words = (parse.form(at) for at in part.positions if parse.form(at - 1) in determiners)
+    return [x for x in words if x not in FUNCTION_WORDS and morphology().stems(x, "N")]
 
 
 def _leads_to(parse: Parse, at: int, name: int) -> bool:

@@ -6,9 +6,14 @@ from collections.abc import Sequence
 from offbook.syntax.parse import Parse
 from offbook.syntax.purposes import purpose_of
 from offbook.syntax.stances import Mention, Stance, Thing
+from offbook.words.function_words import word_set
 from offbook.words.numbers import find_numbers
 
-_PORTION = r"(slice|piece|bowl|cup|glass|plate|pint|bottle|mug|portion|helping|round|drop|lot)"
+PORTIONS = word_set("""
+    slice piece bowl cup glass plate pint bottle mug portion helping round drop lot
+    pair box bag sack jar pot pack packet tin barrel bundle
+""")
+_PORTION = f"({'|'.join(sorted(PORTIONS))})"
 _AGAIN = re.compile(
     rf"\b(another(?= (one|of|please|{_PORTION})|$)|(one|two|three|some|a \w+) more(?= of| please"
     rf"| {_PORTION}|$)|more (of|please|to)|^more$|same|refill|seconds|replacement"

@@ -16,6 +16,7 @@ from offbook.rules.book import STANDARD_FILE
 from offbook.rules.understanding import Act
 
 _COURTESIES = frozenset(["DAGreet", "DAThank", "DAApologise"])
+_HOSTILITIES = frozenset(["DAInsult", "DAThreaten"])
 
 
 @dataclass(kw_only=True, eq=False)
@@ -91,10 +92,10 @@ def candidates(
 def _with_lead_in(ranked: Sequence[Reacting], heard: Mapping[Act, Heard]) -> list[Candidate]:
     """Answer both parts of "hello, have you a room?", whichever the script ranks first."""
     earned = [x for x in ranked if _own_parts(x.offer, heard) and not x.offer.reaction.fallback]
-    for lead in (each for each in earned if _is_courtesy(each.offer)):
+    for lead in (each for each in (*ranked[:1], *earned) if _is_courtesy(each.offer)):
         courtesy = _own_parts(lead.offer, heard)
-        rest = (x for x in earned if not _own_parts(x.offer, heard) & courtesy)
-        if (main := next(rest, None)) and ranked[0] in (lead, main):
+        main = next((x for x in earned if not _own_parts(x.offer, heard) & courtesy), None)
+        if main and (ranked[0] is lead or (ranked[0] is main and not _is_hostile(main.offer))):
             main.lead_in, main.parts = lead.offer, _own_parts(main.offer, heard) | courtesy
             main.claim, main.chance = max((main.claim, main.chance), (lead.claim, lead.chance))
             return [main, *(other for other in ranked if other is not main)]
@@ -108,6 +109,10 @@ def _is_courtesy(offer: Offer) -> bool:
         return False
     is_plain = not any(isinstance(node, Order | Pause | Step | Deed) for node in walk(reaction))
     return is_plain and _COURTESIES.issuperset(offer.trigger.stimuli)
+
+
+def _is_hostile(offer: Offer) -> bool:
+    return bool(offer.trigger and not _HOSTILITIES.isdisjoint(offer.trigger.stimuli))
 
 
 def _own_parts(offer: Offer, heard: Mapping[Act, Heard]) -> frozenset[int]:
