@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+import dealings
 from corpora import arguments
 from rules_speed import as_rules, make_templates, read_rows, timed
 from sized import write
@@ -53,6 +54,24 @@ def examples(data, folder, count, encoder):
     return build, [row["text"] for row in read_rows(data / "clinc/dev.csv") if row["act"] in acts]
 
 
+def headings(data, folder, count):
+    """Reactions with two examples each."""
+    rows = [row for row in read_rows(data / "clinc/train.csv") if row["act"]]
+    texts = [re.sub(r"[^\w ']", "", row["text"]) for row in random.Random(0).sample(rows, count)]
+    pairs = zip(texts[::2], texts[1::2], strict=False)
+    script = (f'on "{a}" or "{b}"\n    Ada: Reply {n}.\n' for n, (a, b) in enumerate(pairs))
+    write(folder / "beats/story.beats", "".join(script))
+    return partial(offbook.load, folder), [x["text"] for x in read_rows(data / "clinc/dev.csv")]
+
+
+def things(data, folder, count):
+    shops = dealings.settings("fit")
+    wares = [*{name: [] for shop in shops for name in shop["things"]}.items()][:count]
+    write(folder / "beats/story.beats", dealings.script_of(dict(wares)))
+    lines = [step["say"] for shop in shops[:6] for scene in shop["scenes"] for step in scene]
+    return partial(offbook.load, folder), lines
+
+
 def lore(data, folder, count, encoder):
     """The same share of each story, so that both sizes are of the same prose."""
     paths = sorted((data / "fairytale/dev").iterdir())
@@ -70,6 +89,8 @@ KINDS = {
     "rules, chained": (partial(rules, chained=True), 500),
     "examples": (partial(examples, encoder=False), 300),
     "examples, with the encoder": (partial(examples, encoder=True), 300),
+    "headings": (headings, 100),
+    "things": (things, 50),
     "lore": (partial(lore, encoder=False), 150),
     "lore, with the encoder": (partial(lore, encoder=True), 150),
 }

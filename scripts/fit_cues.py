@@ -21,7 +21,7 @@ from fit_linear import ROOT, store
 from offbook.hearing.choices import choice_evidence
 from offbook.hearing.cues import Cues
 from offbook.hearing.evidence import Layers, forward, table
-from offbook.hearing.likeness import evidence, meanings_of
+from offbook.hearing.likeness import Meanings, evidence, meanings_of
 from offbook.hearing.parts import parts_of, whole_of
 from offbook.hearing.utterance import main_part
 from offbook.syntax.parse import Parse
@@ -115,7 +115,7 @@ def cue_examples(cues, encoder):
     played = [talked(folder, chance) for folder in talks.folders("fit")]
     sold = [shopped(each, chance) for each in dealings.settings("fit")]
     for meanings, lines in (*written, *played, *sold):
-        groups = [[cues.cue(text, answer) for text in texts] for texts, answer in meanings]
+        groups = Meanings([[cues.cue(x, answer) for x in texts] for texts, answer in meanings])
         for text, right in lines:
             if parts := parts_of(Parse(text), encoder):
                 yield (part := main_part(parts)), evidence(part, groups), right

@@ -13,9 +13,8 @@ from offbook.drama.script import DEALINGS, INTRODUCE, OFFER_AMOUNT, Pause, React
 from offbook.errors import Mistakes, unknown
 from offbook.files import write_files
 from offbook.hearing.choices import meant_choice
-from offbook.hearing.cue import Cue
 from offbook.hearing.hearer import Earshot
-from offbook.hearing.likeness import odds_of
+from offbook.hearing.likeness import Meanings, odds_of
 from offbook.hearing.parts import whole_of
 from offbook.hearing.sites import Counter
 from offbook.hearing.utterance import main_part
@@ -26,26 +25,26 @@ _QUOTED = re.compile(r'"([^"]*)"|“([^”]*)”')
 _UNSAFE = re.compile(r"[^\w ,.?!'’$£€%&-]+")  # so that a player's words stay words in a script
 
 
-class Headings:
+class ScriptExamples:
     """All of a story's examples and choices, wherever in its script they stand."""
 
     def __init__(self, story: Story) -> None:
         self._hearer = story.hearer
         stage = story.stage(SceneState(0, story.default_role))
         self._company = stage.company
-        self._names: list[str] = []
-        self._cues: list[list[Cue]] = []
-        for reaction in (x for x in stage.book.nodes.values() if isinstance(x, Reaction)):
-            names = plain_examples(reaction)
-            answer = stage.book.first_words(reaction)
-            self._names += names[:1]
-            self._cues += [[stage.company.cues.cue(filled(x, {}), answer) for x in names]] * bool(
-                names
-            )
+        cue = stage.company.cues.cue
+        reactions = (x for x in stage.book.nodes.values() if isinstance(x, Reaction))
+        headed = [
+            (names, stage.book.first_words(x)) for x in reactions if (names := plain_examples(x))
+        ]
+        self._names = [names[0] for names, _ in headed]
+        self._cues = Meanings(
+            [[cue(filled(x, {}), answer) for x in names] for names, answer in headed]
+        )
 
         pauses = (x for x in stage.book.nodes.values() if isinstance(x, Pause))
         menus = ([str(each.text) for each in x.reactions if each.text] for x in pauses)
-        self._menus = [[[stage.company.cues.cue(text)] for text in menu] for menu in menus if menu]
+        self._menus = [[[cue(text)] for text in menu] for menu in menus if menu]
 
     def is_choice(self, text: str) -> bool:
         line = whole_of(self._hearer.parse(text), self._hearer.encoder)

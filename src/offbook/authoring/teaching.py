@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from offbook.authoring.mirror import forget_mirror
 from offbook.authoring.script_examples import (
-    Headings,
+    ScriptExamples,
     as_example,
     heads_a_reaction,
     with_examples,
@@ -112,7 +112,7 @@ def misses(
 
 def misses_in(story: Story, sessions: Iterable[Session], role: str | None = None) -> list[Miss]:
     verdicts: dict[str, bool] = {}
-    missed, roles, headings = [], set(), Headings(story)
+    missed, roles, headings = [], set(), ScriptExamples(story)
     for session in sessions:
         said = [event for event in session.events if event.kind == "say"]
         present = {event.role or "" for event in said}
@@ -130,7 +130,7 @@ def misses_in(story: Story, sessions: Iterable[Session], role: str | None = None
     ]
 
 
-def _placed(miss: Miss, headings: Headings) -> Miss:
+def _placed(miss: Miss, headings: ScriptExamples) -> Miss:
     """Suggest the reaction that a group nearly set off, in place of a new act."""
     name, odds = max(map(headings.nearest, miss.lines), key=lambda each: each[1])
     return replace(miss, act=name, is_new=False) if miss.is_new and odds > _NEARLY else miss
@@ -220,7 +220,7 @@ def _unanswered(story: Story, said: Sequence[Event], roles: set[str]) -> Iterato
             yield event.text or ""
 
 
-def _is_understood(story: Story, headings: Headings, text: str) -> bool:
+def _is_understood(story: Story, headings: ScriptExamples, text: str) -> bool:
     with suppress(OffbookError):  # a line that is refused would be no use as an example
         for beat in (None, *story.built.rules.beats):
             heard = story.hearer.understand(text, State(beat))

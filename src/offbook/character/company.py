@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from offbook.character.character import Character
+from offbook.character.headings import Headings
 from offbook.character.judge import Judge
 from offbook.character.lore_menu import Questions
 from offbook.character.written import Discretion
@@ -30,6 +31,7 @@ class Company(NamedTuple):
     vocabulary: Collection[str]  # of recorded play
     patience: float  # seconds that a character waits
     cues: Cues
+    headings: Headings
     unruled: Collection[str]  # the acts that the script heeds, and that are found without rules
     deals: bool  # whether some of those are about things or sums
     judge: Judge | None = None

@@ -8,7 +8,7 @@ from statistics import fmean
 from offbook.hearing.cue import Cue
 from offbook.hearing.cue_evidence import assent
 from offbook.hearing.evidence import chances
-from offbook.hearing.likeness import SURELY, Compared, evidence, likeness, weighed
+from offbook.hearing.likeness import SURELY, Compared, Meanings, evidence, likeness, weighed
 from offbook.hearing.utterance import Part
 from offbook.words.numbers import find_numbers
 from offbook.words.tokens import folded, tokenize
@@ -17,7 +17,7 @@ MOST = 5  # choices that are weighed, the nearest
 _MIDDLING = 0.3  # cosine
 _LEANS = 0.25  # toward yes or no
 _SURE = 0.5  # above the contest's bar, since a choice cannot be taken back
-_CLEAR = 2  # times as likely as any other choice
+_CLEAR = 4  # times as likely as any other choice
 _ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
 _BY_PLACE = re.compile(
     r"(i (will )?(take|pick|choose|go with) )?"
@@ -45,7 +45,7 @@ def meant_choice(line: Part, choices: Sequence[Sequence[Cue]]) -> tuple[int | No
 
 def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[Compared]:
     """A bare yes or no shares no word with a choice, so each one's lean counts too."""
-    found = evidence(line, choices, MOST)
+    found = evidence(line, Meanings(choices), MOST)
     said = {True: 1, False: -1, None: 0}[line.parse.verdict]
     leans = [_lean(line, cues[0]) for cues in choices]
     # Among choices that have little in common, the topic alone tells much.

@@ -25,34 +25,53 @@ class Compared(NamedTuple):
     evidence: Evidence
 
 
-def nearness(part: Part, cue: Cue) -> float:
-    if cue.vector is not None and part.meaning:
-        return float(cue.vector @ part.meaning.vector)
-    return overlap({*part.stems}, {*cue.part.stems})
+class Meanings:
+    """What a line may mean, each with its cues. They are searched all at once."""
+
+    def __init__(self, cues: Sequence[Sequence[Cue]]) -> None:
+        self.cues = cues
+        every = [cue for own in cues for cue in own]
+        self._starts = np.cumsum([0, *map(len, cues)])
+        self._vectors = np.array([cue.vector for cue in every if cue.vector is not None])
+        self._sizes = np.array([len({*cue.part.stems}) for cue in every])
+        self._with_stem: dict[str, list[int]] = {}
+        for number, cue in enumerate(every):
+            for stem in dict.fromkeys(cue.part.stems):
+                self._with_stem.setdefault(stem, []).append(number)
+
+    def nearest(self, part: Part, most: int) -> dict[int, list[float]]:
+        """Return the nearest few meanings in order, each with the nearness of its cues."""
+        if not self.cues:
+            return {}
+        if self._vectors.size and part.meaning:
+            near = self._vectors @ part.meaning.vector
+        else:
+            stems, shared = {*part.stems}, np.zeros(len(self._sizes))
+            for stem in stems:
+                shared[self._with_stem.get(stem, [])] += 1
+            near = shared / np.maximum(self._sizes + len(stems) - shared, 1)
+        order = np.argsort(-np.maximum.reduceat(near, self._starts[:-1]), kind="stable")
+        return {n: near[slice(*self._starts[n : n + 2])].tolist() for n in order[:most].tolist()}
 
 
 def likeness(one: Cue, other: Cue) -> float:
     if one.vector is None or other.vector is None:
-        return nearness(one.part, other)
+        return overlap({*one.part.stems}, {*other.part.stems})
     return float(one.vector @ other.vector)
 
 
-def evidence(
-    part: Part, meanings: Sequence[Sequence[Cue]], most: int = _SHORTLIST
-) -> list[Compared]:
+def evidence(part: Part, meanings: Meanings, most: int = _SHORTLIST) -> list[Compared]:
     """Return the evidence that a part has each of the nearest few meanings, in their own order."""
-    near = [[nearness(part, cue) for cue in cues] for cues in meanings]
-    best, shared, found = [*map(max, near)], of_part(part), []
-    order = sorted(range(len(meanings)), key=lambda number: -best[number])
-    for number in sorted(order[:most]):
-        cues, own = meanings[number], near[number]
-        cue = cues[own.index(best[number])]
-        rival = next((best[other] for other in order if other != number), 0.15)
+    near, shared, found = meanings.nearest(part, most), of_part(part), []
+    for number, own in sorted(near.items()):
+        cues, best = meanings.cues[number], max(own)
+        cue = cues[own.index(best)]
+        rival = next((max(each) for other, each in near.items() if other != number), 0.15)
         known = {stem for each in cues for stem in each.part.stems}
         among: Evidence = {
-            "nearest": best[number],
-            "lead": best[number] - rival,
-            "leads": best[number] > rival,
+            "nearest": best,
+            "lead": best - rival,
+            "leads": best > rival,
             "next nearest": max(sorted([0, *own])[-2] - _NEAR, 0),
             "stems added": len({*part.stems} - known) / max(len(part.stems), 1),
         }
@@ -60,7 +79,7 @@ def evidence(
     return found
 
 
-def odds_of(part: Part, meanings: Sequence[Sequence[Cue]]) -> list[tuple[int, Cue, float]]:
+def odds_of(part: Part, meanings: Meanings) -> list[tuple[int, Cue, float]]:
     """Return the number, the nearest cue and the log odds of each of the likeliest meanings."""
     found = evidence(part, meanings)
     return [

@@ -1,10 +1,11 @@
 """Finding the recorded exchange whose cue a typed line is a rewording of."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from offbook.hearing.cues import Cues
 from offbook.hearing.evidence import chances
-from offbook.hearing.likeness import odds_of
+from offbook.hearing.likeness import Meanings, odds_of
 from offbook.hearing.utterance import Part
 from offbook.learned.model import Exchange, Repertory
 from offbook.moves.slots import literal_parts
@@ -32,19 +33,22 @@ def answer_text(template: str) -> str:
 class Exchanges:
     def __init__(self, exchanges: Sequence[tuple[Exchange, str]], cues: Cues) -> None:
         self._exchanges, self._cues = exchanges, cues
+        self._of = cache(self._of_role)
 
     def best(self, role: str, part: Part) -> tuple[Exchange | None, float]:
         """Return the exchange that a part is likeliest to be the cue of, and that chance."""
-        own = [
-            (x, self._cues.cue(x.cue, answer)) for x, answer in self._exchanges if x.role == role
-        ]
-        for each, cue in own:
+        own, meanings = self._of(role)
+        for each, (cue,) in zip(own, meanings.cues, strict=True):
             if _is_word_for_word(part.parse, cue.part.parse):
                 return each, _WORD_FOR_WORD
-        if not (found := odds_of(part, [[cue] for _, cue in own])):
+        if not (found := odds_of(part, meanings)):
             return None, 0
         number, _, odds = max(found, key=lambda each: each[2])
-        return own[number][0], chances([odds])[0]
+        return own[number], chances([odds])[0]
+
+    def _of_role(self, role: str) -> tuple[list[Exchange], Meanings]:
+        own = [(each, answer) for each, answer in self._exchanges if each.role == role]
+        return [x for x, _ in own], Meanings([[self._cues.cue(x.cue, answer)] for x, answer in own])
 
 
 def _is_word_for_word(line: Parse, cue: Parse) -> bool:

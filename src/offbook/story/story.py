@@ -11,6 +11,7 @@ from offbook.character.blackboard import SceneState
 from offbook.character.character import Character, Proposer
 from offbook.character.company import Company
 from offbook.character.critics import Critic
+from offbook.character.headings import Headings
 from offbook.character.judge import Judge
 from offbook.character.lore_menu import Questions
 from offbook.character.sensors import Sensor
@@ -101,6 +102,7 @@ class Story:
             built.memory.vocabulary,
             self.settings.patience,
             cues,
+            Headings(self._book, cues),
             *_unruled(built, heeded),
             judge,
         )

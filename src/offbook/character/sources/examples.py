@@ -1,16 +1,16 @@
 """Reactions that are headed by lines which a player might type."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from offbook.character.contest import Bid
+from offbook.character.headings import InScope
 from offbook.character.sources.dealings import act_of
 from offbook.character.stage import Stage
 from offbook.drama.director import Director
 from offbook.drama.examples import SLOT, filled, slots_in, wordings
 from offbook.drama.promptbook import PromptBook
-from offbook.drama.reactions import in_scope
 from offbook.drama.script import Reaction
 from offbook.facts.store import Arguments
 from offbook.hearing.likeness import SURELY, odds_of
@@ -36,21 +36,19 @@ class _Reading(NamedTuple):
     """A part of a line as examples with certain slots see it."""
 
     part: Part
-    words: Mapping[str, str]  # that stand in each slot
+    is_named: bool  # or else its thing is "it"
     arguments: list[Arguments]
 
 
 def bids(stage: Stage, director: Director, utterance: Utterance) -> list[Bid[Meant]]:
     """Return a bid for each of the likeliest examples that would be answered now."""
-    book = stage.book
-    if not book.examples:
+    if not stage.book.examples:
         return []
-    heard = (each for _, each in in_scope(director, book.examples))
-    reactions = [each for each in heard if each.examples and not each.text]
+    heard = stage.company.headings.at(director)
     found: list[Bid[Meant]] = []
     for number, part in enumerate(utterance.parts):
         best: dict[str, Bid[Meant]] = {}
-        for acts, odds in () if part.is_claimed else _weighed(stage, utterance, part, reactions):
+        for acts, odds in () if part.is_claimed else _weighed(stage, utterance, part, heard):
             name = acts[0].act
             is_better = name not in best or odds > best[name].odds
             if is_better and odds > -SURELY / 2 and director.would_answer((name, acts[0].args)):
@@ -67,25 +65,18 @@ def prefer(examples: Sequence[Bid[Meant]], standard: Sequence[Bid[object]]) -> N
 
 
 def _weighed(
-    stage: Stage, utterance: Utterance, part: Part, reactions: Sequence[Reaction]
+    stage: Stage, utterance: Utterance, part: Part, heard: InScope
 ) -> Iterator[tuple[list[Act], float]]:
-    by_slots: dict[tuple[str, ...], dict[str, list[str]]] = {}
-    answers = {each.id: stage.book.first_words(each) for each in reactions}
-    for reaction in reactions:
-        for name in reaction.examples:
-            by_slots.setdefault(slots_in(name), {}).setdefault(reaction.id, []).append(name)
-    for slots, meanings in by_slots.items():
+    for slots, groups in heard.groups.items():
         if "words" in slots:
-            names = (name for own in meanings.values() for name in own)
+            names = (name for group in groups for name in group.examples)
             yield from (([act], SURELY) for x in names if (act := _captured(x, part, utterance)))
         elif reading := _reading(stage, utterance, part, slots):
-            groups = [*meanings.items()]
-            cues = [
-                [stage.company.cues.cue(filled(name, reading.words), answers[id_]) for name in own]
-                for id_, own in groups
-            ]
-            for number, cue, odds in odds_of(reading.part, cues):
-                name = groups[number][1][[x is cue for x in cues[number]].index(True)]
+            meanings = heard.meanings(slots, reading.is_named)
+            for number, cue, odds in odds_of(reading.part, meanings):
+                name = groups[number].examples[
+                    [x is cue for x in meanings.cues[number]].index(True)
+                ]
                 if "thing" not in slots and _is_of_another(stage, utterance, part, name):
                     continue
                 is_general = not slots and not stage.company.hearer.things_in(name)
@@ -98,7 +89,7 @@ def _reading(
 ) -> _Reading | None:
     """Put one word for whatever fills each slot, or return None if nothing does."""
     if not slots:
-        return _Reading(part, {}, [()])
+        return _Reading(part, True, [()])
     parse, talk = utterance.parse, stage.state.conversation
     things = [x for x in utterance.mentions if not x.is_implied and x.start in part.positions]
     spans: dict[str, list[tuple[int, int, Arguments]]] = {
@@ -122,7 +113,7 @@ def _reading(
             said[start:end] = [words[slot] + parse.marks[end - 1]] + [""] * (end - start - 1)
     others = tuple(arg for slot in slots if slot != "thing" for arg in spans[slot][-1][2])
     arguments = [(*own, *others) for *_, own in spans["thing"]] if "thing" in slots else [others]
-    return _Reading(whole_of(Parse(" ".join(said)), part.encoder), words, arguments)
+    return _Reading(whole_of(Parse(" ".join(said)), part.encoder), bool(things), arguments)
 
 
 def _is_of_another(stage: Stage, utterance: Utterance, part: Part, example: str) -> bool:
