@@ -1,6 +1,6 @@
 """Lines typed at a script's things: those whose acts are all heard, and those that get a wrong one.
 
-Usage: python benchmarks/dealings.py [fit|held] [--words] [--show]
+Usage: python benchmarks/dealings.py [fit] [--words] [--show]
 
 The lines are model-written and model-labelled. The scale was fitted to dealings/fit alone.
 """
@@ -77,28 +77,45 @@ def summary(counts):
     return f"{answered:.1%} answered, {counts['wrong'] / lines:.1%} wrong, of {lines} lines"
 
 
+def plain_shops(group, by_words):
+    return [(story_of(each["things"], by_words), each["scenes"]) for each in settings(group)]
+
+
+def written_shops(by_words):
+    for path in sorted(DEALINGS.glob("shops/*/lines.json")):
+        story = offbook.load(path.parent)
+        story = offbook.Story(story.built.by_words()) if by_words else story
+        yield story, json.loads(path.read_text("utf-8"))["scenes"]
+
+
+def measure(shops, is_shown):
+    counts, seconds = Counter(), []
+    for story, scenes in shops:
+        for steps in scenes:
+            scene = story.start()
+            for step in steps:
+                start = time.process_time()
+                signals = scene.say(step["say"]).signals
+                seconds.append(time.process_time() - start)
+                found = [(x.name, *x.args) for x in signals if x.name in (*REACTIONS, "wares")]
+                counts[own := verdict(found, step["acts"])] += 1
+                counts["answerable"] += bool(step["acts"])
+                if is_shown and own in ("wrong", "missed"):
+                    print(own, step, found)
+    median, worst = np.percentile(seconds, [50, 99]) * 1000
+    return f"{summary(counts)}; {median:.1f} ms, and {worst:.1f} ms at the 99th percentile"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("group", nargs="?", default="held")
     parser.add_argument("--words", action="store_true")
     parser.add_argument("--show", action="store_true")
     options = parser.parse_args()
-    counts, seconds = Counter(), []
-    for setting in settings(options.group if options.group == "fit" else "held"):
-        story = story_of(setting["things"], options.words)
-        for steps in setting["scenes"]:
-            scene = story.start()
-            for step in steps:
-                start = time.process_time()
-                signals = scene.say(step["say"]).signals
-                seconds.append(time.process_time() - start)
-                found = [(each.name, *each.args) for each in signals]
-                counts[own := verdict(found, step["acts"])] += 1
-                counts["answerable"] += bool(step["acts"])
-                if options.show and own in ("wrong", "missed"):
-                    print(own, step, found)
-    median, worst = np.percentile(seconds, [50, 99]) * 1000
-    print(f"{summary(counts)}; {median:.1f} ms, and {worst:.1f} ms at the 99th percentile")
+    group = "fit" if options.group == "fit" else "held"
+    print(f"{group}:", measure(plain_shops(group, options.words), options.show))
+    if group == "held":
+        print("written from the manual:", measure(written_shops(options.words), options.show))
 
 
 if __name__ == "__main__":

@@ -88,6 +88,12 @@ def signals(scene, lines):
         ("I bought two ropes, can I return one?", "refund rope 1"),
         ("prices on rope and potions?|three of each", "want rope 3; want potion 3"),
         ("a rope and a potion|cancel the whole order", "decline rope; decline potion"),
+        ("how much is the rope?|I'll take two shields", ""),
+        ("a potion|rope instead", "decline potion; want rope 1"),
+        ("creme brulee|a potion|no wait, rope instead", "decline potion; want rope 1"),
+        ("a potion|no, thanks", ""),
+        ("three ropes for 4 each", "offer 12 rope"),
+        ("how much is the rope?|can you knock 35 off?", "ask rope"),
         ("a pair of ropes", "want rope 2"),
         ("call me McDonald", "name McDonald"),
         ("I'm Mary-Jane O'Neil, and I need a rope", "name Mary-Jane O'Neil; want rope 1"),
@@ -205,6 +211,27 @@ def test_a_greeting_and_an_order_are_both_answered(tmp_path, said, order):
     assert said(story.start().say("hello, a pie please")) == ["Hello.", "One pie."]
 
 
+def test_meaning_alone_does_not_make_an_offer_a_threat_or_a_slight_praise(tmp_path):
+    script = "thing rope\non Threaten or Praise\n    ! felt\non OfferAmount\n    ! offer"
+    story = story_of(tmp_path, script)
+    assert signals(story.start(), "a rope|I'll give you 30 for it") == "offer"
+    assert signals(story.start(), "you're not very brave") == ""
+
+
+def test_a_state_is_not_taken_for_a_name_even_when_one_is_asked_for(tmp_path):
+    story = story_of(tmp_path, "== a\nAnn: Who?\n...\n    on Introduce(?x)\n        ! name(?x)")
+    lines = ("I'm just looking", "im wren")
+    assert [signals(story.start(), line) for line in lines] == ["", "name wren"]
+
+
+def test_refusing_one_option_picks_no_other_unless_it_refuses():
+    options = ["I'll pay the toll.", "I'd rather fight you.", "Is there another way across?"]
+    assert [offbook.match(x, options) for x in ("I won't pay", "I don't want to fight")] == [
+        None
+    ] * 2
+    assert offbook.match("I won't pay", ["I'll pay the toll.", "No, I refuse."]) == 1
+
+
 def test_a_password_is_not_mended(tmp_path):
     story = story_of(tmp_path, 'on Says("xyzzy")\n    Ann: Yes.\n    ! open')
     assert [signals(story.start(), x) for x in ("XYZZY!", "xyzzi")] == ["open", ""]
@@ -230,7 +257,7 @@ def test_a_missed_line_goes_under_its_reaction_as_words_and_leaves_with_its_play
 
 
 def test_misses_suggests_the_reaction_that_a_line_nearly_set_off(shop, tmp_path):
-    (scene := shop.start()).say("account for your movements after dark")
+    (scene := shop.start()).say("did you go out last night")
     scene.say("two potions")
     write_log(log := tmp_path / "log.jsonl", [x for x in scene.log if not x.generated])
     assert [each.act for each in offbook.misses(shop, log)] == ['"where were you last night?"']

@@ -6,7 +6,7 @@ from itertools import combinations
 from statistics import fmean
 
 from offbook.hearing.cue import Cue
-from offbook.hearing.cue_evidence import assent
+from offbook.hearing.cue_evidence import assent, is_refusal
 from offbook.hearing.evidence import chances
 from offbook.hearing.likeness import SURELY, Compared, Meanings, evidence, likeness, weighed
 from offbook.hearing.utterance import Part
@@ -14,10 +14,11 @@ from offbook.words.numbers import find_numbers
 from offbook.words.tokens import folded, tokenize
 
 MOST = 5  # choices that are weighed, the nearest
-_MIDDLING = 0.3  # cosine
-_LEANS = 0.25  # toward yes or no
+_MIDDLING, _NEAR = 0.3, 0.5  # cosines
+_LEANS = 0.5  # toward yes or no
 _SURE = 0.5  # above the contest's bar, since a choice cannot be taken back
-_CLEAR = 4  # times as likely as any other choice
+# It must also be so many times as likely as any other, or else so much nearer.
+_CLEAR, _LEADS = 4, 0.2
 _ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
 _BY_PLACE = re.compile(
     r"(i (will )?(take|pick|choose|go with) )?"
@@ -39,8 +40,9 @@ def meant_choice(line: Part, choices: Sequence[Sequence[Cue]]) -> tuple[int | No
     if -SURELY in odds:  # "I won't pay" takes no choice just for being the other one
         odds = [x if _may_refuse(line, y) else -SURELY for x, y in zip(odds, found, strict=True)]
     *_, rival, chance = 0, *sorted(chances(odds))
-    is_sure = chance >= max(_SURE, _CLEAR * rival)
-    return found[odds.index(max(odds))].number if is_sure else None, chance
+    best = found[odds.index(max(odds))]
+    is_clear = chance >= _CLEAR * rival or best.evidence["lead"] >= _LEADS
+    return best.number if chance >= _SURE and is_clear else None, chance
 
 
 def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[Compared]:
@@ -78,7 +80,8 @@ def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[Compar
 
 
 def _may_refuse(line: Part, choice: Compared) -> bool:
-    return choice.evidence["nearest"] >= _MIDDLING or _lean(line, choice.cue) < -_LEANS
+    cue = choice.cue
+    return choice.evidence["nearest"] >= _NEAR or is_refusal(cue.part) or _lean(line, cue) < -_LEANS
 
 
 def _lean(line: Part, cue: Cue) -> float:

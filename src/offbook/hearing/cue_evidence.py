@@ -19,6 +19,7 @@ from offbook.words.synonyms import kin
 _REFUSES = re.compile(
     r"(refuse|decline) to|no way|like hell|too \w+ to|hate|(scared|afraid) (of|to)"
 )
+_REFUSAL_WORD = re.compile(r"\b(refuse|decline|reject|deny)\b")
 _PERSONS = {"I": FIRST_PERSON, "you": SECOND_PERSON, "he": THIRD_PERSON}
 _ASSENT = """yes|sure, i will|i accept|all right, let us do it|with pleasure|count me in|go ahead
 |i would be delighted|you can rely on me|fine, if you insist|it is a deal|lead the way"""
@@ -120,6 +121,10 @@ def _toward_yes(encoder: Encoder) -> Floats:
         sum(encoder.encode(x).vector for x in each.split("|")) for each in (_ASSENT, _REFUSAL)
     )
     return unit(np.asarray(yes - no))
+
+
+def is_refusal(part: Part) -> bool:
+    return part.is_negated or part.parse.verdict is False or bool(_REFUSAL_WORD.search(part.text))
 
 
 def are_contrary(one: Part, other: Part) -> bool:

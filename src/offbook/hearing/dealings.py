@@ -4,6 +4,7 @@ Rules alone read orders well, but there are too many ways to do the rest, so a f
 the rules' reading with the words around each thing and with their meaning.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,22 +13,23 @@ import numpy as np
 from offbook.arrays import Floats
 from offbook.hearing.counting import count_of, readings
 from offbook.hearing.evidence import scale
+from offbook.hearing.offers import with_offers
 from offbook.hearing.site_evidence import evidence
 from offbook.hearing.sites import (
     OFFERED,
     RECOUNTED,
     Counter,
     Kind,
-    Recent,
     Site,
     other_nouns,
     sites,
 )
-from offbook.hearing.utterance import Dealt, OfferedSum, Part
-from offbook.syntax.parse import Parse
+from offbook.hearing.utterance import Dealt, Part
 from offbook.syntax.references import PORTIONS
-from offbook.syntax.stances import Mention, Stance, Thing
-from offbook.words.numbers import find_numbers
+from offbook.syntax.stances import STANCE_CHANCE, Mention, Stance, Thing
+from offbook.words.function_words import word_set
+from offbook.words.numbers import is_number
+from offbook.words.stems import singulars
 
 STANCES: tuple[Stance, ...] = (
     *("named", "wanted", "declined", "asked"),
@@ -44,6 +46,8 @@ ALLOWED: Mapping[Kind, Sequence[str]] = {
 BARS: Mapping[Kind, float] = {"name": 0.6, "reference": 0.7, "number": 0.65}
 _ASKING = 0.05  # less will do for a question, since answering one changes nothing
 _UNHEEDED = 1.0
+_INSTEAD = re.compile(r"\binstead\b(?! of)")
+_ONLY_NO = word_set("no nope nah thanks thank you")
 
 
 class _Judged(NamedTuple):
@@ -66,9 +70,9 @@ def dealt(parts: Sequence[Part], mentions: Sequence[Mention], counter: Counter) 
 def decided(found: Sequence[Site], odds: Floats, counter: Counter) -> Dealt:
     """`odds` are those of each outcome but the first, at each site."""
     judged = [_judged(site, own) for site, own in zip(found, odds, strict=True)]
-    sums = [x.site.mention._replace(chance=x.chance) for x in judged if x.outcome == OFFERED]
-    countable = [each.site for each in judged if each.outcome != OFFERED]
     is_swap = any(x.site.kind == "name" and x.outcome == "wanted" for x in judged)
+    judged = [_checked(x, is_swap, counter) if x.site.kind == "reference" else x for x in judged]
+    countable = [each.site for each in judged if each.outcome != OFFERED]
     done: list[Mention] = []
     undone: list[Mention] = []
     for site, outcome, chance in _one_each(judged):
@@ -81,18 +85,11 @@ def decided(found: Sequence[Site], odds: Floats, counter: Counter) -> Dealt:
             undone.append(mention._replace(stance="declined"))
         # In "a rope instead", the old order is taken back first.
         (undone if stance == "declined" and mention.is_implied else done).append(mention)
-    done.sort(key=lambda each: each.start)
-    offers: dict[Thing, OfferedSum] = {}
-    for each in sorted(sums if OFFERED in counter.heeded else (), key=lambda each: each.chance):
-        priced = _priced(each.start, done, found[0].part.parse, counter)
-        is_one = len(priced) == 1 and priced[0].stance not in ("sold", "returned")
-        offer = OfferedSum(each.count, priced[0] if is_one else None, each.start, each.chance)
-        offers[priced[0].thing if priced else ""] = offer
-        # "Three lamps for 16" must not also buy them at the full price.
-        done = [
-            x._replace(stance="named") if x in priced and x.stance == "wanted" else x for x in done
-        ]
-    return Dealt([*undone, *done], sorted(offers.values(), key=lambda each: each.start))
+    done = [*undone, *sorted(done, key=lambda each: each.start)]
+    sums = [x.site.mention._replace(chance=x.chance) for x in judged if x.outcome == OFFERED]
+    if sums and OFFERED in counter.heeded:
+        return with_offers(done, sums, found[0].part.parse, counter)
+    return Dealt(done, [])
 
 
 def _judged(site: Site, odds: Floats) -> _Judged:
@@ -101,15 +98,32 @@ def _judged(site: Site, odds: Floats) -> _Judged:
     best = int(shares.argmax())
     if site.kind != "number" and OUTCOMES[best] in ("wanted", RECOUNTED):  # either is an order
         shares[best] = shares[OUTCOMES.index("wanted")] + shares[OUTCOMES.index(RECOUNTED)]
-    if site.at is None and OUTCOMES[best] in ("wanted", RECOUNTED) and _wants_another(site.part):
-        best = 0
     bar = BARS[site.kind] - _ASKING * (OUTCOMES[best] == "asked")
     return _Judged(site, OUTCOMES[best] if shares[best] >= bar else "named", float(shares[best]))
 
 
-def _wants_another(part: Part) -> bool:
-    """Whether it asks for what the story does not know: "I'll take a horse", but not "a bottle"."""
-    nouns = other_nouns(part, ("a", "an", "some"))
+def _checked(judged: _Judged, is_swap: bool, counter: Counter) -> _Judged:
+    """A sale or a refund of a thing that is not named is too costly to leave to the scale alone."""
+    site, outcome, _ = judged
+    parse, thing = site.part.parse, site.mention.thing
+    is_latest = bool(counter.recent) and thing == counter.recent[-1].thing
+    is_bought = bool((last := counter.last(thing)) and last.stance == "wanted")
+    if is_swap and is_latest and is_bought and _INSTEAD.search(parse.between(0, len(parse))):
+        return _Judged(site, "declined", STANCE_CHANCE)
+    is_idle = outcome in ("wanted", RECOUNTED) and _wants_another(site)
+    if outcome == "declined" and site.at is None:
+        is_idle = is_swap and not is_latest
+        # "No, thanks" may only answer "Anything else?".
+        is_idle |= is_bought and _ONLY_NO.issuperset(parse.forms)
+    return judged._replace(outcome="named") if is_idle else judged
+
+
+def _wants_another(site: Site) -> bool:
+    """Whether it asks for what the story does not know: "two horses", but not "two bottles"."""
+    part, word = site.part, "" if site.at is None else site.part.parse.form(site.at)
+    nouns = other_nouns(part, [word] if word else ["a", "an", "some"])
+    if word:
+        nouns = [each for each in nouns if is_number(word) and len(singulars(each)) > 1]
     return bool(nouns) and PORTIONS.isdisjoint(part.stems)
 
 
@@ -121,21 +135,3 @@ def _one_each(judged: Sequence[_Judged]) -> list[_Judged]:
         if each.site.kind == "name" or (each.site.kind == "reference" and each.outcome != "named"):
             found[each.site.mention.thing] = each
     return list(found.values())
-
-
-def _priced(at: int, done: Sequence[Mention], parse: Parse, counter: Counter) -> list[Mention]:
-    """A sum is for the things in its own clause, or else for those being talked of."""
-    kept, clause = [each for each in done if each.stance != "declined"], parse.clause_at(at)
-    own = [each for each in kept if clause.start <= each.start < clause.end]
-    numbers = [x for x in find_numbers(parse.words) if clause.start <= x[0] < clause.end]
-    if parse.form(at + 1) in ("for", "on"):  # "ten for the case and two for the hat"
-        end = next((start for start, *_ in numbers if start > at + 2), len(parse))
-        own = [each for each in own if at < each.start < end] or own
-    earlier = [each for each in kept if each.start < at]
-    topics = [x for x in counter.in_view if all(each.thing != x for each in done)]
-    counts = [count for start, _, count in numbers if start != at]  # "40 for ten of those"
-    in_mind = []
-    for thing in topics if "both" in parse.forms else topics[-1:]:
-        last = counter.last(thing) or Recent(thing, "named", 1)
-        in_mind.append(Mention(thing, last.stance, counts[0] if counts else last.count))
-    return own or earlier or in_mind or kept

@@ -42,6 +42,9 @@ def name_given(parse: Parse, is_asked: bool) -> str:
             lead = parse.between(clause.start, start)
             is_naming, is_being = _NAMING.search(lead), _BEING.search(lead)
             is_alone = is_asked and len(parse.clauses) == 1 and bool(is_being)
+            is_alone &= not (
+                lead and _describes(parse.form(start)) and not _is_capital(parse, start)
+            )
             end = _end(parse, start, clause.end, bool(is_naming or is_alone))
             if end == start or not (is_naming or is_being):
                 continue
@@ -55,6 +58,12 @@ def name_given(parse: Parse, is_asked: bool) -> str:
             if is_naming or is_announced or is_whole or (lead and not is_alone and not is_doing):
                 return _typed(parse, start, end)
     return ""
+
+
+def _describes(word: str) -> bool:
+    """As in "I'm just looking" or "I'm lost"."""
+    stems = morphology().stems
+    return bool(stems(word, "ADJ") or stems(word, "ADV") or {*stems(word, "V")} - {word})
 
 
 def _end(parse: Parse, start: int, limit: int, is_lenient: bool) -> int:

@@ -12,6 +12,7 @@ from offbook.words.numbers import find_numbers
 PORTIONS = word_set("""
     slice piece bowl cup glass plate pint bottle mug portion helping round drop lot
     pair box bag sack jar pot pack packet tin barrel bundle
+    can flask vial coil roll tub crate keg pound kilo
 """)
 _PORTION = f"({'|'.join(sorted(PORTIONS))})"
 _AGAIN = re.compile(

@@ -30,9 +30,11 @@ class Heard(NamedTuple):
 
 def bids(stage: Stage, utterance: Utterance, ordered: Container[int]) -> list[Bid[ActOdds]]:
     """Return the odds of the standard and taught acts, if the story has anything to weigh."""
-    acts = stage.company.acts
+    acts, (mentions, offers) = stage.company.acts, utterance.dealt or ((), ())
+    done = (*offers, *(each for each in mentions if each.stance in ("sold", "returned")))
+    dealing = {utterance.part_at(each.start) for each in done}
     return [
-        Bid(number, each, _odds(each, part, number in ordered), each.evidence)
+        Bid(number, each, _odds(each, part, number in ordered or number in dealing), each.evidence)
         for number, part in enumerate(utterance.parts)
         if acts and not part.is_claimed and not acts.is_settled(part)
         for each in acts.odds(part, stage.state.rules.beat)
@@ -130,6 +132,8 @@ def _odds(each: ActOdds, part: Part, is_order: bool) -> float:
         return max(each.odds, _PLAIN)
     # "I'm starving, bring me the steak" is an order first, unless the act is one too.
     is_one_too = any(each.act.args) and evidence["same mood"] >= 1 / 3
-    if is_order and not evidence.get("by rule") and not is_one_too:
+    # Meaning cannot tell "you're not brave" from "you're brave".
+    is_denied = each.act.act == "DAPraise" and part.is_negated
+    if (is_denied or (is_order and not is_one_too)) and not evidence.get("by rule"):
         return min(each.odds, -_PLAIN)
     return each.odds

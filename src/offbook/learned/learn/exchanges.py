@@ -48,7 +48,7 @@ def fit_exchanges(
 def _shared_words(text: str, privacy: Privacy) -> str:
     """Return the longest run of a withheld line that enough players typed: "so cold"."""
     runs = [run.split() for run in " ".join(privacy.mask(text, GAP)).split(GAP)]
-    return " ".join(max([[], *(run for run in runs if content(run))], key=len))
+    return max((" ".join(run) for run in runs if content(run)), key=len, default="")
 
 
 def fit_usual(games: Sequence[Game], wares: Container[str], privacy: Privacy) -> dict[str, Usual]:
