@@ -85,7 +85,7 @@ def cases(encoder):
     for number, setting in enumerate(settings("fit")):
         names = names_of(Declarations.of({"": script_of(setting["things"])}).things.values())
         things = Phrases(names.items())
-        speller = Speller(word for name in names for word in plain_words(name))
+        speller = Speller(plain_words(" ".join([*names, dealings.VOCABULARY])))
         for steps in setting["scenes"] * setting.get("weight", 1):
             talk = Conversation()
             for step in steps:

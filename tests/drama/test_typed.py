@@ -94,6 +94,7 @@ def signals(scene, lines):
         ("a potion|no, thanks", ""),
         ("three ropes for 4 each", "offer 12 rope"),
         ("how much is the rope?|can you knock 35 off?", "ask rope"),
+        ("a rope|can I get a potion insted of the rope", "want potion 1; decline rope"),
         ("a pair of ropes", "want rope 2"),
         ("call me McDonald", "name McDonald"),
         ("I'm Mary-Jane O'Neil, and I need a rope", "name Mary-Jane O'Neil; want rope 1"),
@@ -207,8 +208,11 @@ def test_a_question_about_a_thing_is_not_taken_for_a_general_one(tmp_path):
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_greeting_and_an_order_are_both_answered(tmp_path, said, order):
     reactions = ["on Greet\n    Ann: Hello.", "on Want(pie)\n    Ann: One pie."][::order]
-    story = story_of(tmp_path, "\n".join(["thing pie", *reactions]))
+    story = story_of(
+        tmp_path, "\n".join(["thing pie", *reactions, "on AskAbout\n    Ann: A penny."])
+    )
     assert said(story.start().say("hello, a pie please")) == ["Hello.", "One pie."]
+    assert said(story.start().say("hello. how much is the pie?")) == ["Hello.", "A penny."]
 
 
 def test_meaning_alone_does_not_make_an_offer_a_threat_or_a_slight_praise(tmp_path):

@@ -46,6 +46,9 @@ ALLOWED: Mapping[Kind, Sequence[str]] = {
 BARS: Mapping[Kind, float] = {"name": 0.6, "reference": 0.7, "number": 0.65}
 _ASKING = 0.05  # less will do for a question, since answering one changes nothing
 _UNHEEDED = 1.0
+# Slips in these are mended, since a deal turns on them.
+VOCABULARY = """instead actually cancel change forget meant another more both each refund return
+    back money sell selling buy price prices cost costs much many stock offer take give want need"""
 _INSTEAD = re.compile(r"\binstead\b(?! of)")
 _ONLY_NO = word_set("no nope nah thanks thank you")
 

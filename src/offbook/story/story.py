@@ -26,6 +26,7 @@ from offbook.facts.evaluate import LUCKS
 from offbook.facts.language import LUCK
 from offbook.facts.names import draws
 from offbook.facts.store import STORY
+from offbook.hearing import dealings
 from offbook.hearing.acts import Acts
 from offbook.hearing.cues import Cues
 from offbook.hearing.hearer import Hearer
@@ -77,12 +78,13 @@ class Story:
         names = {who: part.name for who, part in self.cast.parts.items()}
         listener = Listener(built.taught, self.encoder) if built.taught else None
         things = self._recall.policy.names if self._recall.policy else {}
-        said = (each.cue for each in repertory.exchanges) if repertory else ()
+        self._book = PromptBook(built.script, self.cast)
+        said = [each.cue for each in repertory.exchanges] if repertory else []
+        said += [*sorted(self._book.examples), *[dealings.VOCABULARY] * bool(built.script.things)]
         self.hearer = Hearer(Understander(built.rules), listener, self.encoder, names, things, said)
         self.phrasebooks = {
             name: Phrasebook(locale, names.values()) for name, locale in built.locales.items()
         }
-        self._book = PromptBook(built.script, self.cast)
         discretion = Discretion(Secrets(built.script.secrets, self.cast.called()), self.lore)
         character = _learned(built) if self._recall.policy else Character()
         heeded = {*self._book.stimuli, *built.script.feelings}

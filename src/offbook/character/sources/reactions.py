@@ -16,6 +16,7 @@ from offbook.rules.book import STANDARD_FILE
 from offbook.rules.understanding import Act
 
 _COURTESIES = frozenset(["DAGreet", "DAThank", "DAApologise"])
+_OF_ANY_PART = FORMAL_ACTS - {"DAAskAbout"}
 _HOSTILITIES = frozenset(["DAInsult", "DAThreaten"])
 
 
@@ -117,9 +118,7 @@ def _is_hostile(offer: Offer) -> bool:
 
 def _own_parts(offer: Offer, heard: Mapping[Act, Heard]) -> frozenset[int]:
     """Return the parts in which an act that sets a reaction off has earned its place."""
-    names = (
-        [name for name in offer.trigger.stimuli if name not in FORMAL_ACTS] if offer.trigger else []
-    )
+    names = [x for x in offer.trigger.stimuli if x not in _OF_ANY_PART] if offer.trigger else []
     earned = (each for _, each in _acts_named(names, heard) if each.claim >= Claim.EARNED)
     return frozenset(part for each in earned for part in each.parts)
 
