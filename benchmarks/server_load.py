@@ -41,7 +41,7 @@ class Turn(msgspec.Struct):
 
 
 class Player:
-    """Half of its calls are typed lines, a third are waits, and the rest choose from the menu."""
+    """One call in five is typed, two are waits, and two choose from the menu, or else look."""
 
     def __init__(self, line, lines, chance):
         self.line, self.lines, self.chance = line, lines, chance
@@ -59,14 +59,20 @@ class Player:
             return
         self.calls += 1
         lot = chance.random()
-        if lot < 1 / 3:
+        if lot < 0.4:
             call = {"wait": chance.randint(1, 5)}
-        elif lot < 1 / 2 and self.turn.menu:
-            call = {"choose": chance.choice(self.turn.menu).id}
+        elif lot < 0.8:
+            call = (
+                {"choose": chance.choice(menu).id} if (menu := self.turn.menu) else {"look": True}
+            )
         else:
             call = {"say": chance.choice(OPENERS) + self.lines[self.calls // 2 % len(self.lines)]}
         reply = await self.line.ask(f"/scenes/{self.id}", call | {"key": str(self.calls)})
         self.turn = msgspec.json.decode(reply, type=Turn)
+
+
+def cpu_time(processes):
+    return sum(sum(each.cpu_times()[:2]) for each in processes)
 
 
 async def measure(process, port, story, options):
@@ -81,8 +87,9 @@ async def measure(process, port, story, options):
         latencies.append(time.perf_counter() - due)
         idle.append(player)
 
-    server, memory, count = psutil.Process(process.pid), [], options.rate * options.seconds
-    used, own = sum(server.cpu_times()[:2]), time.process_time()
+    servers = [main := psutil.Process(process.pid), *main.children()]
+    memory, count = [], options.rate * options.seconds
+    used, own = cpu_time(servers), time.process_time()
     began = due = time.perf_counter()
     for number in range(1, count + 1):
         due += chance.expovariate(options.rate)
@@ -91,10 +98,10 @@ async def measure(process, port, story, options):
         pending.add(task := asyncio.create_task(call(idle.pop(0), due)))
         task.add_done_callback(lambda done: done.exception() or pending.discard(done))
         if number % (count // 6) == 0:
-            memory.append(f"{server.memory_info().rss / 2**20:.0f}")
+            memory.append(f"{sum(x.memory_info().rss for x in servers) / 2**20:.0f}")
     await asyncio.gather(*pending)
     rate, cuts = count / (time.perf_counter() - began), quantiles(latencies, n=100)
-    used, own = sum(server.cpu_times()[:2]) - used, time.process_time() - own
+    used, own = cpu_time(servers) - used, time.process_time() - own
     print(f"  {rate:.0f} calls/s; p50 {cuts[49] * 1e3:.1f} ms; p99 {cuts[98] * 1e3:.1f} ms")
     print(f"  CPU a call: server {used / count * 1e3:.2f} ms, generator {own / count * 1e3:.2f} ms")
     print(f"  memory at each sixth of the run: {', '.join(memory)} MB")
@@ -105,6 +112,7 @@ if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--story", choices=TYPED, action="append")
     parser.add_argument("--database", choices=["sqlite", "postgres"], default="sqlite")
+    parser.add_argument("--workers", type=int, default=1)
     parser.add_argument("--scenes", type=int, default=1000)
     parser.add_argument("--rate", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=90)
@@ -116,6 +124,6 @@ if __name__ == "__main__":
         with (
             TemporaryDirectory() as folder,
             empty_database(options.database, folder) as url,
-            served(story, url) as (process, port),
+            served(story, url, options.workers) as (process, port),
         ):
             uvloop.run(measure(process, port, story, options))

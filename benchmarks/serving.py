@@ -50,10 +50,10 @@ def databases():
 
 
 @contextmanager
-def served(story, url, **options):
+def served(story, url, workers=1, **options):
     """Give a server's process and port. It is ended with SIGKILL."""
     command = [sys.executable, "-m", "offbook", "serve", story, "--port", "0", "--database", url]
-    command.append("--trust-local")
+    command += ["--trust-local", "--workers", str(workers)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
         try:
             yield process, int(process.stdout.readline().rpartition(":")[2].strip("/\n"))

@@ -1,12 +1,10 @@
 """`serve`."""
 
-import gc
 import os
-import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,6 +12,10 @@ from offbook.cli.common import StoryArgument, TrustOption, console, open_story, 
 from offbook.errors import missing_extra
 from offbook.loading import load
 from offbook.server.location import default_database
+
+if TYPE_CHECKING:
+    from offbook.server.access import Access
+    from offbook.server.app import Server
 
 DatabaseOption = Annotated[
     str | None,
@@ -47,7 +49,10 @@ def serve(
             help="Let programs on this machine set, save and load with no token. Use no proxy.",
         ),
     ] = False,
-    max_scenes: Annotated[int, typer.Option(min=1, help="How many may be open.")] = 5000,
+    max_scenes: Annotated[
+        int, typer.Option(min=1, help="How many may be open in a process.")
+    ] = 5000,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="How many processes serve.")] = 1,
     trust_logs: TrustOption = False,
 ) -> None:
     """Serve a story's scenes over HTTP and WebSocket, and a page that records people at play.
@@ -56,28 +61,29 @@ def serve(
     """
     with missing_extra("server"):
         from offbook.server.access import Access
-        from offbook.server.app import Server
-        from offbook.server.limits import Limits
+        from offbook.server.workers import shorten_pauses, start_workers
 
     token = os.environ.get("OFFBOOK_TOKEN") or None
     access = Access(host, public, origin or (), token, trust_local)
-    loaded, folder = open_story(story, trust_logs), Path(story) if Path(story).is_dir() else None
-    url = database or default_database(story)
-    reopen = partial(load, folder, trust_logs=trust_logs) if folder else None
-    server = Server(loaded, url, access, Limits(open_scenes=max_scenes), folder, reopen)
+    make = partial(
+        _server, story, database or default_database(story), access, max_scenes, trust_logs
+    )
+    server = make()
     with server.listening(port) as (running, listener, link), suppress(KeyboardInterrupt):
+        start_workers(workers - 1, make, listener)
         console.print(printable(f"Players:  {link}\nAPI:      {link}docs"))
         if public:
             console.print(printable(f"Listens:  on {host}, port {listener.getsockname()[1]}"))
         console.print(printable(f"Database: {server.database.name}"))
         console.print(f"Token:    {'as in OFFBOOK_TOKEN' if token else access.token}")
-        _shorten_pauses()
+        shorten_pauses()
         running.run([listener])
 
 
-def _shorten_pauses() -> None:
-    # A full collection walks every open scene while calls wait, and scenes leave no cycles.
-    gc.freeze()
-    gc.set_threshold(5000, 5, 100)
-    # A commit takes the interpreter's lock back after each row, and by default waits 5 ms for it.
-    sys.setswitchinterval(0.0001)
+def _server(story: str, url: str, access: "Access", max_scenes: int, trust_logs: bool) -> "Server":
+    from offbook.server.app import Server
+    from offbook.server.limits import Limits
+
+    loaded, folder = open_story(story, trust_logs), Path(story) if Path(story).is_dir() else None
+    reopen = partial(load, folder, trust_logs=trust_logs) if folder else None
+    return Server(loaded, url, access, Limits(open_scenes=max_scenes), folder, reopen)

@@ -62,22 +62,25 @@ class Server:
     def story(self, story: Story) -> None:
         self._parts.offer(story)
 
+    def on_uvicorn(self) -> uvicorn.Server:
+        config = uvicorn.Config(
+            self.app,
+            log_level="warning",
+            access_log=False,  # it would hold scenes' ids and players' addresses
+            lifespan="off",
+            server_header=False,
+            ws_max_size=self._parts.limits.game_bytes,
+            timeout_keep_alive=65,  # longer than proxies keep an idle connection
+            timeout_graceful_shutdown=5,
+        )
+        return uvicorn.Server(config)
+
     @contextmanager
     def listening(self, port: int) -> Iterator[tuple[uvicorn.Server, socket.socket, str]]:
         """Take a port, or with 0 any, and give the link for players. All is closed at the end."""
         try:
             with bound(self.access.host, port) as listener:
-                config = uvicorn.Config(
-                    self.app,
-                    log_level="warning",
-                    access_log=False,  # it would hold scenes' ids and players' addresses
-                    lifespan="off",
-                    server_header=False,
-                    ws_max_size=self._parts.limits.game_bytes,
-                    timeout_keep_alive=65,  # longer than proxies keep an idle connection
-                    timeout_graceful_shutdown=5,
-                )
-                yield uvicorn.Server(config), listener, self._link(listener.getsockname()[1])
+                yield self.on_uvicorn(), listener, self._link(listener.getsockname()[1])
         finally:
             self.close()
 
