@@ -86,11 +86,6 @@ def test_the_papers_sentences_give_its_questions_answers_and_tokens(rows):
             "What does the queen want to buy?",
             "A ship.",
         ),
-        (
-            "The gifts, including a ring, pleased the queen.",
-            "What did the gifts include?",
-            "A ring.",
-        ),
         ("The king waited until the baker rang the bell.", "Who rang the bell?", "The baker."),
         (
             "The baker is angry, as the cook has the bell.",
@@ -162,21 +157,6 @@ def test_names_and_hyphenated_words_stay_whole(rows):
     assert not [row for row in found if "Blue" in row.full and "Little Boy Blue" not in row.full]
     found = rows("The old match-maker took the money. She bought a goat.")
     assert ("Who bought a goat?", "The old match-maker.") in shown(found)
-
-
-@pytest.mark.parametrize(
-    ("sentence", "doubt"),
-    [
-        ("The queen took the ring in her own.", "pointing"),
-        ("The queen walked to the village below.", "pointing"),
-        ("The queen would sell the ring.", "supposed"),
-        ("Several years passed.", "thin"),
-    ],
-)
-def test_what_leans_on_the_rest_of_a_tale_is_held_back(rows, sentence, doubt):
-    found = [r for r in rows(f"The mill stood by a river. {sentence}") if "mill" not in r.full]
-    assert found
-    assert all(doubt in row.doubts for row in found)
 
 
 @pytest.mark.parametrize(

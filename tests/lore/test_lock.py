@@ -123,3 +123,15 @@ def test_a_decision_saved_during_a_build_is_not_overwritten(story, tmp_path, mon
     monkeypatch.setattr(assemble, "check_names", lambda *_: lock.write_text(edited))
     story(mara=BEES + "\nI sell honey.")
     assert lock.read_text() == edited
+
+
+def test_a_decision_holds_when_only_the_generator_has_reworded_its_line(story, decide, tmp_path):
+    id_ = decide('answer = "Out back."')
+    now = next(f"{x.question} in the old garden." for x in story().lines if x.id == id_)
+    then = "where 'd {mara|I|you|Mara} keep hives? in the old garden."
+    lock = tmp_path / "lines.lock"
+    assert now in lock.read_text()
+    lock.write_text(lock.read_text().replace(now, then).replace(digest(now), digest(then)))
+    rebuilt = story()
+    assert rebuilt.warnings == ()
+    assert next(line.answer for line in rebuilt.lines if line.id == id_) == "Out back."

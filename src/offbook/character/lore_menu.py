@@ -27,7 +27,8 @@ class Questions:
 def menu(runtime: LoreRuntime, state: SceneState) -> list[MenuItem]:
     """Return the questions for whoever is addressed, or the best of each here; then the actions."""
     facts, talk = state.facts, state.talk
-    menus = [runtime.menu(facts, talk, role) for role in _hearers(runtime, state)]
+    hearers = _hearers(runtime, state) if runtime.lore.has_menu else []
+    menus = [runtime.menu(facts, talk, role) for role in hearers]
     items: dict[str, MenuItem] = {}
     for item in filter(None, chain.from_iterable(zip_longest(*menus))):
         items.setdefault(item.id, item)

@@ -12,7 +12,7 @@ from offbook.cli.common import (
 )
 from offbook.errors import OffbookError
 from offbook.lore.doubts import DOUBTS
-from offbook.lore.listing import Listed, list_lines
+from offbook.lore.listing import Listed, list_lines, names_summary
 from offbook.lore.model import Lore
 
 
@@ -24,6 +24,8 @@ def questions(story: StoryArgument, json: JsonOption = False) -> None:
             emit(row)
         else:
             _show(row)
+    if lore.names:
+        errors.print(printable(names_summary(lore)))
     errors.print(lore_summary(lore))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from offbook.errors import Diagnostic, Place
-from offbook.lore.doubts import DOUBTS
+from offbook.lore.doubts import DOUBTS, RANKED
 from offbook.lore.giveaways import token_giveaways
 from offbook.lore.model import Line, Lore, Rule
 from offbook.lore.runtime import LoreRuntime
@@ -39,7 +39,8 @@ def _doubtful_sentences(lore: Lore) -> Iterator[Diagnostic]:
                 "no-questions", cause, DOUBTS["parse"].repair, sentence.place, "warning"
             )
         elif len(held_back) < len(lines[number]):
-            del doubts["thin"]  # most sentences have a question that is not worth asking
+            # Most sentences have a question that the ranker finds not worth asking.
+            doubts = Counter({code: n for code, n in doubts.items() if code not in RANKED})
         if doubts:
             code = doubts.most_common(1)[0][0]
             cause = (

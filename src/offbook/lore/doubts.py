@@ -8,13 +8,15 @@ class Doubt(NamedTuple):
     repair: str
 
 
+RANKED = ("parse", "thin", "pointing", "long")  # the ranker's doubts; the others are the guards'
+
 DOUBTS = {
     "pronoun": Doubt(
         "a pronoun could mean more than one thing",
         "Use the name, or mark it: [she](@mara) or [it](=the bell).",
     ),
     "parse": Doubt(
-        "the parse looks wrong",
+        "the question may be badly formed",
         "Reword it as a short statement: subject, verb, then the rest.",
     ),
     "speech": Doubt(

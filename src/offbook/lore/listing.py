@@ -1,7 +1,7 @@
 """The paper's evaluation of generation: every line there can be, least likely first."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from msgspec import Struct
@@ -40,6 +40,7 @@ class Listed(Struct, frozen=True):
     gives: tuple[str, ...]
     perplexity: float
     variants: tuple[Spoken, ...]  # as put to each of the cast whom it names
+    chance: float  # that it is a good pair, by the ranker
 
 
 def list_lines(lore: Lore, player: str = "") -> list[Listed]:
@@ -62,9 +63,19 @@ def list_lines(lore: Lore, player: str = "") -> list[Listed]:
                 gives=line.gives,
                 perplexity=round(_perplexity(grams, counts), 1),
                 variants=tuple(_spoken(line, role, player) for role in others),
+                chance=line.chance,
             )
         )
     return sorted(listed, key=lambda row: (not row.doubtful, -row.perplexity))
+
+
+def names_summary(lore: Lore) -> str:
+    """Return what each name was taken for, and where to correct that."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for name, kind in lore.names.items():
+        names[kind].append(name)
+    kinds = "; ".join(f"{kind}: {', '.join(own)}" for kind, own in sorted(names.items()))
+    return f"Names were read as {kinds}. Correct any under [names] in quests.toml."
 
 
 def _spoken(line: Line, to: str, player: str) -> Spoken:

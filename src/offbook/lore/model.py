@@ -6,6 +6,7 @@ from offbook.errors import Diagnostic, Place
 from offbook.facts.language import ALWAYS, Condition, Effect
 
 NARRATOR = "narrator"  # who knows a lore file that has no cast
+OPENER = "opener"  # the kind of a general question that a whole sentence answers
 
 
 class Member(Struct, frozen=True):
@@ -66,6 +67,7 @@ class Line(Struct, frozen=True, array_like=True, gc=False):
     doubts: tuple[str, ...] = ()
     decision: str = ""  # the author's: "approved", "reworded" or "banned"
     hints: tuple[str, ...] = ()  # other tokens that it gives away, which must not be locked
+    chance: float = 1.0  # that it is a good pair, by the ranker
 
     @property
     def doubtful(self) -> bool:
@@ -125,6 +127,8 @@ class Lore(Struct, frozen=True):
     full_answers: bool = False
     warnings: tuple[Diagnostic, ...] = ()  # found while building
     token_heads: dict[str, tuple[str, ...]] = {}  # the nouns that `token_words` shorten to
+    names: dict[str, str] = {}  # what each was taken for: a person, a place, a group or a thing
+    has_menu: bool = True
 
     @property
     def lockable(self) -> set[str]:

@@ -135,5 +135,5 @@ def duplicates(line: Line, better: Line) -> bool:
     """Return whether a line adds nothing to a menu that already has a better one."""
     if line.question == better.question:
         return True
-    same = line.sentence == better.sentence and not line.news & ~better.covers
-    return same and set(line.gives) <= {*better.gives, *better.needs}
+    # Two questions about one sentence would give each other's answers away.
+    return line.sentence == better.sentence and set(line.gives) <= {*better.gives, *better.needs}

@@ -91,9 +91,12 @@ def adverbial(adverb: Node) -> str:
         return "Locn"
     if word in words("frequency"):
         return "Frequency"
+    if adverb.has("Time") and adverb.has("Plur") and adverb.one("Count", "Attrib", "Det"):
+        return "Frequency" if "every" in phrase or word == "time" else "Duration"  # "twenty years"
     if adverb.has("Time") or word in words("time_adverb") or _names_a_time(adverb):
         return "Time"
     if word in words("bearing") and adverb.one("Prep"):  # "ten miles south of the mill"
         return "Locn"
     manner = word.endswith("ly") and word not in words("degree") | words("hedge")
+    manner = manner or word in ("hard", "fast", "together")
     return "Manner" if manner else "Adv" if adverb.relation == "advmod" else "Npadv"

@@ -1,22 +1,29 @@
 """A story's lore files, quests and lock, built into one `Lore`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from offbook.errors import Place, unknown
 from offbook.files import read_text
 from offbook.locks import locked
-from offbook.lore.build.decisions import DECIDED, check_slots, decide, in_force, review
+from offbook.lore.build.candidates import Candidate
+from offbook.lore.build.decisions import DECIDED, check_slots, decide, in_force, regenerated, review
 from offbook.lore.build.knowledge import Known, names_of, read_file
 from offbook.lore.build.lock import Entry, Lock, digest, lasting_ids, read_lock, write_lock
 from offbook.lore.build.model import require_extra
+from offbook.lore.build.names import Gazetteer
 from offbook.lore.build.patterns import patterns
 from offbook.lore.build.quests import Quests, check_names
+from offbook.lore.build.source import sections
 from offbook.lore.build.textrank import tree_ranks
 from offbook.lore.build.tokens import Secrets, with_hints
 from offbook.lore.deixis import PLAYER
-from offbook.lore.model import NARRATOR, Line, Lore, Member, Rule, Sentence, Topic
+from offbook.lore.model import NARRATOR, OPENER, Line, Lore, Member, Rule, Sentence, Topic
 from offbook.words.stems import singulars
 
 
@@ -42,23 +49,40 @@ def build_lore(
     names, used = names_of(members), patterns(plan.written.patterns, plan.place)
     topics: list[Topic] = []
     known: list[Known] = []
+    parts = {path: sections(read_text(path), _name(path, root)) for path in files}
+    everything = [section for own in parts.values() for section in own]
+    gazetteer = Gazetteer(everything, plan.names(everything))
     for path, stem in zip(files, stems, strict=True):
         owner = next((role for role in (path.stem.lower(), stem) if role in members), "")
-        found = read_file(path, _name(path, root), names, used, owner)
+        found = read_file(path, _name(path, root), parts[path], gazetteer, names, used, owner)
         topics += found[0]
         known += found[1]
     record, lock_name = read_lock(lock) if lock else Lock(), _name(lock, root)
     check_slots(record, [*members, PLAYER], lock_name)
-    sentences, lines, entries = _identify(known, topics, record)
+    sentences = _sentences(known, topics, record)
+    now = {
+        Entry(s.id, "", s.text): [_entry(s, pair) for pair in each.reading.candidates]
+        for s, each in zip(sentences, known, strict=True)
+    }
+    record = regenerated(record, now)
+    made, entries = list[_Made](), list[Entry]()
+    for own in filter(None, _lines(known, sentences, record)):
+        source = sentences[own[0].line.sentence]
+        entries += [Entry(source.id, "", source.text), *(each.entry for each in own)]
+        made += own
+    lines = tuple(each.line for each in made)
     kept, warnings = review(record, {entry.id: entry.text for entry in entries}, lock_name)
-    weights = [pair.weight for sentence in known for pair in sentence.reading.candidates]
+    weights = [
+        each.candidate.weight * (1 if each.line.decision else each.line.chance) for each in made
+    ]
+    general = [each.candidate.is_general or each.line.decision == "reworded" for each in made]
     knowledge = {role: [role in sentence.topic.knowers for sentence in known] for role in members}
     lore = Lore(
         cast={role: member.name for role, member in members.items()},
         topics=_distinct(topics),
         sentences=sentences,
         lines=lines,
-        tree_ranks=tree_ranks(lines, weights, [s.reading.edges for s in known], knowledge),
+        tree_ranks=tree_ranks(lines, weights, general, [s.reading.edges for s in known], knowledge),
         tokens=_tokens(known, plan),
         token_words=_token_words(known),
         token_heads=_token_heads(known),
@@ -71,6 +95,8 @@ def build_lore(
         setup=plan.effects(plan.written.setup),
         full_answers=plan.written.answers == "full",
         warnings=tuple(warnings),
+        names={name: kind for name, kind in gazetteer.kinds.items() if name not in names},
+        has_menu=plan.written.menu,
     )
     check_names(lore, plan)
     # A decision that was saved meanwhile must stay. The next build brings the record up to date.
@@ -80,40 +106,65 @@ def build_lore(
     return with_hints(lore)
 
 
-def _identify(
-    known: list[Known], topics: list[Topic], lock: Lock
-) -> tuple[tuple[Sentence, ...], tuple[Line, ...], list[Entry]]:
-    """Give sentences and lines their lasting ids, their tokens and the author's decisions."""
-    old = [entry for entry in lock.entries if entry.group != DECIDED]
-    taken = {entry.id for entry in old}
-    # Sentences are one group, so that one keeps its id when it moves to another file.
+def _sentences(known: list[Known], topics: list[Topic], lock: Lock) -> tuple[Sentence, ...]:
+    """Sentences are one group, so that one keeps its id when it moves to another file."""
     wanted = [("", sentence.passage.text) for sentence in known]
-    ids = lasting_ids(wanted, (e for e in old if not e.group), taken, lambda _, text: digest(text))
+    old, taken = (e for e in lock.entries if not e.group), {e.id for e in lock.entries}
+    ids = lasting_ids(wanted, old, taken, lambda _, text: digest(text))
     numbers = {id(topic): number for number, topic in enumerate(topics)}
-    sentences = tuple(
+    return tuple(
         Sentence(id_, numbers[id(s.topic)], s.file, s.line, s.passage.text, s.reading.open_pronouns)
         for id_, s in zip(ids, known, strict=True)
     )
+
+
+class _Made(NamedTuple):
+    line: Line
+    entry: Entry
+    candidate: Candidate
+
+
+def _lines(known: list[Known], sentences: Sequence[Sentence], lock: Lock) -> Iterator[list[_Made]]:
+    """Yield each sentence's lines, with their lasting ids, their tokens and the decisions."""
     pairs = [(n, pair) for n, sentence in enumerate(known) for pair in sentence.reading.candidates]
-    wanted = [(f"{ids[n]}-{pair.pattern}", f"{pair.question} {pair.answer}") for n, pair in pairs]
-    line_ids = lasting_ids(
-        wanted, (e for e in old if e.group), taken, lambda group, text: f"{group}-{digest(text, 2)}"
+    wanted = [_entry(sentences[n], pair) for n, pair in pairs]
+    old = [entry for entry in lock.entries if entry.group not in ("", DECIDED)]
+    ids = lasting_ids(
+        wanted, old, {e.id for e in old}, lambda group, text: f"{group}-{digest(text, 2)}"
     )
     secrets = Secrets(phrase for sentence in known for phrase in sentence.reading.phrases)
-    decisions = in_force(lock, {i: text for i, (_, text) in zip(line_ids, wanted, strict=True)})
-    lines, entries = list[Line](), list[Entry]()
-    for id_, (n, c), (group, text) in zip(line_ids, pairs, wanted, strict=True):
+    decisions = in_force(lock, {id_: text for id_, (_, text) in zip(ids, wanted, strict=True)})
+    made = []
+    for id_, (n, c), written in zip(ids, pairs, wanted, strict=True):
         texts = c.question, c.answer, c.full
         words = c.needs, c.gives, c.asks, c.tells
         line = Line(id_, n, c.pattern, c.kind, *texts, *words, c.covers, c.news, c.doubts)
-        line = secrets.guard(line, c.says)
+        line = secrets.guard(replace(line, chance=c.chance), c.says)
         if decision := decisions.get(id_):
             line = decide(line, decision, secrets)
-        if not lines or lines[-1].sentence != n:
-            entries.append(Entry(ids[n], "", sentences[n].text))
-        lines.append(line)
-        entries.append(Entry(id_, group, text))
-    return sentences, tuple(lines), entries
+        if c.kind == OPENER:  # whatever lifts a question about its sentence lifts it too
+            line = replace(line, about=c.says)
+        made.append(_Made(line, Entry(id_, *written), c))
+    for _, group in groupby(made, lambda each: each.line.sentence):
+        own = list(group)
+        yield [each for each in own if not _says_too_much(each.line, [x.line for x in own])]
+
+
+def _entry(sentence: Sentence, pair: Candidate) -> tuple[str, str]:
+    return f"{sentence.id}-{pair.pattern}", f"{pair.question} {pair.answer}"
+
+
+def _says_too_much(line: Line, siblings: list[Line]) -> bool:
+    """An opener must not undo a ban or a rewording, or give a token sooner than the others do."""
+    if line.kind != OPENER or line.decision:
+        return False
+    if any(other.decision in ("banned", "reworded") for other in siblings):
+        return True
+    return bool(line.gives) and not any(
+        {*line.gives} <= {*other.gives} and {*other.needs} <= {*line.needs}
+        for other in siblings
+        if other.shown and other is not line
+    )
 
 
 def _distinct(topics: list[Topic]) -> tuple[Topic, ...]:

@@ -4,21 +4,27 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from offbook.lore.build import generator
+from offbook.lore.build import generator, openers
 from offbook.lore.build.clauses import statements
-from offbook.lore.build.doubts import doubts
-from offbook.lore.build.doubts.pair import Pair, length
 from offbook.lore.build.features import annotate
+from offbook.lore.build.guards import guards
 from offbook.lore.build.patterns import Pattern
-from offbook.lore.build.reach import open_up, single_aims
-from offbook.lore.build.tree import Node, lemmas
+from offbook.lore.build.ranker import rate
+from offbook.lore.build.reach import list_parts, open_up, single_aims
+from offbook.lore.build.tree import Node, Pair, lemmas, length
 from offbook.lore.build.trex import Captures, construct, extract
 from offbook.lore.build.trimming import Cut, short_answer, trim
+from offbook.lore.model import OPENER
 
 MAX_WORDS = 150  # a longer sentence gives no questions
+# The chance of being good that a pair needs to be shown. The best of its sentence needs less, and
+# the best way to win a token less again, since without it the story could not go on.
+GOOD, BEST, BEST_FOR_TOKEN = 0.7, 0.6, 0.3
+_OPENER_WEIGHT = 0.5
 _SHORT_ANSWER = 10
-_SHORT_QUESTION = 14
+_SHORT_QUESTION, _SHORTEST_TO_CUT = 14, 9
 
 
 class Candidate(Struct, frozen=True, array_like=True, gc=False):
@@ -38,20 +44,70 @@ class Candidate(Struct, frozen=True, array_like=True, gc=False):
     says: tuple[str, ...]  # and of the full answer
     covers: int
     news: int
+    chance: float
+    is_general: bool  # its question gives no detail away
+
+
+Wordings = list[tuple[Pair, Candidate]]  # of one question, the fullest first
 
 
 def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
-    """Return every pair that the patterns find in a sentence whose pronouns are resolved."""
+    """Return a sentence's pairs, with doubts on those to hold back, and any opener it needs."""
+    found: dict[tuple[str, str], tuple[Pair, Candidate]] = {}
+    for pair, each in map(_chosen, generate(root, patterns)):
+        found.setdefault((each.question, each.answer), (pair, each))
+    specific = [(pair, each) for pair, each in found.values() if not pair.is_whole]
+    kept, general = [], dict[int, bool]()  # whether each main clause has a general question
+    for pair, each in specific:
+        rivals = [x.chance for _, x in specific if x.gives == each.gives and not x.doubts]
+        bar = min(GOOD, max([BEST_FOR_TOKEN if each.gives else BEST, *rivals]))
+        if not each.doubts and each.chance < bar:
+            each = replace(each, doubts=(rate(pair)[1],))
+        if not each.doubts and pair.clause.has("Main"):
+            general[pair.clause.word] = each.is_general or general.get(pair.clause.word, False)
+        kept.append(each)
+    if general and all(general.values()):
+        return kept
+    wholes = [
+        x for pair, x in found.values() if pair.is_whole and not x.doubts and x.chance >= BEST
+    ]
+    return kept + sorted(wholes, key=_merit)[-1:]
+
+
+def _chosen(wordings: Wordings) -> tuple[Pair, Candidate]:
+    """Return the fullest wording that is good and short, or else the likeliest to be good."""
+    for pair, each in wordings:
+        is_good = each.chance >= GOOD and length(pair.question) <= _SHORT_QUESTION
+        if not each.doubts and (is_good or length(pair.question) <= _SHORTEST_TO_CUT):
+            return pair, each
+    return max(wordings, key=lambda wording: (not wording[1].doubts, wording[1].chance))
+
+
+def _merit(opener: Candidate) -> tuple[bool, float]:
+    """A good question with a verb of its own comes before `What can you tell me about …?`."""
+    return opener.pattern != "about" and opener.chance >= GOOD, opener.chance
+
+
+def generate(root: Node, patterns: Sequence[Pattern]) -> Iterator[Wordings]:
+    """Yield every pair of a sentence whose pronouns are resolved, with doubts only from guards."""
     if sum(1 for _ in root.walk()) > MAX_WORDS:
-        return []
+        return
     annotate(root)
-    found: dict[tuple[str, str], Candidate] = {}
+    sentence = openers.whole(root)
     for clause, focus in _foci(root):
         for pattern in patterns:
             for captures in extract(pattern.match, focus):
-                pair = _candidate(clause, focus, pattern, captures)
-                found.setdefault((pair.question, pair.answer), pair)
-    return list(found.values())
+                wordings = [*_wordings(clause, focus, pattern, captures)]
+                yield wordings
+                question, answer = wordings[0][0].question, wordings[0][0].answer
+                for rest, item in list_parts(question, answer):
+                    part = Pair("besides", clause, rest, item)
+                    statement = trim(clause, {node.word for node in part.own}, Cut.CLAUSES)
+                    yield [(part, _candidate(part, pattern, statement))]
+                if sentence and clause.word == root.word and (bare := openers.lean(question)):
+                    yield [_opener(Pair("lean", clause, bare, sentence, True), _words(bare))]
+    if sentence and (topic := openers.topic(root)):
+        yield [_opener(Pair("about", root, topic, sentence, True), openers.about(topic))]
 
 
 def _foci(root: Node) -> Iterator[tuple[Node, Node]]:
@@ -63,30 +119,42 @@ def _foci(root: Node) -> Iterator[tuple[Node, Node]]:
             yield from ((clause, node) for node in clause.walk() if node.has("Inner"))
 
 
-def _candidate(clause: Node, focus: Node, pattern: Pattern, captures: Captures) -> Candidate:
+def _wordings(
+    clause: Node, focus: Node, pattern: Pattern, captures: Captures
+) -> Iterator[tuple[Pair, Candidate]]:
     kept = {node.word for node in captures.values() if node is not focus} | {focus.word}
     asked = clause.swapped(focus, construct(pattern.question, captures))
     answer = short_answer(construct(pattern.answer, captures), clause, _SHORT_ANSWER)
-    cut, question, faults = _best_question(clause, asked, answer, kept)
-    whole = generator.statement(trim(clause, kept | {node.word for node in answer.walk()}, cut))
-    full, known = _words(whole), _names(question)
-    if answer.word < 0:
+    size = 0
+    for cut in Cut:
+        trimmed = trim(asked, kept, cut)
+        if size != (size := length(trimmed)):
+            pair = Pair(pattern.name, clause, generator.question(trimmed), answer)
+            statement = trim(clause, kept | {node.word for node in answer.walk()}, cut)
+            yield pair, _candidate(pair, pattern, statement, echoes=focus is clause)
+
+
+def _candidate(pair: Pair, pattern: Pattern, statement: Node, echoes: bool = False) -> Candidate:
+    question, answer, whole = pair.question, pair.answer, generator.statement(statement)
+    full = _words(whole)
+    is_yes_or_no = answer.word < 0 and not answer.children
+    if is_yes_or_no:
         short, full = answer.text, f"{answer.text}, {full}"
-    elif answer.relation == "Tsub" and focus is clause:
-        short = generator.echo(clause, answer)
+    elif answer.relation == "Tsub" and echoes:
+        short = generator.echo(pair.clause, answer)
     else:
-        short = _words(answer.marked("Alone"), known)
+        short = _words(answer.marked("Alone"), _names(question))
     needs = _tokens(question.walk())
-    told = [*answer.walk()] if answer.word >= 0 else [*whole.walk()]
+    told = [*(whole if is_yes_or_no else answer).walk()]
     return Candidate(
-        pattern.name,
+        pair.pattern,
         pattern.kind,
         pattern.weight,
         # "Who has lost his hat?" must not name its own answer.
         _stop(_words(question, _names(answer)[:1] if answer.relation == "Tsub" else []), "?"),
         _stop(short, "."),
         _stop(full, "."),
-        faults,
+        guards(pair),
         tuple(sorted(needs)),
         tuple(sorted(_tokens([*question.walk(), *whole.walk(), *told]) - needs)),
         lemmas(question.in_order()),
@@ -94,22 +162,32 @@ def _candidate(clause: Node, focus: Node, pattern: Pattern, captures: Captures) 
         lemmas(whole.walk()),
         _bits(whole.walk()),
         _bits(told),
+        1.0 if pattern.is_own else rate(pair)[0],  # the ranker knows only the shipped patterns
+        not openers.details(question),
     )
 
 
-def _best_question(
-    clause: Node, asked: Node, answer: Node, kept: set[int]
-) -> tuple[Cut, Node, tuple[str, ...]]:
-    """Return the fullest wording that is sound and short, or else the shortest that is sound."""
-    tried = []
-    # In running prose, a question cut to the bone could be about any part of the tale.
-    for cut in [Cut.CLAUSES] if clause.has("Midtext") else Cut:
-        question = generator.question(trim(asked, kept, cut))
-        faults = doubts(Pair(clause, question, answer))
-        tried.append((cut, question, faults))
-        if not faults and length(question) <= _SHORT_QUESTION:
-            break
-    return next((wording for wording in reversed(tried) if not wording[2]), tried[0])
+def _opener(pair: Pair, question: str) -> tuple[Pair, Candidate]:
+    nodes, needs = [*pair.answer.walk()], _tokens(pair.question.walk())
+    said, told = _stop(generator.phrase(pair.answer), "."), lemmas(nodes)
+    return pair, Candidate(
+        pair.pattern,
+        OPENER,
+        _OPENER_WEIGHT,
+        _stop(question, "?"),
+        said,
+        said,
+        guards(pair),
+        tuple(sorted(needs)),
+        tuple(sorted(_tokens(nodes) - needs)),
+        asks=lemmas(pair.question.in_order()),
+        tells=told,
+        says=told,
+        covers=_bits(nodes),
+        news=_bits(nodes),
+        chance=rate(pair)[0],
+        is_general=True,
+    )
 
 
 def _words(tree: Node, named: Iterable[str] = ()) -> str:

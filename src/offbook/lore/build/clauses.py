@@ -13,7 +13,7 @@ from offbook.lore.build.relations import subordinator
 from offbook.lore.build.tree import Node, made
 
 _LOOSE = ("Cc", "Mark", "Punct", "Discourse", "RunOn", "Remark")
-_REACH = 12  # in running prose, a second verb further off than this is often joined wrongly
+_REACH = 12  # a second verb further off than this is often joined wrongly
 _FIRST = -9.0
 
 
@@ -42,7 +42,7 @@ def _assert(verb: Node, scope: list[Node]) -> Iterator[Node]:
     # In a tale, it is seldom clear where a claim that is not in quotation marks ends.
     drifts = clause.one("Source") and verb.has("Midtext") and not verb.has("Quoted")
     if drifts and (verb.relation != "Ccomp" or conjuncts):
-        clause = clause.marked("Shaky")
+        clause = clause.marked("Drifts")
     if subject and verb.is_finite:
         yield clause
         yield from _within(clause, scope)
@@ -85,7 +85,7 @@ def _is_loose(child: Node, verb: Node) -> bool:
 
 def _share(verb: Node, conjunct: Node) -> Node:
     """Give the second verb of `she will come and stay` the subject and auxiliaries of the first."""
-    conjunct = conjunct.marked("Coord")
+    conjunct = conjunct.marked("Coord", *verb.features & {"Main"})
     subject = verb.one("Tsub")
     if conjunct.one("Tsub", "Expl") or not subject:
         return conjunct
@@ -96,20 +96,21 @@ def _share(verb: Node, conjunct: Node) -> Node:
             helpers = verb.all("Aux") if contrast else verb.all("Aux", "Neg")
             shared += [node.moved(conjunct.start - 0.5 + n / 20) for n, node in enumerate(helpers)]
             conjunct = conjunct.marked(*verb.features & {"Pass"})
-            if verb.one("Neg") or (verb.has("Pass") and conjunct.one("Tobj")):
+            if verb.one("Neg"):  # the denial may or may not reach this far
+                conjunct = conjunct.marked("Unasserted")
+            if verb.has("Pass") and conjunct.one("Tobj"):
                 conjunct = conjunct.marked("Shaky")
         elif conjunct.tag == "VBN" and verb.tag == "VBD" and conjunct.one("Tobj"):
             conjunct = conjunct.but(tag="VBD", text=conjugate(conjunct.lemma, True, 3))
         elif conjunct.tag != verb.operator.tag:
-            conjunct = conjunct.marked("Shaky")
+            conjunct = conjunct.marked("Unasserted" if verb.one("Aux", "Neg") else "Shaky")
     # Another verb in between may be the one that it is really joined to.
     between = [n for c in verb.children if c is not conjunct for n in c.walk()]
     if any(verb.order < n.order < conjunct.order and n.one("Tsub") for n in between):
         conjunct = conjunct.marked("Shaky")
-    far = conjunct.word - verb.word > _REACH or conjunct.start < conjunct.order - 2
-    if conjunct.has("Midtext") and (far or verb.has("Relative", "Reduced")):
-        conjunct = conjunct.marked("Shaky")
-    return conjunct.plus(*shared).marked(*verb.features & {"Shaky"})
+    if conjunct.word - verb.word > _REACH or verb.has("Relative", "Reduced"):
+        conjunct = conjunct.marked("Far")
+    return conjunct.plus(*shared).marked(*verb.features & {"Shaky", "Unasserted"})
 
 
 def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
@@ -154,13 +155,13 @@ def _is_presupposed(inner: Node, clause: Node, denied: bool, real: bool) -> bool
     if inner.relation == "Cause":
         return bool(opener) and (not denied or apart or clause.has("Past"))
     if inner.relation in ("Concess", "Since"):
-        stated = inner.one("Tobj", "Pred") and not inner.has("Midtext")  # not "as you know"
+        stated = inner.one("Tobj", "Pred")  # not "as you know"
         return opener != "as" or past or bool(stated)
     if inner.relation in ("Time", "Until"):
         happened = past and clause.has("Past") and (apart or not denied) and opener != "before"
         # "When it rains, it pours" tells of no rain, but this "while" means "whereas".
         return happened or (opener == "while" and apart and not clause.has("Modal"))
-    return inner.relation == "Advcl" and opener in ("so", "where", "that") and real
+    return inner.relation in ("Advcl", "Locn") and opener in ("so", "where", "that") and real
 
 
 def _absolute(phrase: Node) -> tuple[Node, Node] | None:
@@ -216,17 +217,24 @@ def _in_nouns(
         best = any(child.tag in ("JJS", "RBS") for child in node.children)
         # A participle that follows with no comma keeps to the nearest noun, at least in a note.
         near = said.has("Reduced") and not said.has("Aside") and not node.one("Conj")
-        yield from _assert(said.marked(*["Shaky"] * bool((rival and not near) or best)), scope)
+        # "The tallest man who came" need not be the tallest man.
+        doubts = ["Rival"] * bool(rival and not near) + ["Unasserted"] * best
+        yield from _assert(said.marked(*doubts), scope)
     for child in node.children:
         if not child.is_finite and child.relation != "Relcl":
             rival = node.has("Person") and child.lemma == "of"
             yield from _in_nouns(child, clause, scope, real, rival or (of and node.lemma == "of"))
 
 
+def _gives_examples(phrase: Node) -> bool:
+    return phrase.lemma == "include" or any(node.lemma == "such" for node in phrase.children)
+
+
 def _said_of(noun: Node, clause: Node, real: bool) -> Iterator[Node]:
     """Yield a noun's modifiers as clauses, if it names something that the author takes to exist."""
-    examples = [child for child in noun.all("Prep") if child.lemma == "include"]
+    examples = [child for child in noun.all("Prep") if _gives_examples(child)]
     head = noun.without("Relcl", "Acl", "Appos", "Punct", "Conj", "Cc", "Case")
+    head = head.but(features=head.features - {"Aside", "SetOff"})
     if noun.one("Conj") and noun.tag in ("NN", "NNP"):
         head = head.but(features=head.features - {"Plur"})
     if any(n.has("Negative") or n.lemma in ("any", "every", "each") for n in head.walk()):

@@ -12,6 +12,7 @@ from offbook.lore.build.lock import Decision, Entry, Lock, digest
 from offbook.lore.build.tokens import Secrets
 from offbook.lore.deixis import SLOT
 from offbook.lore.model import Line
+from offbook.words.stems import content
 from offbook.words.tokens import plain_words
 
 DECIDED = "decided"  # the group of entries that say what a line was when it was decided on
@@ -53,6 +54,48 @@ def in_force(lock: Lock, texts: Mapping[str, str]) -> dict[str, Decision]:
         for id_, decision in lock.decisions.items()
         if id_ in texts and not _is_stale(decision, decided.get(id_), texts[id_])
     }
+
+
+def regenerated(lock: Lock, now: Mapping[Entry, Sequence[tuple[str, str]]]) -> Lock:
+    """Return a lock whose record has today's wording of each line whose sentence is unchanged.
+
+    A new Offbook, or a name's new kind, may reword a line. It keeps its id and its decision.
+    `now` holds each sentence's entry, with the group and the text of each of its lines.
+    """
+    recorded = {(entry.group, entry.text) for entry in lock.entries}
+    current = {line for lines in now.values() for line in lines}
+    fresh = {e.id: [x for x in now[e] if x not in recorded] for e in lock.entries if e in now}
+    moved: dict[str, tuple[Entry, Entry]] = {}
+    for old in lock.entries:
+        if old.group in ("", DECIDED) or (old.group, old.text) in current:
+            continue
+        lines = fresh.get(old.group.partition("-")[0], [])
+        for new in sorted(lines, key=lambda line: line[0] != old.group):
+            if _is_same_pair(old.text, new[1], new[0] == old.group):
+                moved[old.id] = old, Entry(old.id, *new)
+                lines.remove(new)
+                break
+
+    def today(entry: Entry) -> Entry:
+        old, new = moved.get(entry.id, (entry, entry))
+        if entry.group == DECIDED:
+            return replace(entry, text=entry.text.replace(digest(old.text), digest(new.text)))
+        return new
+
+    return replace(lock, entries=[*map(today, lock.entries)]) if moved else lock
+
+
+def _is_same_pair(one: str, other: str, same_pattern: bool) -> bool:
+    """Whether two wordings differ only in grammar, or in that one says more than the other."""
+    (asks, tells), (asks_now, tells_now) = (
+        [_stems(part) for part in text.partition("? ")[::2]] for text in (one, other)
+    )
+    same_answer = tells == tells_now or (same_pattern and (tells < tells_now or tells_now < tells))
+    return same_answer and (asks <= asks_now or asks_now <= asks) and bool(same_pattern or tells)
+
+
+def _stems(wording: str) -> set[str]:
+    return {word for word in content(plain_words(SLOT.sub(r"\4", wording))) if word != "d"}  # "I'd"
 
 
 def _stamp(decision: Decision, text: str) -> tuple[str, str]:

@@ -1,11 +1,13 @@
-"""Features that depend on a node's neighbours, for the patterns and the parse checks to test."""
+"""Features that depend on a node's neighbours, for the patterns and the ranker to test."""
 
+import re
 from itertools import pairwise
 
 from offbook.lore.build.english import words
 from offbook.lore.build.relations import subordinator
 from offbook.lore.build.tree import Node
 
+_AGE = re.compile(r"\d\d?|(?!one$)[a-z]+")
 _BREAKS = (",", "(", "-", "—", "--", ":", ";")
 
 
@@ -18,10 +20,9 @@ def annotate(root: Node) -> None:
     hidden = any(_hides_a_condition(node) or _takes_back(node) for node in ordered)
     if hidden or _opens_with_a_condition(root):
         for node in ordered:
-            node.features |= {"Shaky"}
+            node.features |= {"Unasserted"}
+    root.features |= {"Main", *["Asks"] * asks}
     for before, node in pairwise(ordered):
-        if before.tag == "IN" and before.lemma in words("never_joining"):
-            node.features |= {"AfterPreposition"}
         if before.text == ",":
             node.features |= {"AfterComma"}
     for parent in root.walk():
@@ -92,16 +93,26 @@ def _role(parent: Node, child: Node) -> dict[str, bool]:
         "Reason": child.relation == "Since" and _gives_a_reason(child),
         "Meanwhile": child.relation == "Since" and _gives_a_time(child),
         # A bare noun after a preposition is mostly an idiom: "by chance", "in vain", "with joy".
-        "Adrift": bare and (parent.lemma in ("by", "in") or child.has("Midtext")),
+        "Adrift": bare and parent.lemma in ("by", "in"),
+        "Age": child.relation == "Pred" and _is_age(child),
         "Origin": parent.has("Whence") and child.has("Place"),
         "Whence": child.lemma == "from" and parent.lemma not in words("parting"),
     }
+
+
+def _is_age(predicate: Node) -> bool:
+    """`Seventeen`, `forty years old`."""
+    years = predicate.lemma == "old" and any(node.tag == "CD" for node in predicate.walk())
+    number = predicate.tag == "CD" and not predicate.one("Prep") and _AGE.fullmatch(predicate.text)
+    return years or bool(number)
 
 
 def _is_actor(subject: Node, verb: Node) -> bool:
     """Whether what is no person is asked for with `who`: `France refused`, or a tale's fox."""
     if subject.has("Animal"):
         return subject.has("Name") or (subject.has("Midtext") and not subject.has("Plur"))
+    if verb.lemma in words("human") and not verb.has("Pass") and not subject.is_noun:
+        return True  # "many believe"
     wills = verb.lemma in words("report") | words("aiming") | words("governing")
     return wills and subject.has("Name") and subject.has("Place") and not verb.has("Pass")
 

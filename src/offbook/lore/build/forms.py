@@ -2,46 +2,57 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from offbook.lore.build.english import PRONOUNS, dictionary_lemmas, verb_lemmas, words
 from offbook.lore.build.model import parser
 from offbook.lore.build.nouns import is_place_name, noun_class
+from offbook.lore.build.preparing import Names, Spans, opens_with_name, prepare, with_subject
 from offbook.lore.build.relations import relate
 from offbook.lore.build.repairs import repair
-from offbook.lore.build.reparsing import best_parse, unparsed
+from offbook.lore.build.reparsing import (
+    best_parse,
+    has_main_verb,
+    second_thoughts,
+)
 from offbook.lore.build.source import Passage, speech_marks
 from offbook.lore.build.tree import Node, Referent
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc, Token
+    from spacy.tokens import Token
 
-_CLOSES = re.compile(r"[,.;:!?)%]|'(?:s|d|m|ll|re|ve)|n't")
-_BRACKETS = re.compile(r"(?<=\S )\([^()]*\)")
-_YEAR = re.compile(r"(?:1\d|20)\d\ds?|BCE?|AD")
+_HOURS = "two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_WHEN = re.compile(  # a preposition, and a number that is a year or an hour after it
+    r"\w+ (?:(?:1\d|20)\d\ds?|bce?|ad|\d\d?:\d\d)|(?:in|since|until) \d{3,4}"
+    rf"|(?:at|around|until|till|before|after|past) (?:{_HOURS})"
+)
 _ENTITIES = {
     **dict.fromkeys(["GPE", "LOC", "FAC"], "place"),
     **dict.fromkeys(["DATE", "TIME"], "time"),
     **dict.fromkeys(["ORG", "NORP"], "group"),
     **dict.fromkeys(["EVENT", "WORK_OF_ART", "LAW", "PRODUCT", "LANGUAGE"], "thing"),
 }
-_CONTRACTED = {"n't": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will"}
+_CONTRACTED = {"n't": "not", "nt": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will"}
 _CONTRACTED |= {"'m": "am", "'re": "are", "'ve": "have"}
-
-Names = Mapping[str, Referent]  # each way to name one of the cast
 
 
 def logical_forms(passages: Iterable[Passage], names: Names) -> Iterator[Node]:
     """Yield each passage's tree."""
-    prepared = (_prepare(passage, names) for passage in passages)
-    for doc, (passage, spans) in parser().pipe(prepared, as_tuples=True, batch_size=64):
-        doc = best_parse(doc)
+    prepared = (prepare(passage, names) for passage in passages)
+    for first, (passage, spans) in parser().pipe(prepared, as_tuples=True, batch_size=64):
+        if completed := with_subject(passage, first):
+            again, (_, new_spans) = prepare(completed, names)
+            if has_main_verb(again := parser()(again)):
+                first, passage, spans = again, completed, new_spans
+        doc = best_parse(first)
         speech = speech_marks(passage.text, passage.quoted)
         nodes = [_node(token, passage, spans, names, speech) for token in doc]
         for token in doc:
             if token.head.i != token.i:
                 nodes[token.head.i].children.append(nodes[token.i])
+        for node, doubts in zip(nodes, second_thoughts(first, doc), strict=True):
+            node.features |= doubts
         root, *brackets = (nodes[part.root.i] for part in doc.sents)
         for aside in brackets:
             _attach(aside, root)
@@ -61,61 +72,38 @@ def _attach(aside: Node, root: Node) -> None:
     host.children = host.plus(aside).children
 
 
-Spans = list[tuple[int, int]]
-
-
-def _prepare(passage: Passage, names: Names) -> tuple["Doc", tuple[Passage, Spans]]:
-    """Tokenize, with an everyday name standing in for each of the cast: `Wren` misleads it."""
-    text = passage.text
-    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-    named = dict(found.span() for found in re.finditer(rf"(?<![\w-])(?:{choices})(?![\w-])", text))
-    spans: Spans = []
-    for token in parser().make_doc(text):
-        if not token.is_space and (not spans or token.idx >= spans[-1][1]):
-            spans.append((token.idx, named.get(token.idx, token.idx + len(token))))
-    # Brackets mislead it too, so each pair goes after the sentence, to be parsed by itself.
-    brackets = [found.span() for found in _BRACKETS.finditer(text)]
-    part = {span: next((a for a, b in brackets if a <= span[0] < b), -1) for span in spans}
-    spans.sort(key=part.__getitem__)
-    starts = {n for n, span in enumerate(spans) if not n or part[span] != part[spans[n - 1]]}
-    said = [
-        ("Mary" if names[text[a:b]].kind == "female" else "John") if a in named else text[a:b]
-        for a, b in spans
-    ]
-    # It takes odd spacing, as in `Tom 's goat , too`, for a sign of odd grammar.
-    spaces = [
-        text[end : end + 1] == " " and not _CLOSES.fullmatch(following)
-        for (_, end), following in zip(spans, [*said[1:], "."], strict=True)
-    ]
-    speech = speech_marks(text, passage.quoted)
-    for number, (start, _) in enumerate(spans):
-        if start in speech:
-            closes = speech.index(start) % 2
-            spaces[max(number - closes, 0)] = False
-    return unparsed(said, spaces, starts), (passage, spans)
-
-
 def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: list[int]) -> Node:
     start, end = spans[token.i]
     text = passage.text[start:end]
     word = sum(other < start for other, _ in spans)
     node = Node(text, token.lemma_.lower(), token.tag_, token.dep_, word, word)
     node.glued = start > 0 and passage.text[start - 1] != " "
-    features = {"Quoted"} if bisect_right(speech, start) % 2 else set()
+    features = {"Quoted"} if bisect_right(speech, start) % 2 else set[str]()
     if referent := names.get(text):
         node.referent, node.lemma, node.tag = referent, referent.role, "NNP"
         node.text = referent.name if text.startswith("The ") else text
-        features |= {"Person", "Name"}
+        features |= {"Person", "Name", "Listed"}
     elif token.tag_ == "PRP" and token.is_title and token.i and _names_someone(token.nbor(-1)):
         node.tag = "NNP"  # "Charles I"
         features |= {"Person", "Name"}
     else:
-        features |= _features(token)
+        kind = next((m.label for m in passage.names if m.start <= start < m.end), "")
+        opens_name = not start and opens_with_name(passage) and token.tag_[:2] == "NN"
+        is_adjective = token.text == text and token.tag_[:2] != "NN" and token.dep_ == "amod"
+        if opens_name or (kind and not is_adjective):
+            node.tag = node.tag if node.tag == "NNPS" or not text[0].isupper() else "NNP"
+            node.lemma = node.lemma if token.text == text else text.lower()
+        elif token.text != text and text[0] == "'":
+            node.text, node.glued = token.text, False
+        features |= _features(token, node.tag, kind if node.tag.startswith("NNP") else "")
         _spell_out(node)
         opens = all(not before.is_alpha for before in token.doc[: token.i])
         opens = opens or (token.doc[token.i - 1].text == '"' and node.tag[:2] in ("DT", "PR", "IN"))
-        if (
+        if text == "The" and opens:
+            node.text = "the"
+        elif (
             opens
+            and not kind
             and text != "I"
             and not node.tag.startswith("NNP")
             and text[1:] == text[1:].lower()
@@ -147,8 +135,11 @@ def _spell_out(node: Node) -> None:
             node.lemma = next((lemma for lemma in known if lemma != node.text), known[0])
 
 
-def _features(token: "Token") -> set[str]:
+def _features(token: "Token", tag: str, named_kind: str) -> set[str]:
     features = {"Plur"} if token.tag_ in ("NNS", "NNPS") else set()
+    if named_kind:
+        is_person = named_kind in ("male", "female")
+        return features | {"Name", "Listed", named_kind.title(), *["Person"] * is_person}
     lemma = token.lemma_.lower()
     if token.tag_.startswith("PRP") and (pronoun := PRONOUNS.get(token.lower_)):
         features |= {"Pron"} if pronoun.kind == "thing" else {"Pron", "Person"}
@@ -157,13 +148,15 @@ def _features(token: "Token") -> set[str]:
         features.add("Negative")
     if token.lower_ in ("nobody", "none"):
         features.add("Person")
-    year = token.dep_ == "pobj" and _YEAR.fullmatch(token.text)
-    if year or (token.tag_ == "CD" and token.ent_type_ in ("DATE", "TIME")):
+    when = f"{token.head.lower_} {token.lower_}"
+    if (token.dep_ == "pobj" and _WHEN.fullmatch(when)) or (
+        token.tag_ == "CD" and token.ent_type_ in ("DATE", "TIME")
+    ):
         return features | {"Time"}
     if not token.tag_.startswith("NN"):
         return features
     kind = noun_class(lemma)
-    if token.tag_.startswith("NNP"):
+    if tag.startswith("NNP"):
         features.add("Name")
         kind = _named_class(token, kind)
     elif token.ent_type_ in ("DATE", "TIME") and kind in ("thing", "event"):
@@ -196,6 +189,8 @@ def _named_class(token: "Token", common: str) -> str:
     located = token.dep_ == "pobj" and token.head.lower_ in ("in", "at", "near", "into")
     if not determined and not located and (token.is_oov or not token.ent_type_ or _acts(token)):
         return "unknown" if token.dep_ in ("pobj", "dobj") and not token.is_oov else "person"
+    if not determined and not token.n_lefts and token.dep_ == "nsubj" and token.ent_type_ != "GPE":
+        return "person"
     return _ENTITIES.get(token.ent_type_, "person" if token.ent_type_ else "unknown")
 
 

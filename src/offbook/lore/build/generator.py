@@ -31,6 +31,9 @@ def question(clause: Node) -> Node:
     if inner and any(subject.has("Wh") for subject in inner.all("Tsub")) and not inner.has("Small"):
         clause = clause.swapped(inner, _agree_with_wh(inner.without("Mark")))
     operator = clause.operator
+    if operator is not clause and operator.lemma in ("become", "get"):  # "did he become known"
+        clause = clause.swapped(operator, operator.but(text=operator.lemma, tag="VB"))
+        return clause.plus(_do(operator).but(order=_FRONT + 1))
     if operator is not clause or clause.lemma == "be":
         return clause.swapped(operator, operator.but(order=_FRONT + 1))
     return clause.but(text=clause.lemma, tag="VB").plus(_do(clause).but(order=_FRONT + 1))
@@ -60,26 +63,31 @@ def echo(clause: Node, subject: Node) -> str:
 def phrase(tree: Node, named: Iterable[str] = ()) -> str:
     """Return a tree's words. A pronoun stays one once its referent has been `named`."""
     texts = {node: node.text for node in tree.walk()}
-    names = set(named)
+    names, before_it = set(named), set[str]()
     for node in tree.in_order():
         if node.has("Verbatim"):
             continue
         if referent := node.referent:
-            forms = _forms(node, referent, referent.name in names)
+            is_named = referent.name in names or set(referent.lemmas or [""]) <= before_it
+            forms = _forms(node, referent, is_named)
             texts[node] = slot(referent.role, *forms) if referent.role else forms[2]
             texts |= dict.fromkeys(node.all("Case"), "")
             names.add(referent.name)
         names.add(node.alias)
+        before_it |= {node.lemma} if node.has("Name") else set()
         if subject := node.one("Tsub"):
             texts |= _agreement(node, subject)
     spoken = [node for node in tree.in_order() if texts[node]]
-    said = ""
+    items = {each.start for node in tree.walk() for each in node.all("Conj") if node.is_noun}
+    said, last = "", None
     for before, node, after in zip([None, *spoken], spoken, [*spoken[1:], None], strict=False):
         follows = before is not None and before.word == node.word - 1
         precedes = after is not None and after.word == node.word + 1
-        # The author's comma stays only between the two words that it stood between.
-        if node.word < 0 or node.text not in _PAUSES or (follows and precedes):
-            said += " " * (not (node.glued and follows) and node.tag != "POS") + texts[node]
+        # The author's comma stays only between the words that it stood between, or in a list.
+        parts = precedes and after is not None and (follows or after.order in items)
+        if node.word < 0 or node.text not in _PAUSES or parts:
+            is_glued = (node.glued and follows and before is last) or node.tag == "POS"
+            said, last = said + " " * (not is_glued) + texts[node], node
     return _tidy(said)
 
 
@@ -129,7 +137,7 @@ def _agree_with_wh(clause: Node) -> Node:
     operator, predicate = clause.operator, clause.one("Pred")
     if operator.tag == "MD" or (operator.tag == "VBD" and operator.lemma != "be"):
         return clause
-    plural = bool(predicate and predicate.has("Plur"))
+    plural = bool(predicate and predicate.has("Plur")) and operator.text in ("are", "were")
     text = conjugate(operator.lemma, operator.tag == "VBD", 3, plural)
     return clause.swapped(operator, operator.but(text=text))
 
@@ -190,6 +198,7 @@ def _tidy(text: str) -> str:
     """Clear away the punctuation that moved or dropped words have left behind."""
     if text.count('"') % 2:
         text = text.replace('"', "")
+    text = re.sub(r"(?<=\w)[.,]'(?!\w)", "'", text)
     if text.count("(") != text.count(")"):
         text = re.sub(r"[()]", "", text)
     text = re.sub(r'" *([^"]*?)[ ,]*"', r'"\1"', text)

@@ -6,17 +6,21 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from offbook.errors import OffbookError, Place, unknown
 from offbook.facts.language import And
 from offbook.facts.parse import parse_condition, parse_effect
-from offbook.files import read_text
-from offbook.lore.build.forms import Names
+from offbook.lore.build.names import Gazetteer
 from offbook.lore.build.patterns import Pattern
+from offbook.lore.build.preparing import Names
 from offbook.lore.build.quests import BOUND
 from offbook.lore.build.reading import Reading, Turn, read
-from offbook.lore.build.source import Passage, Section, sections
+from offbook.lore.build.source import Passage, Section
 from offbook.lore.build.tree import Referent
 from offbook.lore.model import Member, Rule, Topic
+
+_TOPIC = re.compile(r"[^\W\d_][\w'-]*(?: [\w'-]+){0,4}")
 
 
 class Known(NamedTuple):
@@ -42,22 +46,42 @@ def names_of(cast: Mapping[str, Member]) -> dict[str, Referent]:
     return names
 
 
+def with_names(section: Section, gazetteer: Gazetteer, names: Names) -> list[Passage]:
+    """Return a section's sentences, with their names and any heading that may be their subject."""
+    heading = Passage(section.heading, names=gazetteer.marks(section.heading))
+    passages = [replace(each, names=gazetteer.marks(each.text)) for _, each in section.passages]
+    is_topic = _TOPIC.fullmatch(heading.text) and heading.text not in names
+    is_diary = any(re.search(r"\b(?:I|[Mm]y)\b", each.text) for each in passages)
+    return (
+        [replace(each, topic=heading) for each in passages]
+        if is_topic and not is_diary
+        else passages
+    )
+
+
 def read_file(
-    path: Path, file: str, names: Names, patterns: list[Pattern], owner: str
+    path: Path,
+    file: str,
+    parts: list[Section],
+    gazetteer: Gazetteer,
+    names: Names,
+    patterns: list[Pattern],
+    owner: str,
 ) -> tuple[list[Topic], list[Known]]:
     """Return a file's topics and sentences. Its `owner`, if any, knows it and is its "I"."""
     cast = {referent.role: referent for referent in reversed(list(names.values()))}
     roles = sorted(cast)
     topics, turns = [], list[Turn]()
     places = []
-    for section in sections(read_text(path), file):
+    for section in parts:
         if not section.passages:
             continue
         knowers = _knowers(section, roles, owner, path.stem, file)
         topic = Topic(_topic_id(path.stem, section.heading), knowers, _rule(section))
         topics.append(topic)
         speaker = cast.get(owner or (knowers[0] if len(knowers) == 1 else ""))
-        for number, (line, passage) in enumerate(section.passages):
+        for number, passage in enumerate(with_names(section, gazetteer, names)):
+            line = section.passages[number][0]
             for mark in passage.marks:
                 if mark.label[0] == "@" and mark.label[1:].lower() not in cast:
                     raise unknown(

@@ -77,7 +77,7 @@ def _where(head: Node, relative: Node) -> Node | None:
         place = head.but(relation="Pobj").moved(_LAST)
         at = "in" if head.has("Name") else "at"
         return relative.plus(made(at, "Locn", _LAST, "IN").plus(place))
-    return relative if relative.has("Aside") and not relative.has("Midtext") else None
+    return relative if relative.has("Aside") else None
 
 
 def _bare_relative(head: Node, relative: Node) -> Node | None:
@@ -100,7 +100,7 @@ def _examples(head: Node, including: Node, clause: Node) -> Node | None:
     examples = including.one("Pobj")
     if not examples or not head.has("Plur") or head.one("Count") or examples.is_verb:
         return None
-    verb = including.but(children=[examples.but(relation="Tobj")], tag="VBG")
+    verb = including.but(children=[examples.but(relation="Tobj")], tag="VBG", lemma="include")
     return finite(verb, head.without("Prep"), clause)
 
 

@@ -3,6 +3,8 @@
 from functools import cache
 
 from offbook.lore.build.english import words
+from offbook.words.morphology import PARTS_OF_SPEECH
+from offbook.words.stems import singulars, stem
 from offbook.words.wordnet import wordnet
 
 # The tops of each class, as a word and the number of its sense. The first class to fit wins.
@@ -31,6 +33,8 @@ def noun_class(lemma: str) -> str:
         first, *second = map(_class_of, (common or senses)[:2])
         # And a branch is as likely to be a tree's as a bank's.
         return second[0] if first == "group" and second in (["thing"], ["place"]) else first
+    if is_common_word(lemma):  # "milking" is no kind of king
+        return "thing"
     # A word that WordNet lacks takes the class of its last part: "smokehut", "troll-wife".
     parts = (lemma[start:] for start in range(2, len(lemma) - _SHORTEST_PART + 1))
     last = lemma.rpartition("-")[2] if "-" in lemma else next(filter(_senses, parts), "")
@@ -43,6 +47,39 @@ def is_place_name(name: str) -> bool:
     return bool(senses) and all(
         name in wordnet().synsets[sense].words and _class_of(sense) == "place" for sense in senses
     )
+
+
+@cache
+def is_common_word(word: str, as_it_is: bool = False) -> bool:
+    """Return whether WordNet has a word, or its stem, with no capital."""
+    net = wordnet()
+    return any(
+        form in net.synsets[sense].words
+        for form in (word, word if as_it_is else stem(word))
+        for part in PARTS_OF_SPEECH
+        for sense in net.senses(form, part)
+    )
+
+
+def is_only_person(lemma: str) -> bool:
+    """Return whether a noun is a person in its commonest senses: `baker`, but not `trawler`."""
+    listed = noun_class(lemma) in ("male", "female")
+    return listed or {*map(_class_of, _senses(lemma)[:2])} == {"person"}
+
+
+def is_noun(word: str) -> bool:
+    """Return whether a word could be a noun. One that WordNet lacks could."""
+    return bool(_senses(singulars(word)[-1])) or (word[0].isalpha() and not is_common_word(word))
+
+
+def is_adjective(word: str) -> bool:
+    return bool(wordnet().senses(word, "ADJ"))
+
+
+def is_listed_name(name: str) -> bool:
+    """Return whether WordNet has a name with its capitals, and not as a person's."""
+    senses = (sense for sense in _senses(name.lower()) if name in wordnet().synsets[sense].words)
+    return any(_class_of(sense) != "person" for sense in senses)
 
 
 def is_alive(lemma: str) -> bool:

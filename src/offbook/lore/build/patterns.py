@@ -30,6 +30,7 @@ class Pattern:
     match: Trex
     question: Trex
     answer: Trex
+    is_own: bool  # the author wrote it
 
 
 def patterns(own: Mapping[str, WrittenPattern], place: Callable[[str], Place]) -> list[Pattern]:
@@ -37,13 +38,13 @@ def patterns(own: Mapping[str, WrittenPattern], place: Callable[[str], Place]) -
     text = files(__package__).joinpath("patterns.toml").read_text("utf-8")
     written = msgspec.convert(tomllib.loads(text), dict[str, WrittenPattern]) | dict(own)
     return [
-        _compile(name, pattern, place(name) if name in own else Place("patterns.toml"))
+        _compile(name, pattern, place(name) if name in own else Place("patterns.toml"), name in own)
         for name, pattern in written.items()
         if not pattern.off
     ]
 
 
-def _compile(name: str, written: WrittenPattern, place: Place) -> Pattern:
+def _compile(name: str, written: WrittenPattern, place: Place, is_own: bool) -> Pattern:
     texts = (written.match, written.question, written.answer)
     match, question, answer = (parse_trex(text, place) for text in texts)
     if missing := (question.captures() | answer.captures()) - match.captures():
@@ -52,4 +53,4 @@ def _compile(name: str, written: WrittenPattern, place: Place) -> Pattern:
     if not match.capture or question.capture != match.capture:
         cause = f'the question of "{name}" is not built on the clause that it matches'
         raise OffbookError("bad-pattern", cause, "Begin both with {*0.", place)
-    return Pattern(name, written.kind, written.weight, match, question, answer)
+    return Pattern(name, written.kind, written.weight, match, question, answer, is_own)

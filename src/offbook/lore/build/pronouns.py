@@ -1,6 +1,4 @@
-"""Resolving the obvious pronouns, and marking the rest as unclear."""
-
-from collections.abc import Iterable
+"""Resolving pronouns by salience, after Lappin and Leass (1994), and marking the unclear ones."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,73 +9,93 @@ from offbook.lore.build.nouns import is_alive
 from offbook.lore.build.tree import Node, Referent
 from offbook.lore.deixis import PLAYER
 
+# How well each kind of pronoun fits each kind of referent.
 _FITS = {
-    "male": ("male", "person", "animal"),
-    "female": ("female", "person", "animal"),
-    "thing": ("thing", "animal"),
-    "plural": ("plural",),
+    "male": {"male": 1.0, "person": 0.7, "name": 0.7, "animal": 0.3},
+    "female": {"female": 1.0, "person": 0.7, "name": 0.7, "animal": 0.3},
+    "thing": {"thing": 1.0, "animal": 1.0, "group": 0.8, "name": 0.4},
+    "plural": {"plural": 1.0, "group": 0.6},
 }
+# What a mention adds to its referent's salience. It halves with each sentence, until it is gone.
+_SALIENCE = {"Tsub": 4, "Tobj": 2, "Tind": 2, "Pred": 2, "Pobj": 1, "Poss": 1, "Conj": 1}
+_HEADING, _NESTED, _GONE = 1.5, 0.6, 0.25
+_OPEN = ("?",)  # the lemmas of what an open pronoun stands for
+# A referent must be more than so many times likelier than the next. To mistake a person is worse.
+_LEAD = {"male": 2.0, "female": 2.0, "thing": 1.5, "plural": 1.5}
 _LONGEST_NAME = 7
-_MENTIONS = ("Tsub", "Tobj", "Tind", "Pobj", "Poss", "Pred", "Conj")
+
+Salience = dict[Referent, float]
 
 
 class Context(Struct, frozen=True, array_like=True):
     """What one sentence leaves for the next."""
 
-    referents: tuple[Referent, ...] = ()
-    subject: Referent | None = None
+    salient: tuple[tuple[Referent, float], ...] = ()
     running: bool = False  # it was running prose, not a note by itself
-    open_kinds: tuple[str, ...] = ()  # pronouns that the author uses with no antecedent
-    earlier: tuple[Referent, ...] = ()  # in running prose, those of the sentence before it
 
 
-def resolve(root: Node, before: Context, owner: Referent | None, running: bool) -> Context:
+def resolve(
+    root: Node, before: Context, owner: Referent | None, topic: Referent | None, running: bool
+) -> Context:
     """Give each pronoun a referent or a feature, in place, and return the next context.
 
-    A pronoun is obvious if just one thing in its sentence, or failing that the one before, fits
-    it. `Unclear` ones could mean several. `Open` ones follow nothing that they could mean, and
-    stay as the author wrote them. `owner` is who "I" is.
+    `Unclear` pronouns could mean several things. `Open` ones follow nothing that they could mean,
+    and stay as the author wrote them. `owner` is who "I" is, and `topic` what the heading names.
     """
     parents = {child: node for node in root.walk() for child in node.children}
+    salience: Salience = dict(before.salient)
+    known = (each for each in salience if topic and each.name and each.lemmas[-1:] == topic.lemmas)
+    if meant := next(known, topic if topic and topic.kind else None):
+        _mention(salience, meant, _HEADING)
     seen: dict[Node, Referent] = {}
-    open_kinds = set()
     for node in root.in_order():
         if node.has("Pron") and not node.referent:
             kind = PRONOUNS[node.text.lower()].kind
             if kind not in _FITS:
                 _resolve_speaker(node, kind, owner, parents)
                 continue
-            _resolve_third(node, kind, seen, before, parents)
-            if node.has("Open"):
-                open_kinds.add(kind)
-            elif not node.has("Dummy"):
-                seen[node] = node.referent or Referent("", kind)
-                _learn_gender(seen, seen[node], kind)
+            _resolve_third(node, kind, salience, seen, parents)
+            if node.has("Dummy", "Quoted"):
+                continue
+            seen[node] = node.referent or Referent("", kind, lemmas=_OPEN * node.has("Open"))
+            if kind in ("male", "female") and seen[node].kind in ("person", "name"):
+                seen[node] = replace(seen[node], kind=kind)  # so a later "him" is not this "she"
         elif _introduces(node, parents.get(node, node)):
             seen[node] = referent_of(node)
             node.alias = seen[node].name
-    subject = root.one("Tsub")
-    referents = tuple(dict.fromkeys(seen.values()))
-    return Context(
-        referents,
-        seen.get(subject) if subject else None,
-        running,
-        (*sorted(open_kinds),),
-        before.referents if running else (),
-    )
+            if node.has("Person") and node.one("Conj"):  # "Tom and I met. He …"
+                _mention(salience, referent_of(_first_of(node)), _SALIENCE["Conj"])
+        else:
+            continue
+        # "The edge of the world" is not about the world.
+        is_nested = node.relation == "Pobj" and parents.get(parents[node], node).is_noun
+        _mention(salience, seen[node], _NESTED if is_nested else _SALIENCE.get(node.relation, 1))
+    left = ((referent, weight / 2) for referent, weight in salience.items())
+    return Context(tuple((each, weight) for each, weight in left if weight > _GONE), running)
 
 
-def _learn_gender(seen: dict[Node, Referent], meant: Referent, kind: str) -> None:
-    """Once the cook has been `she`, a later `him` is someone else."""
-    if kind in ("male", "female") and meant.kind == "person":
-        seen |= {n: replace(r, kind=kind) for n, r in seen.items() if _key(r) == _key(meant)}
+def _first_of(pair: Node) -> Node:
+    features = pair.features - {"Plur"} if pair.tag[-1] != "S" else pair.features
+    return pair.without("Conj", "Cc").but(features=features)
+
+
+def _mention(salience: Salience, referent: Referent, weight: float) -> None:
+    for known in [each for each in salience if _key(each) == _key(referent)]:
+        weight += salience.pop(known)
+        kind = known.kind if referent.kind in ("person", "name") else referent.kind
+        referent = replace(
+            referent, kind=kind, tokens=(*sorted({*known.tokens, *referent.tokens}),)
+        )
+    salience[referent] = weight
 
 
 def _introduces(node: Node, parent: Node) -> bool:
+    if node.has("Negative"):
+        return False
     if node.relation == "Pred" and not parent.one("Expl"):
         return False  # in "Mara is the innkeeper", the innkeeper is nobody new
     return bool(node.referent) or (
-        node.is_noun and node.relation in _MENTIONS and not node.has("Time")
+        node.is_noun and node.relation in _SALIENCE and not node.has("Time")
     )
 
 
@@ -90,15 +108,20 @@ def referent_of(noun: Node) -> Referent:
         return Referent("", "plural")
     core = definite(noun.without("Relcl", "Acl", "Appos", "Punct", "Advmod", "Case"))
     core.children = [c for c in core.children if c.relation != "Prep" or c.lemma == "of"]
-    kinds = ("Plur", "Male", "Female", "Person", "Animal")
+    kinds = ("Plur", "Male", "Female", "Person", "Animal", "Group")
     kind = next(
         (k.lower() for k in kinds if noun.has(k)), "person" if noun.has("Unknown") else "thing"
     )
+    if kind == "person" and noun.has("Name") and not noun.has("Listed"):
+        kind = "name"  # nothing in the story says what it names
     nameless = noun.lemma in words("vague") or any(
-        n.has("Pron", "Negative", "Quoted") or n.referent or n.lemma in ("every", "any", "each")
+        n.has("Pron", "Negative", "Quoted")
+        or n.referent
+        or n.tag[:1] == "W"
+        or n.lemma in ("every", "any", "each")
         for n in core.walk()
     )
-    lemmas = tuple(node.lemma for node in core.in_order() if node.is_content)
+    lemmas = (*(n.lemma for n in core.in_order() if n.is_content and n is not core), core.lemma)
     bare = not core.one("Det", "Poss") and not noun.has("Name", "Plur") and noun.has("Person")
     nameless = (
         nameless or bare or any(n.lemma in words("vague") or n.is_verb for n in core.children)
@@ -142,120 +165,82 @@ def _resolve_speaker(
 
 
 def _resolve_third(
-    node: Node, kind: str, seen: dict[Node, Referent], before: Context, parents: dict[Node, Node]
+    node: Node, kind: str, salience: Salience, seen: dict[Node, Referent], parents: dict[Node, Node]
 ) -> None:
     verb = parents.get(node, node)
     if kind == "thing" and node.relation == "Tsub" and _is_dummy(verb):
+        node.features |= {"Dummy"}
+        return
+    if kind == "thing" and verb.lemma == "have" and verb.one("Ccomp"):  # "rumour has it that"
         node.features |= {"Dummy"}
         return
     controlled = False  # in "Tom asked Bob to help him", the helper is not the subject
     while not (verb.is_verb and verb.one("Tsub")) and verb in parents:
         controlled |= verb.is_verb and node.relation != "Poss" and bool(parents[verb].one("Tobj"))
         verb = parents[verb]
-    near, far = _fitting(node, kind, None if controlled else verb.one("Tsub"), seen, before)
-    meant = None if node.has("Quoted") or node.children else _obvious(node, kind, near, far, before)
-    if meant and not (before.running and (_only_owns(meant, seen) or _is_either(meant, parents))):
-        node.referent = meant
-        node.features -= {"Person"} if kind == "plural" and not _is_alive(meant) else set()
-    elif (
-        near
-        or far
-        or node.has("Quoted")
-        or _is_named_later(node, verb, parents)
-        or (before.running and kind not in before.open_kinds)
-    ):
+    doer = verb.one("Tsub") or node
+    subject = (
+        None if controlled else seen.get(parents.get(verb, doer) if doer.tag[0] == "W" else doer)
+    )
+    is_own = node.relation == "Poss" or node.text.lower().endswith(("self", "selves"))
+    is_around = parents.get(node, node).lemma in ("about", "around", "behind", "before", "with")
+    odds: Salience = {}
+    for referent, weight in salience.items():
+        # "Tom lost his hat" is likely about Tom, and "Tom saw him" never is.
+        binding = (
+            (3 if is_own else 0.5 * is_around) if subject and _key(referent) == _key(subject) else 1
+        )
+        if chance := weight * binding * _FITS[kind].get(referent.kind, 0):
+            odds[referent] = chance
+    meant, *others = sorted(odds, key=odds.__getitem__, reverse=True) or [Referent("", kind)]
+    leads = not others or odds[meant] > _LEAD[kind] * odds[others[0]]
+    is_close = bool(others) and odds[meant] < 3 * odds[others[0]]
+    if node.has("Quoted") or _is_named_later(node, verb, parents):
         node.features |= {"Unclear"}
+    elif not odds or (leads and meant.lemmas == _OPEN):
+        # Beside people who have names, a "she" who has none is likely a slip.
+        is_stray = any(each.name[:1].isupper() and not each.role for each in salience)
+        node.features |= {"Open", *["Stray"] * is_stray}
+    elif leads and meant.name and not node.children and salience[meant] > _NESTED / 2:
+        node.referent = meant
+        node.features |= {
+            *["Guessed"] * bool(others),
+            *["Close"] * is_close,
+            *["Distant"] * (salience[meant] < 2),
+        }
+        node.features |= {
+            *["Faint"] * (salience[meant] < 1),
+            *["Loose"]
+            * (_FITS[kind][meant.kind] < 0.7 or (kind, meant.kind) == ("thing", "animal")),
+        }
+        if kind == "plural" and not any(map(is_alive, meant.lemmas[-1:])) and meant.name.islower():
+            node.features -= {"Person"}
     else:
-        node.features |= {"Open"}
-
-
-def _only_owns(meant: Referent, seen: dict[Node, Referent]) -> bool:
-    """After `the king's son`, the son has been missed if the king is all that fits."""
-    mentions = [noun for noun, referent in seen.items() if _key(referent) == _key(meant)]
-    return bool(mentions) and all(n.relation == "Poss" and not n.has("Pron") for n in mentions)
-
-
-def _is_either(meant: Referent, sentence: Iterable[Node]) -> bool:
-    """Someone of unknown gender could be the `he` of a sentence or its `she`."""
-    kinds = {PRONOUNS[node.text.lower()].kind for node in sentence if node.has("Pron")}
-    return meant.kind in ("person", "animal") and kinds >= {"male", "female"}
+        node.features |= {"Unclear"}
 
 
 def _is_named_later(pronoun: Node, verb: Node, parents: dict[Node, Node]) -> bool:
     """`As they came home, the children sang`."""
     subject = parents[verb].one("Tsub") if verb in parents else None
-    return bool(subject and not subject.has("Pron") and fits(pronoun, subject))
-
-
-def _fitting(
-    node: Node, kind: str, subject: Node | None, seen: dict[Node, Referent], before: Context
-) -> tuple[list[Referent], list[Referent]]:
-    """Return what a pronoun could mean in its own sentence, and in the one before."""
-    near, far = (
-        _distinct([referent for referent in found if referent.kind in _FITS[kind]])
-        for found in (seen.values(), before.referents)
-    )
-    own = seen[subject] if subject and subject in seen and fits(node, subject) else None
-    if own and node.text.lower().endswith(("self", "selves")):
-        return [own], []
-    if node.relation == "Poss":
-        others = [referent for referent in far if not own or _key(referent) != _key(own)]
-        rival = any(r.kind == kind or (before.running and r.kind == "person") for r in others)
-        return near, [] if len(near) == 1 and (near[0].kind == kind or (own and not rival)) else far
-    if own:  # "Tom saw him" is never about Tom
-        near, far = ([r for r in found if _key(r) != _key(own)] for found in (near, far))
-    # A note is about one thing at a time, so its "it" looks no further than its own sentence.
-    return near, [] if near and kind in ("thing", "plural") and not before.running else far
-
-
-def _obvious(
-    node: Node, kind: str, near: list[Referent], far: list[Referent], before: Context
-) -> Referent | None:
-    candidates = _distinct(near + far)
-    exact = [referent for referent in candidates if referent.kind == kind]
-    # "Mara keeps goats. She …" goes on about its subject, if nothing else is of the same kind.
-    if node.relation == "Tsub" and not near and exact == [before.subject]:
-        candidates = exact
-    if (
-        not before.running
-        and kind != "thing"
-        and (people := [r for r in candidates if r.kind != "animal"])
-    ):
-        candidates = people  # only in tales is an animal as likely to be "he"
-    if len(candidates) != 1 or not (meant := candidates[0]).name:
-        return None
-    salient = before.subject is not None and _key(before.subject) == _key(meant)
-    if not near and not (salient and meant.kind == kind) and _has_rival(meant, kind, before):
-        return None
-    if kind == "plural" and before.running:  # "they" is as often two people named apart
-        return meant if salient and _is_alive(meant) and node.relation in ("Tsub", "Poss") else None
-    # Prose often goes on about what the last sentence did not name, so a bystander is not obvious.
-    return meant if near or salient or (exact and kind != "thing") or not before.running else None
-
-
-def _has_rival(meant: Referent, kind: str, before: Context) -> bool:
-    """A tale's `she` may pass over a cook of whom we know nothing, back to the princess."""
-    others = (r for r in before.earlier if _key(r) != _key(meant) and r.kind in _FITS[kind])
-    return kind in ("male", "female") and any(r.kind in (kind, meant.kind) for r in others)
-
-
-def _is_alive(referent: Referent) -> bool:
-    return any(map(is_alive, referent.lemmas[-1:]))
+    if not subject or subject.order < pronoun.order:
+        return False
+    return not subject.has("Pron") and fits(pronoun, subject)
 
 
 def _is_dummy(verb: Node) -> bool:
     """Whether a verb's `it` stands for nothing, as in `it rained` or `it is hard to say`."""
     if verb.lemma in ("rain", "snow", "seem", "happen", "appear"):
         return True
-    if verb.lemma not in ("be", "grow", "become", "take") and not verb.has("Pass"):
+    if verb.lemma not in ("be", "grow", "become", "take", "remain") and not verb.has("Pass"):
         return False
+    if any(each.has("Person") for each in verb.all("Pred")):  # "it was the butler"
+        return True
     parts = [verb, *verb.all("Pred", "Tobj")]
-    return any(part.has("Time") or part.one("Ccomp", "Xcomp") for part in parts)
+    to_do = any(each.operator.tag == "TO" for each in verb.all("Advcl"))
+    return to_do or any(part.has("Time") or part.one("Ccomp", "Xcomp") for part in parts)
 
 
-def _key(referent: Referent) -> str:
-    return referent.role or (referent.lemmas[-1] if referent.name and referent.lemmas else "")
-
-
-def _distinct(referents: list[Referent]) -> list[Referent]:
-    return list({_key(referent): referent for referent in reversed(referents)}.values())
+def _key(referent: Referent) -> tuple[str, bool]:
+    """Mentions are of one thing if they have the same main noun, and the same number."""
+    noun = referent.lemmas[-1] if referent.name and referent.lemmas else referent.kind
+    return referent.role or noun, referent.kind == "plural"

@@ -1,7 +1,7 @@
 """quests.toml: the token graph, places, events, endings and manners."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -26,7 +26,9 @@ from offbook.facts.language import (
 from offbook.facts.parse import parse_condition, parse_effect
 from offbook.facts.store import STORY
 from offbook.files import find, read_text, read_toml
+from offbook.lore.build.names import Gazetteer, Kind
 from offbook.lore.build.patterns import WrittenPattern
+from offbook.lore.build.source import Section
 from offbook.lore.model import Ending, Incident, Location, Lore, Manner, Rule
 from offbook.lore.simulator import rules
 
@@ -70,6 +72,8 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
     start: str = ""
     setup: tuple[str, ...] = ()
     answers: Literal["short", "full"] = "short"
+    menu: bool = True
+    names: dict[str, Kind] = {}
     tokens: dict[str, _Rule] = {}
     places: dict[str, _Place] = {}
     events: dict[str, _Event] = {}
@@ -129,6 +133,20 @@ class Quests:
                     raise OffbookError("bad-manner", cause, repair, self.place(say or "say"))
             when = self._rule("", manner.when, _Rule(when=manner.when)).when
             yield Manner(self._roles(manner.who), when, manner.say)
+
+    def names(self, sections: Sequence[Section]) -> dict[str, str]:
+        """Return the kinds that the author gave to names, each of which must be in the lore."""
+        texts = [each.heading for each in sections]
+        texts += [passage.text for each in sections for _, passage in each.passages]
+        gave: dict[str, str] = {}
+        for name, kind in self.written.names.items():
+            bare = re.sub(r"^[Tt]he | of .*", "", name)
+            if not bare[:1].isupper() or not any(
+                re.search(rf"\b{re.escape(bare)}\b", x) for x in texts
+            ):
+                raise unknown("name", name, Gazetteer(sections, {}).kinds, self.place(name))
+            gave[bare] = kind
+        return gave
 
     def opening(self) -> str:
         return _prose(self.written.opening)

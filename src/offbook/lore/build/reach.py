@@ -1,8 +1,13 @@
 """How far into a statement a question can reach, while keeping the frame around what it asks."""
 
+from collections.abc import Iterator
+
 from offbook.lore.build.english import words
 from offbook.lore.build.relations import subordinator
-from offbook.lore.build.tree import Node
+from offbook.lore.build.tree import Node, made
+
+_LAST = 20000.0
+_LONGEST_LIST = 5
 
 
 def single_aims(clause: Node) -> list[Node]:
@@ -22,6 +27,28 @@ def single_aims(clause: Node) -> list[Node]:
     return found
 
 
+def list_parts(question: Node, answer: Node) -> Iterator[tuple[Node, Node]]:
+    """Yield `What does she sell besides eggs and milk?` with `Honey`, for each part of a list."""
+    items, joiners = [answer], list[Node]()
+    for item in items:  # it grows as it is walked
+        items += item.all("Conj")
+        joiners += item.all("Cc")
+    nouns = 1 < len(items) <= _LONGEST_LIST and all(item.is_noun for item in items)
+    is_list = nouns and {joiner.lemma for joiner in joiners} == {"and"}
+    if not is_list or question.has("Neg", "Denies") or answer.relation not in ("Tobj", "Pobj"):
+        return
+    if any(node.order > items[-1].order for node in answer.without("Conj", "Punct").walk()):
+        return  # "maps and charts of the coast"
+    items = [item.without("Conj", "Cc", "Punct") for item in items]
+    for item in items:
+        *firsts, last = [other.but(relation="Pobj") for other in items if other is not item]
+        said = [node for other in firsts for node in (other, made(",", "Punct", 0, ","))][:-1]
+        said += [*[made("and", "Cc", 0, "CC")] * bool(firsts), last]
+        others = (node.moved(_LAST + n) for n, node in enumerate(said))
+        rest = made("besides", "Besides", _LAST, "IN").plus(*others)
+        yield question.plus(rest), item.but(relation=answer.relation)
+
+
 def open_up(clause: Node) -> Node:
     """Mark what a question can reach into (`Inner`), or ask for whole (`Action`, `Content`)."""
     children = [_open(clause, child) for child in clause.children]
@@ -37,8 +64,8 @@ def _open(clause: Node, child: Node) -> Node:
         return open_up(child).marked(*["Action"] * acts, *["Inner"] * (not _is_island(child)))
     if child.relation in ("Pred", "Tobj") and not _is_island(child):
         return _open_infinitive(child)
-    if clause.has("Midtext") or _is_island(child):
-        return child  # in a tale, the phrases below are too often hung on the wrong verb
+    if _is_island(child):
+        return child
     if child.relation == "Purpose":
         if order := child.one("Pobj"):  # "in order to swim"
             return child.swapped(order, _open_infinitive(order))
@@ -48,6 +75,8 @@ def _open(clause: Node, child: Node) -> Node:
         gerund = child.one("Pobj")  # "succeeded in mending the roof"
         if gerund and gerund.tag == "VBG" and not gerund.one("Tsub", "Conj"):
             return child.swapped(gerund, open_up(gerund).marked("Inner"))
+        if gerund and gerund.is_noun:
+            return child.swapped(gerund, _open_infinitive(gerund))
     return child
 
 
@@ -83,9 +112,10 @@ def _is_action(clause: Node, verb: Node) -> bool:
 
 
 def _open_infinitive(head: Node) -> Node:
-    """Reach into `able to swim` or `leave to go`."""
-    for verb in head.all("Xcomp", "Acl"):
-        if subordinator(verb) == "to" and not verb.one("Tsub", "Conj"):
+    """Reach into `able to swim`, `leave to go` or `a way of opening the door`."""
+    gerunds = [n for each in head.all("Prep") for n in each.all("Pobj") if n.tag == "VBG"]
+    for verb in [*head.all("Xcomp", "Acl", "Relcl"), *gerunds]:
+        if (verb in gerunds or subordinator(verb) == "to") and not verb.one("Tsub", "Conj"):
             return head.swapped(verb, verb.marked("Inner"))
     return head
 

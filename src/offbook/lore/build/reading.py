@@ -1,5 +1,6 @@
 """Reading a file's sentences in order, and remembering the result so that a rebuild is quick."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -13,12 +14,14 @@ from msgspec import Struct
 from offbook.errors import OffbookError
 from offbook.files import cache_folder, replacing
 from offbook.lore.build.candidates import Candidate, candidates
-from offbook.lore.build.forms import Names, logical_forms
+from offbook.lore.build.forms import logical_forms
 from offbook.lore.build.model import model_folder
 from offbook.lore.build.patterns import Pattern
+from offbook.lore.build.preparing import Names
 from offbook.lore.build.pronouns import Context, resolve
 from offbook.lore.build.source import Passage
 from offbook.lore.build.tree import Node, Referent, lemmas
+from offbook.words.stems import singulars
 
 
 class Reading(Struct, frozen=True, array_like=True, gc=False):
@@ -48,7 +51,7 @@ def read(path: Path, turns: Sequence[Turn], names: Names, patterns: list[Pattern
     parses = logical_forms(unseen, names)
     readings, context, changed = [], Context(), False
     for (passage, owner, opens_section), key in zip(turns, keys, strict=True):
-        context = Context() if opens_section else _carried(context, passage)
+        context = Context() if opens_section else carried(context, passage)
         setting = encode((context, owner))
         reading = old.get(key, {}).get(setting)
         if reading is None:
@@ -64,16 +67,35 @@ def read(path: Path, turns: Sequence[Turn], names: Names, patterns: list[Pattern
     return readings
 
 
-def _carried(context: Context, passage: Passage) -> Context:
+def carried(context: Context, passage: Passage) -> Context:
     """One-sentence paragraphs are separate notes: only the cast carries from one to the next."""
-    if not passage.opens or context.running:
+    if not passage.opens:
         return context
-    cast = tuple(referent for referent in context.referents if referent.role)
-    if passage.alone and len(cast) < sum(
-        r.kind not in ("thing", "plural") for r in context.referents
-    ):
-        cast = ()
-    return Context(cast, context.subject if cast else None) if passage.alone else context
+    if context.running or not passage.alone:  # a new paragraph is likely to have a new subject
+        return Context(tuple((who, weight / 2) for who, weight in context.salient), context.running)
+    people = [
+        each for each in context.salient if each[0].kind in ("male", "female", "person", "name")
+    ]
+    return Context(tuple(people) if all(who.role for who, _ in people) else ())
+
+
+def resolved(root: Node, passage: Passage, context: Context, owner: Referent | None) -> Context:
+    """Resolve a sentence's pronouns in place, and return what it leaves for the next."""
+    after = resolve(root, context, owner, _referent(passage.topic), running=not passage.alone)
+    if after.running and (context.running or not passage.opens):
+        for node in root.walk():
+            node.features |= {"Midtext"}
+    return after
+
+
+def _referent(heading: Passage | None) -> Referent | None:
+    """Return what a heading names. If its kind is unknown, a pronoun needs a mention of it too."""
+    if not heading:
+        return None
+    name, said = re.sub("^The ", "the ", heading.text), heading.text.lower().split(" of ")[0]
+    kind = heading.names[0].label.replace("place", "thing") if heading.names else ""
+    last = said.split()[-1]
+    return Referent(name, kind, "", (last if kind else singulars(last)[-1],))
 
 
 def _read(
@@ -83,10 +105,7 @@ def _read(
     owner: Referent | None,
     patterns: list[Pattern],
 ) -> Reading:
-    after = resolve(root, context, owner, running=not passage.alone)
-    if after.running and (context.running or not passage.opens):
-        for node in root.walk():
-            node.features |= {"Midtext"}
+    after = resolved(root, passage, context, owner)
     marked: dict[tuple[str, int], list[Node]] = {}
     for node in root.in_order():
         for mark in node.marks:
@@ -142,6 +161,7 @@ def _generator_stamp() -> bytes:
     sources = [
         *sorted(here.rglob("*.py")),
         here / "english.toml",
+        here / "ranker.json",
         *model_folder().glob("meta.json"),
     ]
     versions = (version("spacy") + version("lemminflect")).encode()

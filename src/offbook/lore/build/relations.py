@@ -178,6 +178,8 @@ def _clausal(head: Node, clause: Node) -> str:
         return "Time" if any(n.lemma == "soon" for n in clause.children) else "Conditn"
     if opener == "for" and clause.operator.tag == "TO":
         return "Advcl"
+    if opener == "wherever" or (opener == "where" and head.lemma in words("placing")):
+        return "Locn"
     if opener in ("as", "since"):
         return "Since"
     if clause.lemma in ("provide", "suppose", "assume") and not clause.one("Tsub"):

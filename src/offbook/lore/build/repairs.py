@@ -14,12 +14,15 @@ def repair(root: Node) -> None:
     nodes = root.in_order()
     for pieces in _hyphenated(nodes):
         _join_pieces(root, pieces)
+    _join_quotation_marks(root, nodes)
     for first, second in reversed(list(pairwise(nodes))):
         if _is_name(first) and _is_name(second):
             _join_name(root, first, second)
+    _rejoin_conjunctions(root, nodes)
     for node in nodes:
         _mend_tag(node)
         _mend_roles(node)
+        _mend_list(node)
 
 
 def _hyphenated(nodes: list[Node]) -> Iterator[list[Node]]:
@@ -55,10 +58,43 @@ def _join_pieces(root: Node, pieces: list[Node]) -> None:
     head.children.sort(key=lambda child: child.order)
 
 
+def _join_quotation_marks(root: Node, nodes: list[Node]) -> None:
+    """Hang the marks round a name or a term on it. Such words are nobody's speech."""
+    marks = [n for n in nodes if n.text in ('"', "'")]
+    for opens, closes in pairwise(marks):
+        inside = nodes[opens.word + 1 : closes.word]
+        head = next((n for n in inside if {*inside} <= {*n.walk(), nodes[closes.word - 1]}), None)
+        is_span = bool(inside) and opens.text == closes.text and not opens.has("Named")
+        if (
+            not is_span
+            or not head
+            or not inside[0].has("Quoted")
+            or opens.children
+            or closes.children
+        ):
+            continue
+        if any(n.is_finite or n.text in (",", "!", "?") for n in inside) or head is root:
+            continue
+        for mark in (opens, closes):
+            _detach(root, mark)
+            mark.relation, mark.tag = "piece", "''"
+        head.children = head.plus(opens, closes).children
+        for node in (opens, *inside, closes):
+            node.features = node.features - {"Quoted"} | {"Named"}
+
+
+def _rejoin_conjunctions(root: Node, nodes: list[Node]) -> None:
+    """Move an `and` that joins clauses off the noun before it, so that no question ends in it."""
+    for node in (each for each in nodes if not each.is_verb and each is not root):
+        for loose in [c for c in node.all("cc") if c.order > node.order]:
+            joined = (n for n in nodes if n.order > loose.order and n.relation in ("conj", "appos"))
+            if next(joined, root).is_verb and all(c.order < loose.order for c in node.all("conj")):
+                node.children.remove(loose)
+                root.children = root.plus(loose).children
+
+
 def _join_name(root: Node, first: Node, second: Node) -> None:
     """Keep `Little Boy Blue` whole where the parser has given each word to the verb."""
-    first.features |= {"NameGoesOn"}
-    second.features |= {"NameBegun"}
     parents = {child: node for node in root.walk() for child in node.children}
     head = second
     while head.relation == "compound":
@@ -81,7 +117,7 @@ def _mend_tag(verb: Node) -> None:
     helpers = verb.all("aux", "auxpass")
     regular = verb.text.endswith("ed") and verb_lemmas(verb.text)
     if helpers:
-        if helpers[-1].lemma in ("have", "be") and verb.tag == "VBD" and regular:
+        if verb.tag == "VBD" and helpers[-1].lemma in ("have", *["be"] * bool(regular)):
             verb.tag = "VBN"
     elif verb.relation in ("ROOT", "advcl", "relcl") and (subject := verb.one("nsubj")):
         absolute = any(mark.lemma in ("with", "lest") for mark in verb.all("mark"))
@@ -102,6 +138,15 @@ def _mend_roles(verb: Node) -> None:
             child.relation = "conj"
         elif child.relation == "dobj" and child is not verb.one("dobj"):
             child.relation = "dep"
+
+
+def _mend_list(first: Node) -> None:
+    """Read `Ann, Tom and Joe` as three, where the parser has Tom as another name for Ann."""
+    for second in first.all("appos"):
+        goes_on = second.one("conj") or any(c.order > second.order for c in first.all("conj"))
+        articles = [[det.lemma for det in each.all("det", "poss")] for each in (first, second)]
+        if goes_on and first.tag == second.tag == "NNP" and articles[0] == articles[1]:
+            second.relation = "conj"
 
 
 def _depths(node: Node, depth: int) -> Iterator[tuple[Node, int]]:

@@ -44,6 +44,18 @@ def best_parse(doc: "Doc") -> "Doc":
     return doc
 
 
+def second_thoughts(first: "Doc", best: "Doc") -> list[set[str]]:
+    """Return features for each word that say how far its parse can be trusted."""
+    spaces, starts = [bool(t.whitespace_) for t in first], {part.start for part in first.sents}
+    said = [t.text if t.is_stop else _NOUNS.get(t.tag_, t.text) for t in best]
+    other = parser()(unparsed(said, spaces, starts), disable=["ner", "lemmatizer"])
+    whole = {"Reparsed"} if best is not first else set() if _is_sound(best, best) else {"Unsound"}
+    return [
+        whole | ({"Disputed"} if one.head.i != two.head.i else set())
+        for one, two in zip(best, other, strict=True)
+    ]
+
+
 def _plainer(doc: "Doc") -> Iterator[dict[int, str]]:
     """Yield sets of words to swap for everyday ones, by their places."""
     nouns = {t.i: _NOUNS[t.tag_] for t in doc if t.tag_ in _NOUNS and not t.is_stop}
@@ -52,20 +64,20 @@ def _plainer(doc: "Doc") -> Iterator[dict[int, str]]:
         lemmas = verb_lemmas(token.text) if token.is_lower and not token.is_stop else ()
         inflected = lemmas and token.text not in lemmas and not token.text.endswith("ing")
         after_noun = token.nbor(-1).pos_ in ("NOUN", "PROPN", "PRON")
-        if inflected and after_noun and token.tag_ not in _FINITE and not _has_main_verb(doc):
+        if inflected and after_noun and token.tag_ not in _FINITE and not has_main_verb(doc):
             yield {token.i: "takes" if token.text.endswith("s") else "took"}
     yield from (nouns, verbs, nouns | verbs)
 
 
 def _is_plain_verb(token: "Token") -> bool:
-    return token.pos_ == "VERB" and not token.is_stop and not _takes_clause(token.lemma_)
+    return token.pos_ == "VERB" and not token.is_stop and not takes_clause(token.lemma_)
 
 
-def _takes_clause(lemma: str) -> bool:
+def takes_clause(lemma: str) -> bool:
     return any(lemma in words(name) for name in ("report", "attitude", "factive", "finding"))
 
 
-def _has_main_verb(doc: "Doc") -> bool:
+def has_main_verb(doc: "Doc") -> bool:
     root = next(doc.sents).root
     return _is_finite(root) and any(child.dep_ in _SUBJECTS for child in root.children)
 
@@ -79,7 +91,7 @@ def _is_sound(parse: "Doc", original: "Doc") -> bool:
     main = next(parse.sents)
     subordinate = any(child.dep_ == "mark" for child in main.root.children)
     faulty = any(_is_faulty(token, original[token.i]) for token in main)
-    return _has_main_verb(parse) and not subordinate and not faulty
+    return has_main_verb(parse) and not subordinate and not faulty
 
 
 def _is_faulty(token: "Token", written: "Token") -> bool:

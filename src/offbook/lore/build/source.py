@@ -28,7 +28,7 @@ _HASHED = re.compile(r"#+[^\W\d]")  # a comment or a tag, with no space to make 
 _TITLE = re.compile(r"[*_]*[^\W\d_].{0,48}(?<![.!\"'”’)\]])")
 _UNDERLINE = re.compile(r" *(?:={3,}|-{3,}) *")
 _EMPHASIS = re.compile(r"\*+|`|(?<!\w)_+|(?<!_)_++(?!\w)")
-_BULLET = re.compile(r"(?:[-+*>]|\d{1,3}[.)])\s+")
+_BULLET = re.compile(r"(?:[-+*>–—]|\d{1,3}[.)])\s+|[•◦▪▫‣⁃∙·●○■□➢➤►\uf0a7\uf0b7]\s*")
 _LINK = re.compile(r"\[([^\[\]]*)\]\(([^()]*)\)")
 _LABEL = re.compile(r"\s*(?:([#~@][^\W\d]\w*)(?![^\s,])|(=[^#~@]+)),?")
 _STOP = re.compile(r"""(?<![.!?])[.!?]++(?: ?["')](?=\s))?\s+(?=["'(\[]*\s?[^\W\da-z])""")
@@ -57,6 +57,8 @@ class Passage(Struct, frozen=True, array_like=True):
     quoted: bool = False  # it begins inside someone's speech
     opens: bool = True  # it begins a paragraph
     alone: bool = True  # it has a line to itself, like a note and unlike running prose
+    names: tuple[Mark, ...] = ()  # each labelled with its kind, if that is known
+    topic: "Passage | None" = None  # its heading, if that may name something
 
 
 @dataclass

@@ -32,6 +32,7 @@ def text_rank(edges: NDArray[np.intp], words: int) -> NDArray[np.float64]:
 def tree_ranks(
     lines: Sequence[Line],
     weights: Sequence[float],
+    general: Sequence[bool],
     edges: Sequence[Edges],
     knowledge: Mapping[str, Sequence[bool]],
 ) -> dict[str, tuple[float, ...]]:
@@ -56,5 +57,18 @@ def tree_ranks(
         sums = sum(w * np.bincount(owners, ranks[words], len(lines)) for w, words, owners in sides)
         own_name = np.array([line.tells == (role,) for line in lines], dtype=np.bool_)
         scaled = sums * np.array(weights) * np.where(own_name, _SELF_WEIGHT, 1)
-        found[role] = tuple(np.round(scaled, 3).tolist())
+        found[role] = tuple(np.round(_general_first(scaled, lines, general), 3).tolist())
     return found
+
+
+def _general_first(
+    ranks: NDArray[np.float64], lines: Sequence[Line], general: Sequence[bool]
+) -> NDArray[np.float64]:
+    """Put each sentence's best general question just above all its others."""
+    sentence = np.array([line.sentence for line in lines], dtype=np.intp)
+    shown = np.array([line.shown for line in lines], dtype=np.bool_)
+    leads = shown & np.array(general, dtype=np.bool_)
+    top, best = np.zeros((2, sentence.max(initial=0) + 1))
+    np.maximum.at(top, sentence[shown], ranks[shown])
+    np.maximum.at(best, sentence[leads], ranks[leads])
+    return np.where(leads & (ranks == best[sentence]), top[sentence] + 0.002, ranks)

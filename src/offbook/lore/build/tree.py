@@ -11,7 +11,7 @@ class Referent(Struct, frozen=True, array_like=True):
     """Someone or something that a pronoun can stand for."""
 
     name: str  # empty for an earlier pronoun that was itself unclear
-    kind: str  # male, female, person, animal, thing or plural
+    kind: str  # male, female, person, name, animal, group, thing or plural
     role: str = ""
     lemmas: tuple[str, ...] = ()
     tokens: tuple[str, ...] = ()
@@ -110,6 +110,23 @@ class Node:
             return node.but(order=places[id(node)], children=[move(c) for c in node.children])
 
         return move(self)
+
+
+class Pair:
+    """A question and its answer as trees, with the clause that they were made from."""
+
+    def __init__(
+        self, pattern: str, clause: Node, question: Node, answer: Node, is_whole: bool = False
+    ) -> None:
+        self.pattern, self.clause, self.question, self.answer = pattern, clause, question, answer
+        self.is_whole = is_whole  # the answer is the author's whole sentence
+        # A quotation is given as it stands, so how it was parsed does not matter.
+        self.own = [n for n in (*question.walk(), *answer.walk()) if not n.has("Verbatim")]
+
+
+def length(tree: Node) -> int:
+    """Return how many words a tree has."""
+    return sum(node.relation not in ("Punct", "Piece", "Case") for node in tree.walk())
 
 
 def made(text: str, relation: str, order: float, tag: str = "", lemma: str = "") -> Node:

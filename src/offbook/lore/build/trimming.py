@@ -40,14 +40,15 @@ def trim(clause: Node, kept: set[int], cut: Cut) -> Node:
         elif cut and not needed(child):
             child = _core(child, clause)
         children.append(child)
-    return clause.but(children=children)
+    trimmed = clause.but(children=children)
+    return trimmed.without("Cc") if clause.one("Conj") and not trimmed.one("Conj") else trimmed
 
 
 def short_answer(answer: Node, clause: Node, limit: int) -> Node:
     """Return an answer without its asides and, if over `limit` words, without its descriptions."""
     answer = answer.pruned(_is_aside)
     if sum(1 for _ in answer.walk()) > limit and _entails_parts(clause):
-        return answer if clause.has("Midtext") else _core(answer, clause)
+        return _core(answer, clause)
     return answer
 
 
@@ -76,16 +77,19 @@ def _is_aside(node: Node) -> bool:
 def _is_spare(child: Node, clause: Node, cut: Cut) -> bool:
     lean = cut > Cut.CLAUSES and clause.lemma not in words("motion") | words("placing")
     if child.relation in ("Time", "Until", "Duration"):
-        return lean or any(n.is_verb or n.marks or n.has("Unclear") for n in child.walk())
+        relative = child.lemma in words("time_adverb") and not child.children  # later than what?
+        return (
+            lean or relative or any(n.is_verb or n.marks or n.has("Unclear") for n in child.walk())
+        )
     if child.relation in ("Prep", "Npadv", "Locn", "Manner", "Adv"):
-        return child.has("Fronted") or (lean and child.has("Outer")) or (cut > 0 and _apart(child))
+        return (
+            child.has("Fronted")
+            or (lean and child.has("Outer"))
+            or (cut > 0 and child.has("SetOff"))
+        )
     if child.relation in _STRAY:
-        return _apart(child) or (cut > 0 and not child.has("Midtext") and child.has("Outer"))
+        return child.has("SetOff") or (cut > 0 and child.has("Outer"))
     return child.relation in _OPTIONAL
-
-
-def _apart(child: Node) -> bool:
-    return child.has("SetOff") and not child.has("Midtext")
 
 
 def _core(phrase: Node, clause: Node) -> Node:
@@ -93,12 +97,19 @@ def _core(phrase: Node, clause: Node) -> Node:
     if phrase.tag in ("IN", "TO"):
         inner = [_core(c, clause) if c.relation == "Pobj" else c for c in phrase.children]
         return phrase.but(children=inner)
-    if not phrase.is_noun or phrase.lemma in words("vague") or phrase.one("Predet"):
+    if (
+        not phrase.is_noun
+        or phrase.lemma in words("vague")
+        or phrase.lemma[:3] == "any"
+        or phrase.one("Predet")
+    ):
         return phrase
     article = phrase.one("Det")
     if article and article.lemma not in ("a", "an", "the", "this", "these", "some"):
         return phrase
-    particular = article or phrase.has("Name") or phrase.one("Poss", "Count") or clause.has("Past")
+    # "A man who loses a limb" is any such man, unless the sentence tells of the past.
+    definite = article and article.lemma not in ("a", "an")
+    particular = definite or phrase.has("Name") or phrase.one("Poss", "Count") or clause.has("Past")
     if not particular or any(node.tag == "JJS" or node.lemma == "only" for node in phrase.walk()):
         return phrase
     # In "ordered the flag lowered", the participle is the point.

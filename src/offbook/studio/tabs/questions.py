@@ -10,7 +10,7 @@ from offbook.lore.build.decisions import check_slots, reworded
 from offbook.lore.build.lock import Decision, Lock, read_lock
 from offbook.lore.deixis import PLAYER
 from offbook.lore.doubts import DOUBTS
-from offbook.lore.listing import Listed
+from offbook.lore.listing import Listed, names_summary
 from offbook.lore.model import Line
 from offbook.studio import widgets as w
 from offbook.studio.history import Change
@@ -60,6 +60,8 @@ def _listing(studio: Studio) -> None:
         found = steady.rows((kind.value, words.value), listed, fits)
         if lore := studio.story.built.lore:
             w.text(f"{lore_summary(lore)} The least likely come first.", "muted lede")
+            if lore.names:
+                w.text(names_summary(lore), "muted")
         steady.paged(found, lambda id_: _row(studio, listed[id_]))
         if not found:
             w.text("There are none of these.", "muted")

@@ -1,0 +1,87 @@
+"""General questions, which lead to a sentence without giving any of it away.
+
+"When did you marry Edmund in Monte Carlo?" assumes two details. "Whom did you marry?" and "What can
+you tell me about Edmund?" assume none, and the whole sentence answers them.
+"""
+
+from itertools import takewhile
+
+from offbook.lore.build.english import words
+from offbook.lore.build.generator import phrase
+from offbook.lore.build.tree import Node
+from offbook.lore.deixis import PLAYER, slot
+
+_FRAME = ("Tsub", "Expl", "Aux", "Neg", "Prt", "Punct", "Source", "Adv", "Det")
+_NAMING = ("Det", "Poss", "Compound", "Attrib", "Piece", "Count", "Conj", "Cc", "Punct")
+
+
+def details(question: Node) -> int:
+    """Return how many phrases a question takes for granted, beyond who does what."""
+    if question.has("YNQ"):
+        return 0 if question.has("Denies") else len(question.children)
+    return sum(
+        details(child) if _asks(child) else child.relation not in _FRAME and not _is_held(child)
+        for child in question.children
+    )
+
+
+def _is_held(phrase: Node) -> bool:
+    """A question waits for its tokens, so a phrase with one is known to the player by then."""
+    return any(label[0] == "#" for node in phrase.walk() for label, _ in node.marks)
+
+
+def lean(question: Node) -> Node | None:
+    """Return a question without its details, if it has some and its verb can do without them."""
+    needed = (*_FRAME, "Tobj", "Tind", "Pred", "Oprd", "Xcomp", "Ccomp", "Conditn")
+    bare = question.but(children=[c for c in question.children if _asks(c) or c.relation in needed])
+    is_general = not details(bare) and not any(map(_asks, question.all("Tsub")))
+    return bare if is_general and details(question) else None
+
+
+def _asks(phrase: Node) -> bool:
+    return any(node.has("Wh") for node in phrase.walk())
+
+
+def whole(root: Node) -> Node | None:
+    """Return a statement in the author's words, less any that tie it to the one before."""
+    if not root.is_verb or root.has("Asks") or any(node.has("Quoted") for node in root.walk()):
+        return None
+    loose = root.all("Cc", "Discourse", "Punct")
+    ties = [*takewhile(lambda node: node in loose, root.in_order())]
+    return root.but(children=[child for child in root.children if child not in ties])
+
+
+def topic(root: Node) -> Node | None:
+    """Return what a sentence is about: its subject or, if that will not do, its object."""
+    objects = [n for each in root.all("Prep", "Agent") for n in each.all("Pobj") if n.has("Person")]
+    nouns = [*root.all("Tsub", "Tobj", "Tind"), *objects]
+    named = [noun for noun in nouns if noun.is_noun and _is_known(noun, noun.relation == "Tsub")]
+    others = [noun for noun in named if noun.lemma not in ("i", "we")]
+    if not (noun := next(iter(others or named), None)):
+        return None
+    kept = [c for c in noun.children if c.relation in _NAMING or c.lemma == "of"]
+    if not noun.one("Det", "Poss") and not noun.has(
+        "Name"
+    ):  # not all ships, but "ships with sails"
+        kept += [each for each in noun.all("Prep", "Acl", "Relcl") if each not in kept]
+    bare = noun.but(children=kept, relation="Pobj").marked(noun.relation)
+    return bare.pruned(lambda node: node.has("Aside"))
+
+
+def _is_known(noun: Node, is_subject: bool) -> bool:
+    """Whether a player could bring a thing up unprompted: `the mill`, but not `a limp`."""
+    if noun.has("Pron"):
+        return bool(noun.referent and noun.referent.role != PLAYER)
+    if noun.has("Time") or noun.lemma in words("vague") | words("idiom") | words("part_of"):
+        return False
+    articles = [article.lemma for article in noun.all("Det")]
+    generic = is_subject and not articles and not noun.one("Count") and not noun.has("Negative")
+    return generic or noun.has("Name") or bool(noun.one("Poss")) or articles == ["the"]
+
+
+def about(noun: Node) -> str:
+    """Return the most general question of all."""
+    said = phrase(noun)
+    if (who := noun.referent) and who.role and not noun.children:
+        said = slot(who.role, "myself", "yourself", who.name)
+    return f"what can you tell me about {said}"
