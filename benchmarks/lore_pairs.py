@@ -14,8 +14,8 @@ from corpora import arguments
 from offbook.loading import EXAMPLES
 from offbook.lore.build import build_lore
 from offbook.lore.build.lock import digest
-from offbook.lore.deixis import answered, asked
-from offbook.lore.model import NARRATOR, OPENER
+from offbook.lore.deixis import PLAYER, SLOT, answered, asked
+from offbook.lore.model import OPENER
 
 HERE = Path(__file__).parent
 SAMPLE = 200
@@ -52,7 +52,10 @@ def key(sentence, pair):
 
 
 def spoken(pair):
-    return f"{asked(pair.question, NARRATOR)} {answered(pair.answer, NARRATOR)}"
+    """Return a pair as put to the file's one character, who is the only role but the player."""
+    roles = (slot[1] for slot in SLOT.finditer(pair.question + pair.answer))
+    to = next((role for role in roles if role != PLAYER), "")
+    return f"{asked(pair.question, to)} {answered(pair.answer, to)}"
 
 
 def labels():
@@ -80,7 +83,7 @@ def main():
     known, kinds, verdicts = labels(), prose(options.data), []
     for number, (kind, paths) in enumerate(kinds.items()):
         shown, counts = shown_in(path for path in paths if is_unseen(path, options.data))
-        sample = random.Random(0).sample(shown, (SAMPLE + number) // len(kinds))
+        sample = random.Random(1).sample(shown, (SAMPLE + number) // len(kinds))
         for line, text, before in sample if options.show else ():
             print(f"{key(text, line)} {spoken(line)}\n    [{' '.join(before)}] {text}")
         own = Counter(known.get(key(text, line)) for line, text, _ in sample)

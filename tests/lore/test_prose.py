@@ -36,10 +36,12 @@ def shown(rows):
             "What had you lost at bridge? Four hundred pounds.",
             "'",
         ),
+        ("I'd found a key.", "Had you found a key? Yes.", "ould"),
+        ("# iron key\nA key made of iron.", "The iron key is a key made of iron.", "make"),
         ("I'd sell the farm.", "Would you sell the farm? Yes.", "ad "),
         ("The lamp's been broken since May.", "What has been broken since May? The lamp.", "is b"),
         ("I have a sister in Margate.", "Do you have a sister in Margate? Yes.", "Whom"),
-        ("I keep bees. I'm seventeen. I hate the mill.", "How old are you? Seventeen.", "Who is s"),
+        ("I keep bees. I'm seventeen. I hate the mill.", "How old are you? Seventeen.", "'m"),
         ("• Tom sells eels\n• Ann sells pies", "What does Tom sell? Eels.", "•"),
         (
             "# Ostrel\nLies south of the capital.",
@@ -63,6 +65,12 @@ def test_prose_gives_good_pairs_and_not_bad_ones(rows, text, right, wrong):
 
 def test_a_heading_that_names_nothing_is_no_subject(rows):
     assert not [row for row in rows("# History\nFounded in 1702.") if "History" in row.full]
+
+
+def test_a_name_with_a_title_is_one_mention_and_a_name_that_is_told_stays(story, play):
+    game = play(story(mara="Sister Mara keeps bees.\n\nMy name is Mara."))
+    assert game.ask("mara", "What do you keep?") == "Bees."
+    assert game.ask("mara", "What is your name?") == "Mara."
 
 
 def test_what_is_only_feared_is_not_asserted(rows):

@@ -18,7 +18,7 @@ from offbook.lore.ask.spans import short_answer
 from offbook.lore.ask.terms import Terms, is_topical
 from offbook.lore.deixis import asked
 from offbook.lore.manners import in_manner
-from offbook.lore.model import Line, Lore, Sentence
+from offbook.lore.model import OPENER, Line, Lore, Sentence
 from offbook.lore.runtime import LoreRuntime
 from offbook.lore.talk import Answer, MenuItem, Talk
 from offbook.syntax.questions import sought_by
@@ -195,7 +195,12 @@ class Informants(LoreRuntime):
         wordings = defaultdict(list)
         for line in self._ranker.lines:
             wordings[" ".join(tokenize(asked(line.question, who, player)))].append(line)
-        return wordings
+        # An opener that fits several sentences says too little to choose among them.
+        return {
+            words: lines
+            for words, lines in wordings.items()
+            if len(lines) == 1 or any(line.kind != OPENER for line in lines)
+        }
 
     def _best_fit(self, asking: Asked, shelf: Shelf, at: int, part: Part) -> _Fit:
         typed = {*filter(is_topical, self.terms.of(part.words, you=asking.who))}

@@ -19,9 +19,11 @@ from offbook.lore.build.trimming import Cut, short_answer, trim
 from offbook.lore.model import OPENER
 
 MAX_WORDS = 150  # a longer sentence gives no questions
-# The chance of being good that a pair needs to be shown. The best of its sentence needs less, and
-# the best way to win a token less again, since without it the story could not go on.
-GOOD, BEST, BEST_FOR_TOKEN = 0.7, 0.6, 0.3
+# The chance of being good that a pair needs to be shown. A long sentence has many to choose from.
+GOOD, GOOD_IF_SHORT = 0.8, 0.7
+# An opener is often all that its sentence has. A story may not go on without a token.
+GOOD_OPENER, GOOD_FOR_TOKEN = 0.6, 0.3
+_SHORT_SENTENCE = 12
 _OPENER_WEIGHT = 0.5
 _SHORT_ANSWER = 10
 _SHORT_QUESTION, _SHORTEST_TO_CUT = 14, 9
@@ -59,8 +61,10 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
     specific = [(pair, each) for pair, each in found.values() if not pair.is_whole]
     kept, general = [], dict[int, bool]()  # whether each main clause has a general question
     for pair, each in specific:
-        rivals = [x.chance for _, x in specific if x.gives == each.gives and not x.doubts]
-        bar = min(GOOD, max([BEST_FOR_TOKEN if each.gives else BEST, *rivals]))
+        bar = GOOD_IF_SHORT if length(root) <= _SHORT_SENTENCE else GOOD
+        if each.gives:  # the best way to win a token is kept
+            ways = (x.chance for _, x in specific if x.gives == each.gives and not x.doubts)
+            bar = min(bar, max([GOOD_FOR_TOKEN, *ways]))
         if not each.doubts and each.chance < bar:
             each = replace(each, doubts=(rate(pair)[1],))
         if not each.doubts and pair.clause.has("Main"):
@@ -68,10 +72,8 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
         kept.append(each)
     if general and all(general.values()):
         return kept
-    wholes = [
-        x for pair, x in found.values() if pair.is_whole and not x.doubts and x.chance >= BEST
-    ]
-    return kept + sorted(wholes, key=_merit)[-1:]
+    wholes = [each for pair, each in found.values() if pair.is_whole and not each.doubts]
+    return kept + sorted((x for x in wholes if x.chance >= GOOD_OPENER), key=_merit)[-1:]
 
 
 def _chosen(wordings: Wordings) -> tuple[Pair, Candidate]:

@@ -204,7 +204,7 @@ def _source(claimant: Node) -> Node | None:
 
 
 def _in_nouns(
-    node: Node, clause: Node, scope: list[Node], real: bool, of: bool = False
+    node: Node, clause: Node, scope: list[Node], real: bool, is_nested: bool = False
 ) -> Iterator[Node]:
     """Yield what relative clauses, participles and appositions say of the nouns in a phrase."""
     real = real and not node.is_verb
@@ -213,7 +213,7 @@ def _in_nouns(
             yield from _assert(content, [*scope, source])  # "the rumour that the bell is gone"
     for said in _said_of(node, clause, real) if node.is_noun else ():
         # In "the son of a poor family, who …", either noun may be the one meant.
-        rival = of or node.one("Conj", "Predet") or node.relation == "Conj"
+        rival = is_nested or node.one("Conj", "Predet") or node.relation == "Conj"
         best = any(child.tag in ("JJS", "RBS") for child in node.children)
         # A participle that follows with no comma keeps to the nearest noun, at least in a note.
         near = said.has("Reduced") and not said.has("Aside") and not node.one("Conj")
@@ -222,8 +222,10 @@ def _in_nouns(
         yield from _assert(said.marked(*doubts), scope)
     for child in node.children:
         if not child.is_finite and child.relation != "Relcl":
-            rival = node.has("Person") and child.lemma == "of"
-            yield from _in_nouns(child, clause, scope, real, rival or (of and node.lemma == "of"))
+            nested = (node.is_noun and child.relation == "Prep") or (
+                is_nested and node.relation == "Prep"
+            )
+            yield from _in_nouns(child, clause, scope, real, nested)
 
 
 def _gives_examples(phrase: Node) -> bool:

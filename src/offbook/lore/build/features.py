@@ -109,6 +109,8 @@ def _is_age(predicate: Node) -> bool:
 
 def _is_actor(subject: Node, verb: Node) -> bool:
     """Whether what is no person is asked for with `who`: `France refused`, or a tale's fox."""
+    if subject.has("Group"):
+        return not verb.has("Pass") and verb.lemma not in ("be", "include", "consist")
     if subject.has("Animal"):
         return subject.has("Name") or (subject.has("Midtext") and not subject.has("Plur"))
     if verb.lemma in words("human") and not verb.has("Pass") and not subject.is_noun:

@@ -103,7 +103,7 @@ def _node(token: "Token", passage: Passage, spans: Spans, names: Names, speech: 
             node.text = "the"
         elif (
             opens
-            and not kind
+            and not opens_with_name(passage)
             and text != "I"
             and not node.tag.startswith("NNP")
             and text[1:] == text[1:].lower()

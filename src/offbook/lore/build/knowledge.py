@@ -48,7 +48,8 @@ def names_of(cast: Mapping[str, Member]) -> dict[str, Referent]:
 
 def with_names(section: Section, gazetteer: Gazetteer, names: Names) -> list[Passage]:
     """Return a section's sentences, with their names and any heading that may be their subject."""
-    heading = Passage(section.heading, names=gazetteer.marks(section.heading))
+    title = "The " * section.heading[:1].islower() + section.heading  # "iron key"
+    heading = Passage(title, names=gazetteer.marks(title))
     passages = [replace(each, names=gazetteer.marks(each.text)) for _, each in section.passages]
     is_topic = _TOPIC.fullmatch(heading.text) and heading.text not in names
     is_diary = any(re.search(r"\b(?:I|[Mm]y)\b", each.text) for each in passages)

@@ -54,8 +54,13 @@ class Gazetteer:
             for found in _CAPITALS.finditer(text)
             if not _OPENING.search(text, endpos=found.start())
         }.union(gave)
-        headings = (section.heading for section in sections)
-        self._proper |= {each for each in headings if self._is_never_common(each.lower())}
+        # Under the heading "Haze", "Haze is a cold world" is not about the weather.
+        self._proper |= {
+            section.heading
+            for section in sections
+            if self._is_never_common(section.heading.lower())
+            or any(text.startswith(f"{section.heading} is a") for text in _texts(section)[:1])
+        }
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         for text, following in pairwise([*texts, ""]):
             for start, end in self._mentions(text):
@@ -127,7 +132,7 @@ def _clues(before: str, name: str, after: str, following: str) -> Iterator[tuple
     if (said := _IS_A.match(after) if is_subject else None) and (kind := _head_class(said[1])):
         yield kind, _SURE
     if (said := _GLOSS.match(after)) and is_subject and (kind := _head_class(said[1])):
-        yield kind, _LIKELY
+        yield kind, _SURE
     if said := _CALLED.search(before):
         yield _head_class(said[1]) or "thing", _SURE
     elif (said := _LABELLED.search(before)) and said[1].lower() in words("polity"):

@@ -22,6 +22,7 @@ _BRACKETS = re.compile(r"(?<=\S )\([^()]*\)")
 _NEXT_VERB = re.compile(r" (?:(?:not|never|just|already|always|only|all|\w+ly) )*(\w+)")
 _PARTICIPLE_WITH_CLAUSE = re.compile(r"\w+ing (?:[A-Z]\w+ )+(?:is|was|has|had|would|\w+ed) .*,")
 _ABSTRACT = re.compile(r"(?:ion|ism|phy|ogy|ness|ment|ity)$")
+_ALSO_PARTICIPLES = ("better", "come", "become", "run")
 _ADVERB = re.compile(r"^(?:last|once|also|still) ")
 _STAND_INS = {"female": "Mary", "place": "London", "thing": "Titanic", "group": "Congress"}
 
@@ -32,7 +33,7 @@ Spans = list[tuple[int, int]]  # where each of the parser's words stands in the 
 def with_subject(passage: Passage, doc: "Doc") -> Passage | None:
     """Return `Lies south of here` or `A dark forest` as said of its heading."""
     topic = passage.topic
-    if not topic or passage.quoted or passage.text[-1] in '?!:"' or has_main_verb(doc):
+    if not topic or passage.quoted or passage.text[-1] in '?!:"' or not _is_fragment(doc):
         return None
     # "Mirewood" and "The old mill" can be a sentence's subject. "History" and "Crew" cannot.
     is_name = any(mark.label for mark in topic.names)
@@ -48,6 +49,15 @@ def with_subject(passage: Passage, doc: "Doc") -> Passage | None:
         for each in (passage.marks, passage.names)
     )
     return replace(passage, text=text, marks=marks, names=topic.names + named)
+
+
+def _is_fragment(doc: "Doc") -> bool:
+    """The parser reads `A cloak woven of light` as something that a cloak did."""
+    root = next(doc.sents).root
+    roles = {child.dep_ for child in root.children}
+    is_participle = "agent" in roles or root.lower_ in words("made")
+    describes = doc[0].lower_ in ("a", "an") and roles.isdisjoint(("aux", "auxpass", "dobj"))
+    return not has_main_verb(doc) or (describes and is_participle)
 
 
 def _link(fragment: str, is_plural: bool) -> str | None:
@@ -122,4 +132,4 @@ def opens_with_name(passage: Passage) -> bool:
 
 
 def _is_infinitive(word: str) -> bool:
-    return word == "rather" or (word in verb_lemmas(word) and word not in ("better", "come", "run"))
+    return word == "rather" or (verb_lemmas(word) == (word,) and word not in _ALSO_PARTICIPLES)

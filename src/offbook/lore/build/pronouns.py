@@ -70,6 +70,10 @@ def resolve(
         # "The edge of the world" is not about the world.
         is_nested = node.relation == "Pobj" and parents.get(parents[node], node).is_noun
         _mention(salience, seen[node], _NESTED if is_nested else _SALIENCE.get(node.relation, 1))
+    for node in (n for verb in root.walk() for n in verb.all("Pred", "Oprd") if n.has("Name")):
+        subject = parents[node].one("Tsub")
+        if subject and (subject.lemma == "name" or subject.referent == node.referent):
+            node.referent = None  # in "I am Odo", the name is what is told
     left = ((referent, weight / 2) for referent, weight in salience.items())
     return Context(tuple((each, weight) for each, weight in left if weight > _GONE), running)
 

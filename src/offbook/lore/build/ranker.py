@@ -42,6 +42,11 @@ def traits(pair: Pair) -> list[str]:
     return sorted({f"{code} {trait}" for code, of in found.items() for trait in of(pair)})
 
 
+def is_plain(clause: Node) -> bool:
+    """Most faults need room, so a short main clause is safe whatever the pattern."""
+    return length(clause) <= 10 and clause.has("Main") and not clause.has("Unsound")
+
+
 def _shape(pair: Pair) -> Iterator[str]:
     """How the clause was parsed, and where the question tore it."""
     clause, question, answer = pair.clause, pair.question, pair.answer
@@ -55,9 +60,7 @@ def _shape(pair: Pair) -> Iterator[str]:
     if pair.pattern == "about":
         yield from _described("topic", question)
         return
-    # Most faults need room, so a short clause is safe whatever the pattern.
-    is_plain = length(clause) <= 10 and clause.has("Main") and not clause.has("Unsound")
-    yield from (f"plain {is_plain}", f"{pair.pattern} plain {is_plain}")
+    yield from (f"plain {is_plain(clause)}", f"{pair.pattern} plain {is_plain(clause)}")
     yield from (f"clause {each}" for each in clause.features)
     yield "verb " + " ".join(node.tag for node in (*clause.all("Aux"), clause))
     roles = [child.relation for child in question.children]
@@ -106,7 +109,8 @@ def _gap(pair: Pair) -> Iterator[str]:
         yield f"from and to, gap in {path[-2].relation}"
     if predicate := question.one("Pred"):
         article = predicate.one("Det")
-        yield f"gap in {path[-2].relation} beside {article.lemma if article else predicate.tag}"
+        opening = article.lemma if article else predicate.tag
+        yield f"{wh.text} in {path[-2].relation} beside {opening}"
     if not pair.is_whole:
         kinds = answer.features & {
             "Person",
@@ -166,6 +170,7 @@ def _reference(pair: Pair) -> Iterator[str]:
         )
         if node.has("Open"):  # a story may never name its "she", so that alone tells nothing
             yield from ["open it or they"] * (not node.has("Person") or node.has("Plur"))
+            yield from ["open him or her"] * (node.relation != "Tsub")
         elif node.has("Pron") and not (node.referent and node.referent.role):
             yield f"pronoun {PRONOUNS[word].kind}"
         elif node.tag[:2] in ("DT", "RB", "MD", "UH", "CC", "WR") or not word[:1].isalnum():

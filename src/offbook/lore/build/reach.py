@@ -34,6 +34,7 @@ def list_parts(question: Node, answer: Node) -> Iterator[tuple[Node, Node]]:
         items += item.all("Conj")
         joiners += item.all("Cc")
     nouns = 1 < len(items) <= _LONGEST_LIST and all(item.is_noun for item in items)
+    nouns = nouns and all(child.lemma != "both" for child in answer.children)
     is_list = nouns and {joiner.lemma for joiner in joiners} == {"and"}
     if not is_list or question.has("Neg", "Denies") or answer.relation not in ("Tobj", "Pobj"):
         return

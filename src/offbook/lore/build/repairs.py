@@ -23,6 +23,7 @@ def repair(root: Node) -> None:
         _mend_tag(node)
         _mend_roles(node)
         _mend_list(node)
+        _mend_cast(node)
 
 
 def _hyphenated(nodes: list[Node]) -> Iterator[list[Node]]:
@@ -85,12 +86,22 @@ def _join_quotation_marks(root: Node, nodes: list[Node]) -> None:
 
 def _rejoin_conjunctions(root: Node, nodes: list[Node]) -> None:
     """Move an `and` that joins clauses off the noun before it, so that no question ends in it."""
-    for node in (each for each in nodes if not each.is_verb and each is not root):
-        for loose in [c for c in node.all("cc") if c.order > node.order]:
-            joined = (n for n in nodes if n.order > loose.order and n.relation in ("conj", "appos"))
-            if next(joined, root).is_verb and all(c.order < loose.order for c in node.all("conj")):
-                node.children.remove(loose)
-                root.children = root.plus(loose).children
+    subjects = {n for node in nodes for s in node.all("nsubj", "nsubjpass") for n in s.walk()}
+    for loose, following in pairwise(nodes):
+        noun = next((n for n in nodes if loose in n.all("cc") and not n.is_verb), root)
+        begins_clause = following.is_verb or (following in subjects and noun not in subjects)
+        if noun is not root and begins_clause and following not in noun.walk():
+            noun.children.remove(loose)
+            root.children = root.plus(loose).children
+
+
+def _mend_cast(name: Node) -> None:
+    """`Brother Odo` is all one mention, so that it does not become `Brother I`."""
+    if name.referent and name.has("Name"):
+        titles = [c for c in name.all("compound") if c.has("Person") and c.text.istitle()]
+        if titles and titles[-1].word == name.word - 1 and not titles[-1].referent:
+            name.text = f"{titles[-1].text} {name.text}"
+            name.children.remove(titles[-1])
 
 
 def _join_name(root: Node, first: Node, second: Node) -> None:
