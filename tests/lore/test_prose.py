@@ -3,6 +3,7 @@
 import pytest
 
 from offbook.errors import OffbookError
+from offbook.lore.listing import list_lines
 
 
 def shown(rows):
@@ -71,6 +72,11 @@ def test_a_name_with_a_title_is_one_mention_and_a_name_that_is_told_stays(story,
     game = play(story(mara="Sister Mara keeps bees.\n\nMy name is Mara."))
     assert game.ask("mara", "What do you keep?") == "Bees."
     assert game.ask("mara", "What is your name?") == "Mara."
+
+
+def test_a_name_that_one_is_called_is_not_made_a_pronoun(story):
+    rows = list_lines(story(mara="They call me Mara because I sing."), "guest")
+    assert "Why do they call you Mara?" in {v.question for row in rows for v in row.variants}
 
 
 def test_what_is_only_feared_is_not_asserted(rows):

@@ -71,9 +71,9 @@ def resolve(
         is_nested = node.relation == "Pobj" and parents.get(parents[node], node).is_noun
         _mention(salience, seen[node], _NESTED if is_nested else _SALIENCE.get(node.relation, 1))
     for node in (n for verb in root.walk() for n in verb.all("Pred", "Oprd") if n.has("Name")):
-        subject = parents[node].one("Tsub")
-        if subject and (subject.lemma == "name" or subject.referent == node.referent):
-            node.referent = None  # in "I am Odo", the name is what is told
+        named = parents[node].all("Tsub", "Tobj")
+        if any(each.lemma == "name" or each.referent == node.referent for each in named):
+            node.referent = None  # in "I am Odo" or "they call me Odo", the name is what is told
     left = ((referent, weight / 2) for referent, weight in salience.items())
     return Context(tuple((each, weight) for each, weight in left if weight > _GONE), running)
 

@@ -149,7 +149,9 @@ def _substance(pair: Pair) -> Iterator[str]:
         for name in (x for x in _VERB_CLASSES if question.lemma in words(x) and not defines):
             yield f"{name} verb, complement {whole}"
     if pair.answer.word >= 0:
-        yield f"tells {min(len({*told} - {*asked}), 3)}, whole {pair.is_whole}"
+        is_naming = pair.answer.has("Name") and pair.answer.relation in ("Pred", "Oprd")
+        known = lemmas(n for n in question.walk() if not n.has("Pron")) if is_naming else asked
+        yield f"tells {min(len({*told} - {*known}), 3)}, whole {pair.is_whole}"
     if pair.answer.word >= 0 and not pair.is_whole:
         yield f"answer opens {pair.answer.in_order()[0].lemma}"
         yield f"answer is bare {core.tag[:3] * (not core.children)}"
