@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from offbook.character.stage import Stage
 from offbook.hearing.acts import Precedent
+from offbook.hearing.likeness import main_part
 from offbook.hearing.utterance import Utterance
-from offbook.learned.exchanges import main_part
 from offbook.learned.model import Exchange
 from offbook.learned.policy import Policy
 from offbook.learned.typed import FAMILIAR, Typed
@@ -77,6 +77,8 @@ def _is_no_offer(utterance: Utterance, typed: Typed, stage: Stage) -> bool:
     follower = stage.recall.follower
     if typed.reading.amount is None or not follower or not follower.model.cuts:
         return False
+    if typed.reading.amount < 0:
+        return True
     parse, at = utterance.parse, amounts_in(utterance.parse.words)[-1:]
     if typed.familiarity >= FAMILIAR or not at:
         return False

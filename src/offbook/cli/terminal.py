@@ -31,6 +31,7 @@ Type anything to say it. An empty line waits for someone else to move.
   /why                    see how the characters chose their last moves
   /memory                 see the conversations, and how each character feels
   /wait [SECONDS]         let time pass
+  /enter SCENE            turn to one of the script's scenes
   /send EVENT, /set X 3   do as the game would: send an event, or set a variable
   /undo, /restart         take back a turn, or all of them
   /save FILE, /load FILE  keep your place
@@ -202,7 +203,9 @@ class Terminal:
                 console.print(Text.assemble(label, printable(shown.text)))
             else:
                 _print(shown, _STYLES.get(shown.kind, ""))
-        if turn.ended:
+        if story.scenes and (turn.ended or not (turn.events or scene.scene or scene.beat)):
+            _print(f"  /enter {' | '.join(story.scenes)}", "dim")
+        elif turn.ended:
             _print("The scene has ended. /undo, /restart, /why or /quit.", "dim")
         elif (view := scene.view) and view.ways:
             _print(f"  /go {' | '.join(way.id for way in view.ways)}", "dim")

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from offbook.errors import Place, unknown
+from offbook.facts.parse import NO_SCOPE, Scope
 from offbook.files import read_text
 from offbook.locks import locked
 from offbook.lore.build.candidates import Candidate
 from offbook.lore.build.decisions import DECIDED, check_slots, decide, in_force, regenerated, review
 from offbook.lore.build.knowledge import Known, names_of, read_file
-from offbook.lore.build.lock import Entry, Lock, digest, lasting_ids, read_lock, write_lock
+from offbook.lore.build.lock import Entry, Lock, digest, lasting_ids, read_lock, refresh_lock
 from offbook.lore.build.model import require_extra
 from offbook.lore.build.names import Gazetteer
 from offbook.lore.build.patterns import patterns
@@ -33,6 +34,7 @@ def build_lore(
     quests: Path | None = None,
     lock: Path | None = None,
     cast: Mapping[str, Member] | None = None,
+    scope: Scope = NO_SCOPE,
 ) -> Lore:
     """Build lore files that lie under `root`, and bring `lock` up to date if one is named.
 
@@ -45,7 +47,7 @@ def build_lore(
         role: Member(member.name or role.replace("_", " ").title(), member.gender)
         for role, member in (cast or dict.fromkeys(stems, Member())).items()
     }
-    plan = Quests(quests, _name(quests, root), members)
+    plan = Quests(quests, _name(quests, root), members, scope)
     names, used = names_of(members), patterns(plan.written.patterns, plan.place)
     topics: list[Topic] = []
     known: list[Known] = []
@@ -54,7 +56,9 @@ def build_lore(
     gazetteer = Gazetteer(everything, plan.names(everything))
     for path, stem in zip(files, stems, strict=True):
         owner = next((role for role in (path.stem.lower(), stem) if role in members), "")
-        found = read_file(path, _name(path, root), parts[path], gazetteer, names, used, owner)
+        found = read_file(
+            path, _name(path, root), parts[path], gazetteer, names, used, owner, scope
+        )
         topics += found[0]
         known += found[1]
     record, lock_name = read_lock(lock) if lock else Lock(), _name(lock, root)
@@ -102,7 +106,7 @@ def build_lore(
     # A decision that was saved meanwhile must stay. The next build brings the record up to date.
     with locked(lock.parent if lock else None):
         if lock and (read_text(lock) if lock.exists() else "").strip() == record.text.strip():
-            write_lock(lock, record, dict.fromkeys([*entries, *kept]))
+            refresh_lock(lock, record, dict.fromkeys([*entries, *kept]))
     return with_hints(lore)
 
 

@@ -23,7 +23,7 @@ from offbook.facts.language import (
     Retract,
     Test,
 )
-from offbook.facts.parse import parse_condition, parse_effect
+from offbook.facts.parse import Scope, parse_condition, parse_effect
 from offbook.facts.store import STORY
 from offbook.files import find, read_text, read_toml
 from offbook.lore.build.names import Gazetteer, Kind
@@ -85,7 +85,8 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
 class Quests:
     """A quests file, which need not exist, with its parts in the form that `Lore` holds."""
 
-    def __init__(self, path: Path | None, file: str, cast: Collection[str]) -> None:
+    def __init__(self, path: Path | None, file: str, cast: Collection[str], scope: Scope) -> None:
+        self._scope = scope
         self.written = read_toml(path, _File) if path else _File()
         self._text, self._file, self._cast = read_text(path) if path else "", file, cast
 
@@ -155,7 +156,7 @@ class Quests:
         return self._at(self.written.start) or next(iter(self.written.places), "")
 
     def effects(self, texts: Iterable[str]) -> tuple[Effect, ...]:
-        return tuple(parse_effect(text, self.place(text), BOUND) for text in texts)
+        return tuple(parse_effect(text, self.place(text), BOUND, self._scope) for text in texts)
 
     @cached_property
     def _headers(self) -> dict[str, Place]:
@@ -163,7 +164,8 @@ class Quests:
         return {x.strip("[] "): Place(self._file, n, source=x) for n, x in lines if x[:1] == "["}
 
     def _rule(self, table: str, name: str, rule: _Rule) -> Rule:
-        when = parse_condition(rule.when, self.place(rule.when), BOUND) if rule.when else ALWAYS
+        text = rule.when
+        when = parse_condition(text, self.place(text), BOUND, self._scope) if text else ALWAYS
         source = self._headers.get(f"{table}.{name}") or self.place(name)
         return Rule(rule.needs, when, rule.gives, self.effects(rule.then), source)
 

@@ -12,6 +12,7 @@ from offbook.rules.book import Character
 from offbook.rules.compiler.expansion import expand
 from offbook.rules.compiler.reader import Form
 from offbook.rules.compiler.sources import Sources
+from offbook.rules.compiler.spellings import spellings
 from offbook.rules.line import NUMBER, WordList
 from offbook.words.readings import slots
 
@@ -24,7 +25,9 @@ _CHARACTER = "(defcharacter Grace she Gracie)"
 
 
 class Declarations:
-    def __init__(self, sources: Sources, cast: Iterable[Character], names: Iterable[str]) -> None:
+    def __init__(
+        self, sources: Sources, cast: Iterable[Character], things: Iterable[tuple[str, str]]
+    ) -> None:
         self.warnings: list[Diagnostic] = []
         self.written_words: Counter[str] = Counter()
         self.constants: dict[str, Atom] = {}
@@ -32,6 +35,7 @@ class Declarations:
         self.parameters: dict[str, list[str]] = {}
         self.lists: dict[str, WordList] = {"@character": {}, "@thing": {}}
         self._entered: set[tuple[str, tuple[str, ...]]] = set()
+        self._written: list[tuple[str, str, Atom]] = []
         self._expanded = 0
         self.cast = (*cast, *map(_character, sources.forms("defcharacter")))
         self.lasting = [
@@ -46,11 +50,15 @@ class Declarations:
         for member in self.cast:
             for called in (member.name, *member.aliases):
                 self._add("@character", called, self.constants.get(member.name, member.name))
-        for name in names:
+        for name, thing in things:
             if name not in (member.name for member in self.cast):
-                self._add("@thing", name, name)
+                self._add("@thing", name, thing)
         for form in sources.forms("deflist"):
             self._list(form)
+        # Last, so that no other spelling takes the place of an entry as it was written.
+        for symbol, text, value in self._written:
+            for phrase in spellings(text):
+                self._enter(symbol, phrase, value)
 
     def atom(self, form: Form) -> Atom:
         """Return the value of a string, a number, a constant or any other name."""
@@ -126,6 +134,7 @@ class Declarations:
         if phrase := slots(text):
             self.written_words.update(phrase)
             self._enter(symbol, phrase, value)
+            self._written += [] if symbol.startswith("@std-") else [(symbol, text, value)]
 
     def _add_expansion(self, symbol: str, entry: str, form: Form, value: Atom | None) -> None:
         self.lists.setdefault(symbol, {})
