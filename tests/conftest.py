@@ -1,5 +1,8 @@
+import os
 import subprocess
 import sys
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -26,6 +29,16 @@ def own_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def restaurant():
     return offbook.load("restaurant")
+
+
+@pytest.fixture(scope="session")
+def lockstep():
+    spec = spec_from_file_location("lockstep", Path(__file__).parent / "export/lockstep.py")
+    spec.loader.exec_module(module := module_from_spec(spec))
+    if not module.is_installed():
+        stop = pytest.fail if os.environ.get("OFFBOOK_REQUIRE_RUNTIMES") else pytest.skip
+        stop(f"needs node, and: {module.INSTALL}")
+    return module
 
 
 @pytest.fixture

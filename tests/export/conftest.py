@@ -1,7 +1,4 @@
 import csv
-import os
-from importlib.util import module_from_spec, spec_from_file_location
-from pathlib import Path
 from textwrap import dedent
 
 import polib
@@ -9,16 +6,6 @@ import pytest
 
 import offbook
 from offbook.export import export
-
-
-@pytest.fixture(scope="session")
-def lockstep():
-    spec = spec_from_file_location("lockstep", Path(__file__).with_name("lockstep.py"))
-    spec.loader.exec_module(module := module_from_spec(spec))
-    if not module.is_installed():
-        stop = pytest.fail if os.environ.get("OFFBOOK_REQUIRE_RUNTIMES") else pytest.skip
-        stop(f"needs node, and: {module.INSTALL}")
-    return module
 
 
 class Desk:

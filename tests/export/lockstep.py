@@ -80,9 +80,11 @@ def play(story, step, seed, steps):
 
 
 def _questions(scene, to):
-    asked = [item for item in scene.address(to).menu if item.to]
+    is_confronting = bool(scene.state.talk.confronting)
+    menu = scene.still().menu if is_confronting else scene.address(to).menu
+    asked = [item for item in menu if item.bin != "action"]
     moves = [(_plain(x.text), "choose", x.id, 30 if x.bin == "goal" else 1) for x in asked]
-    return [*moves, ("Leave", "talk", None, 6)]
+    return moves if is_confronting else [*moves, ("Leave", "talk", None, 6)]
 
 
 def _hub(story, scene):

@@ -91,6 +91,9 @@ namespace Offbook
         /// <summary>Asks for every fact of a name, as <see cref="Reply.Facts"/>.</summary>
         public Task<Reply> Facts(string name) => Call("facts", name);
 
+        /// <summary>Asks who has told the player what, as <see cref="Reply.Claims"/>.</summary>
+        public Task<Reply> Claims() => Call("claims", true);
+
         /// <summary>Sends an event that the script declares.</summary>
         public Task<Reply> Send(string name, IEnumerable<Atom>? args = null, string? to = null) =>
             Call("send", new Map { ["event"] = name, ["args"] = args?.Select(each => each.Raw).ToArray() }, to);

@@ -36,6 +36,8 @@ namespace Offbook
         public string Save { get; }
         public Atom Value { get; }
         public IReadOnlyList<IReadOnlyList<Atom>> Facts { get; }
+        /// <summary>After <see cref="OffbookScene.Claims"/>.</summary>
+        public IReadOnlyList<Claim> Claims { get; }
         /// <summary>After <see cref="OffbookScene.Look"/>.</summary>
         public View? View { get; }
 
@@ -60,6 +62,7 @@ namespace Offbook
             Save = fields.Text("save");
             Value = fields.Atom("value");
             Facts = fields.Tuples("facts");
+            Claims = fields.Many("claims", each => new Claim(each));
             View = fields.Has("things") ? new View(fields) : null;
         }
     }
@@ -70,12 +73,37 @@ namespace Offbook
         public string Text { get; }
         /// <summary>Whom it is put to, or empty text.</summary>
         public string To { get; }
-        /// <summary>written, near, goal, new, repeated or action.</summary>
+        /// <summary>written, near, goal, new, repeated, challenge or action.</summary>
         public string Bin { get; }
         public double Rank { get; }
 
         internal MenuItem(Fields fields) => (Id, Text, To, Bin, Rank) = (
             fields.Text("id"), fields.Text("text"), fields.Text("to"), fields.Text("bin"), fields.Number("rank"));
+    }
+
+    /// <summary>Something that a character has told the player.</summary>
+    public sealed class Claim
+    {
+        /// <summary>Choose "put:" and this, to put it to someone.</summary>
+        public string Id { get; }
+        public string Speaker { get; }
+        public string Text { get; }
+        public string LineId { get; }
+        /// <summary>Whom they had it from, or empty text.</summary>
+        public string Source { get; }
+        /// <summary>The ids of claims and evidence, once the contradiction is exposed.</summary>
+        public IReadOnlyList<string> ContradictedBy { get; }
+        /// <summary>Whether it was a lie, and has been broken.</summary>
+        public bool IsWithdrawn { get; }
+        /// <summary>The author's name for it. Empty for an untrusted player.</summary>
+        public string Name { get; }
+
+        internal Claim(Fields fields)
+        {
+            (Id, Speaker, Text) = (fields.Text("id"), fields.Text("speaker"), fields.Text("text"));
+            (LineId, Source, Name) = (fields.Text("line_id"), fields.Text("source"), fields.Text("name"));
+            (ContradictedBy, IsWithdrawn) = (fields.Texts("contradicted_by"), fields.Flag("is_withdrawn"));
+        }
     }
 
     /// <summary>A signal, or a discourse act.</summary>

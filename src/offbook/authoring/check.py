@@ -3,6 +3,7 @@
 from offbook.authoring.check_drama import PLAYS, check_drama
 from offbook.authoring.check_examples import check_examples
 from offbook.authoring.check_secrets import check_secrets
+from offbook.authoring.check_testimony import check_claims, scripted
 from offbook.authoring.check_things import check_things
 from offbook.errors import Diagnostic
 from offbook.facts.names import names_read
@@ -22,7 +23,8 @@ def check_story(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
         *check_things(story),
         *check_examples(story),
         *check_secrets(story),
-        *(check_lore(lore, story.default_role) if lore else ()),
+        *check_claims(story),
+        *(check_lore(lore, story.default_role, scripted(story)) if lore else ()),
         *(finding for locale in story.built.locales.values() for finding in locale.findings),
     ]
 

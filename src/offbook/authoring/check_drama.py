@@ -15,6 +15,7 @@ from offbook.facts.evaluate import holds
 from offbook.facts.language import And
 from offbook.facts.names import names_set
 from offbook.facts.store import STORY
+from offbook.lore.testimony import CLAIM_FACTS
 from offbook.rules.book import STANCE_ACTS, STANDARD_FILE
 from offbook.story.scene import Scene
 from offbook.story.story import Story
@@ -40,6 +41,7 @@ def check_drama(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
         *names_set((built.world, built.lore and (built.lore.tokens, built.lore.events))),
         *(variable for state in things for variable in state),
         *(FACTS if built.lore else ()),
+        *(CLAIM_FACTS if built.lore and built.lore.has_testimony else ()),
     }
     library = names_set([rule for rule in rules.rules if rule.file == STANDARD_FILE])
     # Recorded play answers the standard acts that a script leaves alone. A line with a stance has

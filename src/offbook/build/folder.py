@@ -29,7 +29,7 @@ from offbook.build.sources import (
 from offbook.build.taught import check_beats, rules_and_examples, written_rules
 from offbook.censor.censor import Decision
 from offbook.drama.compiler.compile import Compiler
-from offbook.drama.script import Reaction, Script
+from offbook.drama.script import TESTIMONY_ACTS, Reaction, Script
 from offbook.errors import OffbookError, Place, unknown
 from offbook.files import files_in, find, read_text, version
 from offbook.hearing.teach.examples import EXAMPLES
@@ -131,9 +131,9 @@ def build_file(path: Path, progress: Progress) -> BuiltStory:
 
 def compile_beats(story: BuiltStory, files: Mapping[str, str]) -> Compiler:
     player = Story(story).default_role
-    return Compiler(
-        files, story.cast(player), player, story.rules.acts, story.settings.former_names
-    )
+    cast, former, lore = story.cast(player), story.settings.former_names, story.lore
+    acts = (TESTIMONY_ACTS if lore and lore.has_testimony else {}) | story.rules.acts
+    return Compiler(files, cast, player, acts, former, lore.wordings if lore else {})
 
 
 def unwritten_ids(folder: Path, story: BuiltStory) -> list[tuple[Place, str]]:
@@ -148,7 +148,10 @@ def _with_script(
 ) -> BuiltStory:
     """With no beats, characters who have no recorded play to fall back on still deflect."""
     if not files and story.learned.sessions:
-        return story
+        voices = (
+            compile_beats(story, {}).script.voices if story.lore and story.lore.wordings else ()
+        )
+        return replace(story, script=replace(story.script, voices=voices))
     story = _with_somebody(story)
     script = compile_beats(story, files).script
     moved = earlier_ids(folder, script, files) if folder else {}
@@ -214,7 +217,9 @@ def _with_lore(story: BuiltStory, lore: model.Lore | None, root: Path) -> BuiltS
     from offbook.lore.ask.index import index_lore
 
     cast = story.settings.cast
-    voices = {role: Voice(m.pronoun, (*m.unknown,), (*m.unsure,)) for role, m in cast.items()}
+    voices = {
+        role: Voice(m.pronoun, (*m.unknown,), (*m.unsure,), m.remarks) for role, m in cast.items()
+    }
     return replace(story, lore=lore, lore_index=index_lore(lore, root, voices))
 
 

@@ -9,8 +9,18 @@ from offbook.character import listening
 from offbook.character.contest import SURE, Bid, Candidate, Claim, Outcome, share_out
 from offbook.character.recognition import recognise
 from offbook.character.round import Round
-from offbook.character.sources import acts, choices, examples, lore, reactions, recorded, spoken
+from offbook.character.sources import (
+    acts,
+    choices,
+    confronting,
+    examples,
+    lore,
+    reactions,
+    recorded,
+    spoken,
+)
 from offbook.character.stage import Stage
+from offbook.character.testifying import testify
 from offbook.events import Event
 from offbook.hearing.acts import ActOdds
 from offbook.hearing.taught.listener import Verdict
@@ -48,7 +58,9 @@ def answer(
     lore_bids = inquiry.bids(ordered) if inquiry else []
     example_bids = examples.bids(stage, director, utterance)
     examples.prefer(example_bids, act_bids)
-    bids: list[Bid[object]] = [*act_bids, *lore_bids, *example_bids]
+    put_bids = confronting.bids(stage, utterance, next(iter(shelves), None))
+    confronting.prefer(stage, put_bids, [*act_bids, *lore_bids, *example_bids])
+    bids: list[Bid[object]] = [*act_bids, *lore_bids, *example_bids, *put_bids]
     line = Event(kind="say", role=state.player, text=text, to=called)
     known = recognise(stage, stage.part(line.role or ""), utterance)
     reading = known.reading and known.reading._replace(is_aside=not known.is_in_game)
@@ -56,9 +68,15 @@ def answer(
     left = weigh(stage, utterance, bids)
 
     heard = acts.heard_acts(stage, director, utterance, act_bids, example_bids, left)
-    rivals = [*lore_bids, *example_bids, *(bid for bid in act_bids if bid.meaning.verdict)]
+    rivals = [
+        *lore_bids,
+        *example_bids,
+        *put_bids,
+        *(bid for bid in act_bids if bid.meaning.verdict),
+    ]
     choice = choices.typed(stage, director, utterance, heard, max([0, *(x.chance for x in rivals)]))
     from_lore = inquiry.candidates(lore_bids) if inquiry and not choice else []
+    from_lore += [] if choice else confronting.candidates(stage, director, put_bids)
     told = {part for each in from_lore if each.claim >= Claim.EARNED for part in each.parts}
     meant = [act for act, each in heard.items() if each.claim >= Claim.EARNED or each.parts - told]
     understanding = _understood(stage, utterance, meant, act_bids)
@@ -101,14 +119,25 @@ def weigh(stage: Stage, utterance: Utterance, bids: Sequence[Bid[object]]) -> li
 
 def answer_chosen(round_: Round, answer: Answer) -> None:
     """Answer a question of the menu. Only a deflection stands by, in case of a veto."""
-    stage, talk = round_.stage, round_.stage.state.conversation
-    talk.addressee = talk.addressee and answer.speaker
+    stage = round_.stage
     chosen = spoken.Spoken(
         source=lore.ANSWER, claim=Claim.OUTRIGHT, chance=1, parts=frozenset([0]), stage=stage,
-        wording=lambda: lore.answering(answer, 1),
+        wording=lambda: testify(stage, answer, 1),
     )  # fmt: skip
-    deflections = reactions.candidates(round_, round_.director.hear_question(answer.speaker))
-    round_.answer([chosen, *deflections, spoken.speechless(stage, stage.part(answer.speaker))])
+    _answer_menu(round_, chosen, answer.speaker)
+
+
+def answer_put(round_: Round, put: confronting.Put) -> None:
+    """Answer a claim or a piece of evidence that was chosen from the menu."""
+    chosen = confronting.candidate(round_.stage, round_.director, put, Claim.OUTRIGHT, 1)
+    _answer_menu(round_, chosen, put.to)
+
+
+def _answer_menu(round_: Round, chosen: Candidate, who: str) -> None:
+    stage, talk = round_.stage, round_.stage.state.conversation
+    talk.addressee = talk.addressee and who
+    deflections = reactions.candidates(round_, round_.director.hear_question(who))
+    round_.answer([chosen, *deflections, spoken.speechless(stage, stage.part(who))])
 
 
 def _understood(

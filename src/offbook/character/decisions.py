@@ -28,6 +28,7 @@ class Proposal(Struct, frozen=True):
     awaits: str | None = None  # for a plain wait: the role expected to move, or "" for the end
     cue: Cue | None = None  # set if it is written in the script
     answer: Answer | None = None  # set if it is lore's
+    leads: "tuple[Proposal, ...]" = ()  # lines to say first, such as where gossip is from
     move: Move | None = None  # set by the learned ranking, as are the rest
     confidence: float = 1  # the move's probability, if this role moves
     lack: str = ""  # why no recorded line or act could be found for the move

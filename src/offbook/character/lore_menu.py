@@ -9,6 +9,7 @@ from offbook.errors import OffbookError
 from offbook.facts.names import names_read
 from offbook.lore.runtime import MENU_SIZE, LoreRuntime
 from offbook.lore.talk import Answer, MenuItem
+from offbook.lore.testimony import CLAIM_FACTS
 from offbook.world.base import PLACE
 
 EVENT = "event:"  # starts the id of a menu item that is something to do, not to ask
@@ -21,14 +22,15 @@ class Questions:
     def __init__(self, runtime: LoreRuntime) -> None:
         lore = runtime.lore
         self.reads = names_read((lore.topics, lore.tokens, lore.places, lore.events, lore.endings))
+        self.reads |= {*CLAIM_FACTS} if lore.has_testimony else set()
         self.ids = frozenset(line.id for line in lore.lines)
 
 
 def menu(runtime: LoreRuntime, state: SceneState) -> list[MenuItem]:
     """Return the questions for whoever is addressed, or the best of each here; then the actions."""
     facts, talk = state.facts, state.talk
-    hearers = _hearers(runtime, state) if runtime.lore.has_menu else []
-    menus = [runtime.menu(facts, talk, role) for role in hearers]
+    asked = hearers(runtime, state) if runtime.lore.has_menu else []
+    menus = [runtime.menu(facts, talk, role) for role in asked]
     items: dict[str, MenuItem] = {}
     for item in filter(None, chain.from_iterable(zip_longest(*menus))):
         items.setdefault(item.id, item)
@@ -70,7 +72,7 @@ def answer_for(runtime: LoreRuntime, state: SceneState, id_: str, to: str | None
     return None
 
 
-def _hearers(runtime: LoreRuntime, state: SceneState) -> list[str]:
+def hearers(runtime: LoreRuntime, state: SceneState) -> list[str]:
     present = runtime.present(state.facts, state.talk)
     return [state.addressed] if state.addressed in present else present
 

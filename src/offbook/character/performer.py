@@ -53,6 +53,12 @@ class Performer:
             decision = Decision(
                 role, [], attempts, proposal, [*shown.values()] * is_last, chance=winner.chance
             )
+            for lead in proposal.leads:
+                assert lead.event
+                self._note(lead)
+                self.stage.say(lead.event, is_scripted=True)
+            if winner.key != REACT:
+                self._note(proposal)
             if done := winner.perform(proposal, decision):
                 self.record(done)
             lost = []
@@ -115,6 +121,16 @@ class Performer:
     @property
     def is_stopped(self) -> bool:
         return self.stage.state.ended or bool(self.stage.state.pending)
+
+    def _note(self, proposal: Proposal) -> None:
+        """Keep the tags of a line from a lore file, and which of its wordings was used."""
+        lore, cue, tags = self.stage.company.lore, proposal.cue, tuple[str, ...]()
+        if lore and proposal.answer:
+            tags = lore.sentence_of(proposal.answer).testimony.tags
+        if cue:
+            self.director.spoken(cue)
+        if (tags := (*tags, *(cue.tags if cue else ()))) and proposal.event:
+            self.tags[proposal.event.line_id or ""] = tuple(dict.fromkeys(tags))
 
     def _shown(self, outcome: Outcome) -> dict[str, Attempt]:
         """Return the best losers of each source. Deflections lose to anything, so go unsaid."""

@@ -34,6 +34,10 @@ class Round(Performer):
         winners = [winner for winner, _ in outcome.winners]
         if all(each.key != REACT and each.source != "choose" for each in winners):
             self.director.pass_turn()
+        while self.stage.testimony and not self.is_stopped:
+            offers = self.director.notice(self.stage.testimony.pop(0))
+            for _, said in self.settle(reactions.candidates(self, offers)).winners:
+                self.finish(self.stage.book.reaction_of(said.cue.node) if said.cue else None)
         self._has_moved = is_moving = any(each.key == UNWRITTEN for each in winners)
         is_spoken = any(isinstance(each, Spoken | AskingBack) for each in winners)
         # Recorded play has lost, so it must not give its own answer after the winner's.
@@ -78,6 +82,7 @@ class Round(Performer):
         return bool(offers and self.settle(reactions.candidates(self, offers)).winners)
 
     def _play_script(self) -> None:
+        lore = self.stage.company.lore
         while not self.is_stopped:
             if cue := self.director.next_cue():
                 self.play(cue)
@@ -85,6 +90,8 @@ class Round(Performer):
                 is_answered = self._react(self.director.next_thing())
                 if not is_answered and not self._state.progress.unanswered:
                     self.director.pass_turn()
+            elif lore and lore.settle(self._state.facts, self._state.talk):
+                continue
             elif happening := next(self._happenings(), None):
                 self.bark(happening)
             else:
@@ -112,6 +119,7 @@ class Round(Performer):
         stage, director = self.stage, self.director
         director.close()
         stage.news.clear()
+        stage.testimony.clear()
         # Whoever leaves a question open is the one whom the player answers.
         talk, floor = self._state.conversation, self._state.progress.floor
         if talk.addressee and self.has_written and director.stack.pause and self._has_asked():

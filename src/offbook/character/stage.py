@@ -15,8 +15,9 @@ from offbook.character.errands import further_errand
 from offbook.character.goals import Goal
 from offbook.collective.retrieval import Need
 from offbook.drama.memory import StoryMemory
+from offbook.drama.progress import Stimulus
 from offbook.drama.promptbook import PromptBook
-from offbook.drama.script import DID, OFF_SCRIPT
+from offbook.drama.script import ASK_AGAIN, DID, OFF_SCRIPT
 from offbook.events import WORLD, Event, Signal, with_effects
 from offbook.facts.arithmetic import is_true
 from offbook.facts.store import STORY, FactStore
@@ -43,6 +44,7 @@ class Stage:
         self.signals: list[Signal] = []  # raised since the last turn
         # Acts that the script has yet to hear of. None is going off it.
         self.news: list[Event | None] = []
+        self.testimony: list[Stimulus] = []  # and the same, of what a character has just been asked
         self._shared: dict[str, Any] = {}
         self._people = [who for who in people if who != WORLD]
         self.boards = {
@@ -52,7 +54,7 @@ class Stage:
 
     def start_over(self) -> None:
         """Forget a call that failed, whose changes to the state have been taken back."""
-        self.signals, self.news = [], []
+        self.signals, self.news, self.testimony = [], [], []
         self._shared.clear()
         for part, board in self.boards.items():
             board.mind, board.percept, board.need = self.state.minds[part], None, Need()
@@ -147,7 +149,9 @@ class Stage:
         """Have a character answer the player with a line that is in no script or log."""
         state, lore = self.state, self.company.lore
         if answer and lore:
-            lore.commit(state.facts, state.talk, answer)
+            lore.commit(state.facts, state.talk, answer, {*self._people} - {*self.present()})
+            if answer.is_repeat and lore.has_testimony:
+                self.testimony.append((ASK_AGAIN, (lore.claims.name(lore.number_of(answer)),)))
             state.conversation.tell(lore.sentence_of(answer).id, answer.speaker)
         self.say(line, is_scripted=True)
         state.progress.floor = line.role or ""

@@ -12,6 +12,7 @@ from prompt_toolkit.completion import WordCompleter
 from rich.text import Text
 
 from offbook import OffbookError, Turn
+from offbook.authoring.notebook import notebook
 from offbook.authoring.screenplay import screenplay
 from offbook.authoring.sitting import Sitting
 from offbook.authoring.typed import COMMANDS
@@ -30,6 +31,7 @@ Type anything to say it. An empty line waits for someone else to move.
   /look                   see what is here
   /why                    see how the characters chose their last moves
   /memory                 see the conversations, and how each character feels
+  /claims                 see who has told you what
   /wait [SECONDS]         let time pass
   /enter SCENE            turn to one of the script's scenes
   /send EVENT, /set X 3   do as the game would: send an event, or set a variable
@@ -54,6 +56,7 @@ class Terminal:
             "look": self.look,
             "why": self.why,
             "memory": self.memory,
+            "claims": self.claims,
             "undo": self.undo,
             "restart": lambda _: self.show(sitting.restart()),
             "save": self.save,
@@ -147,6 +150,13 @@ class Terminal:
                 ]
                 knows = f", knows {', '.join(secrets)}" if secrets else ""
                 _print(f"{story.cast.name(who)}: feeling {scene.memory.feeling(who):g}{knows}")
+
+    def claims(self, _: str) -> None:
+        entries = [*notebook(self.sitting.scene)]
+        for entry in entries:
+            _print(entry)
+        if not entries:
+            _print("Nobody has told you anything yet.", "dim")
 
     def look(self, _: str) -> None:
         scene = self.sitting.scene

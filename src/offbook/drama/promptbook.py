@@ -36,6 +36,7 @@ class PromptBook:
             raise ValueError("two parts of the script have one id")
         self.beats = {beat.id: beat for beat in script.beats}
         self.things = {thing.id: thing for thing in script.things}
+        self.voices = {voice.id: voice for voice in script.voices}
         self.scenes = [beat.id for beat in script.beats if beat.scene == beat.id]
         self.has_parameters = any(beat.parameters for beat in script.beats)
         self.interrupters = [beat for beat in script.beats if beat.interrupts]

@@ -185,6 +185,13 @@ class Prompter:
                     return cue
         return None
 
+    def recite(self, voice: str, who: str) -> Cue | None:
+        """Return one of lore's wordings as someone would say it now, if any of its lines can be."""
+        block, bindings = self.book.voices.get(voice), self.bindings() | {SPEAKER: who}
+        lines = (x for x in (block.body if block else ()) if isinstance(x, Line))
+        cues = (self._cue(line, bindings) for line in lines if self.allows(line, bindings))
+        return next((cue for cue in cues if cue.event.text), None)
+
     def spoken(self, cue: Cue) -> None:
         """Record that a cue was carried out."""
         node, said = cue.node, self.use(cue.key).variants

@@ -28,6 +28,10 @@ UNRULED_ACTS = {  # with their priorities
     **dict.fromkeys(DEALINGS.values(), 45),
     **{OFFER_AMOUNT: 47, NUMBER: 32, INTRODUCE: 42, SAYS: 100},
 }
+# What a script hears of testimony: a claim or evidence put to someone, a contradiction exposed,
+# and a question asked twice.
+PUT, EXPOSE, ASK_AGAIN = "DAPut", "DAExpose", "DAAskAgain"
+TESTIMONY_ACTS = dict.fromkeys([PUT, EXPOSE, ASK_AGAIN], 45)
 EXAMPLE_PRIORITY = 95  # an author's example says more than any standard act
 
 
@@ -226,6 +230,7 @@ class Script(Struct, frozen=True, omit_defaults=True):
     events: tuple[str, ...] = ()  # that the game can send
     priorities: dict[str, int] = {}  # of the discourse acts
     things: tuple[Thing, ...] = ()
+    voices: tuple[Block, ...] = ()  # lore's wordings. Of each, the first line that can is said
 
     @property
     def routines(self) -> tuple[Block, ...]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from offbook.drama.secrets import Secrets
 from offbook.errors import OffbookError
+from offbook.export.answers import Answers
+from offbook.export.challenges import Challenges
 from offbook.export.facts import Facts, text
 from offbook.export.gates import Gates
 from offbook.export.program import (
@@ -26,8 +28,7 @@ from offbook.export.program import (
 from offbook.export.ranking import REMEMBER, Ranking
 from offbook.facts.names import names_read, names_set
 from offbook.facts.store import STORY
-from offbook.lore.deixis import answered, asked
-from offbook.lore.manners import in_manner, manner_for, manners_of
+from offbook.lore.deixis import asked
 from offbook.lore.model import Line, Lore
 from offbook.lore.tellers import Tellers
 from offbook.story.story import Story
@@ -48,12 +49,16 @@ class _Dialogue:
         self._story, self._lore, self._player = story, lore, story.default_role
         script = story.built.script
         self._reads = names_read((lore.topics, lore.tokens, lore.places, lore.events))
-        self._reads |= names_read((lore.endings, lore.manners))
+        self._reads |= names_read((lore.endings, lore.manners, lore.lies, script.voices))
         self._setup = [each.effect for each in script.setup if names_set(each) & self._reads]
-        self._facts = Facts(lore, self._player, self._setup)
+        self._facts = Facts(lore, self._player, self._setup, script.voices)
         self._gates = Gates(lore, self._facts)
         self._ranking = Ranking(lore, self._gates)
         self._tellers = Tellers(lore, self._player, self._setup)
+        self._answers = Answers(story, lore, self._gates, self._ranking, self._tellers)
+        self._challenges = Challenges(
+            story, lore, self._gates, self._answers, self._tellers, self._node
+        )
         self._talking = self._facts.var("", "talking_to")
         self._names: dict[tuple[str, ...], str] = {}
         self._taken: set[str] = set()
@@ -67,7 +72,8 @@ class _Dialogue:
         self._lines: dict[str, dict[int, Line]] = {}
         tellers = [self._tellers.of(topic) for topic in range(len(lore.topics))]
         for role in lore.cast:
-            if own := [x for x in shown if role in tellers[lore.sentences[x.sentence].topic]]:
+            known = (x for x in shown if role in tellers[lore.sentences[x.sentence].topic])
+            if own := [x for x in known if self._answers.claims.may_ask(x, role)]:
                 self._lines[role] = dict(enumerate(own, 1))
 
     def program(self) -> Program:
@@ -110,6 +116,7 @@ class _Dialogue:
         ]
         home = Set(self._facts.value(STORY, PLACE), text(lore.start))
         return [
+            *self._challenges.settled(),
             *when(may_stray and is_lost, home),
             *first_of((test, [Jump(node)]) for test, node in [*endings, *talks, (True, _HUB)]),
         ]
@@ -158,30 +165,13 @@ class _Dialogue:
             )
             for number, line in lines.items()
         }
-        menu = Menu([Option("Leave", _LEAVE)], self._ranking.slots, questions)
-        yield self._node("Menu", role), [menu]
+        options = [*self._challenges.opener(role), Option("Leave", _LEAVE)]
+        yield self._node("Menu", role), [Menu(options, self._ranking.slots, questions)]
+        yield from self._challenges.nodes(role, self._node("Menu", role))
         for number, line in lines.items():
             question = Say(player, questions[number].text, line.id)
-            yield questions[number].node, [question, *self._answer(role, line), Jump(REMEMBER)]
-
-    def _answer(self, role: str, line: Line) -> Iterator[Statement]:
-        lore, facts, gates = self._lore, self._facts, self._gates
-        short, full = (answered(each, role, self._player) for each in (line.answer, line.full))
-        says = [
-            (facts.test(manner.when, role, None), manner_for(manner.say, line.id))
-            for manner in manners_of(lore, role)
-        ]
-        name = lore.cast[role]
-        yield from first_of((t, [Say(name, in_manner(s, short, full), line.id)]) for t, s in says)
-        topic = lore.topics[lore.sentences[line.sentence].topic]
-        for other in self._tellers.bystanders(role):
-            hears = all_of([gates.is_present(other), not_(facts.knows(other, topic.id))])
-            if hears is not False:
-                yield from when(hears, Set(facts.flag("overheard", other, line.id), True))
-        yield from gates.grant(line.gives)
-        told, follows = facts.flag("told", topic.id), gates.fire(topic.rule, role)
-        yield from when(not_(told) if follows else True, Set(told, True), *follows)
-        yield from self._ranking.asked(line)
+            answer = self._answers.answer(role, line.sentence, line)
+            yield questions[number].node, [question, *answer, Jump(REMEMBER)]
 
     def _left_out(self) -> Iterator[str]:
         built = self._story.built

@@ -31,14 +31,16 @@ from offbook.world.base import PLACE
 class Facts:
     """What cannot be said is noted in `left_out`. Such a condition fails, and unlocks nothing."""
 
-    def __init__(self, lore: Lore, player: str, setup: Iterable[said.Effect]) -> None:
+    def __init__(
+        self, lore: Lore, player: str, setup: Iterable[said.Effect], voices: object = ()
+    ) -> None:
         self.variables: dict[str, Constant] = {}
         self.left_out: dict[str, None] = {}
         self._player = player
         self._names: dict[tuple[str, ...], Var] = {}
-        self._topics = {topic.id: topic.knowers for topic in lore.topics}
+        self._topics = {topic.name: topic.knowers for topic in lore.topics}
         rules = (lore.topics, lore.tokens, lore.places, lore.events, lore.endings, lore.manners)
-        parts = list(parts_of((lore.setup, [*setup], rules)))
+        parts = list(parts_of((lore.setup, [*setup], rules, lore.lies, voices)))
         self._assigned = [part for part in parts if isinstance(part, said.Assign)]
         self._changed = [p.fact for p in parts if isinstance(p, said.Assert | said.Retract)]
         compared = [p.operands for p in parts if isinstance(p, said.Call) and "=" in p.operator]
@@ -91,7 +93,7 @@ class Facts:
         try:
             return self._test(condition, {"player": self._player, "speaker": speaker})
         except Untranslatable as error:
-            self._note(f"A condition with {error}", place, "it never holds")
+            self.note(f"A condition with {error}", place, "it never holds")
             return False
 
     def effects(
@@ -102,10 +104,10 @@ class Facts:
             try:
                 statements += self._effect(effect, {"player": self._player, "speaker": speaker})
             except Untranslatable as error:
-                self._note(f"An effect with {error}", place, "it does nothing")
+                self.note(f"An effect with {error}", place, "it does nothing")
         return statements
 
-    def _note(self, what: str, place: Place | None, outcome: str) -> None:
+    def note(self, what: str, place: Place | None, outcome: str) -> None:
         self.left_out[f"{what}{f', at {place}' if place else ''}: {outcome}."] = None
 
     def _at_first(self, name: str, args: tuple[str, ...]) -> bool:

@@ -50,8 +50,9 @@ class _Writer:
             match statement:
                 case Set(var, value):
                     yield f"~ {self.value(var)} = {self.value(value)}"
-                case Say(speaker, text, line_id):
+                case Say(speaker, text, line_id, tags):
                     tag = f" #line_id:{_text(line_id)}" if line_id else ""
+                    tag += "".join(f" #{_text(each)}" for each in tags)
                     yield _text(f"{speaker}: {text}" if speaker else text) + tag
                 case Jump(""):
                     yield "->->" if self._prefix else "-> END"

@@ -42,6 +42,7 @@ class Say:
     speaker: str  # empty for narration
     text: str
     line_id: str = ""
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ class Ranking:
             yield from self._binned(role, topic, *tokens)
             for number, line in group:
                 bin_ = self._var("bin", number)
-                is_known = facts.knows(role, lore.topics[topic].id)
+                is_known = facts.knows(role, lore.topics[topic].name)
                 if is_known is not True and lore.places:
                     is_known = any_of([is_known, facts.flag("overheard", role, line.id)])
                 is_repeat = all_of([op("==", shared, int(Bin.NEW)), self._was_heard(line)])
@@ -149,7 +149,7 @@ class Ranking:
         tests = {
             Bin.DISABLED: not_(is_open),
             Bin.GOAL: not_(all_of(map(gates.has, gives))),
-            Bin.FRESH: bool(topic.rule.then) and not_(self._facts.flag("told", topic.id)),
+            Bin.FRESH: bool(topic.rule.then) and not_(self._facts.flag("told", topic.name)),
             Bin.NEW: True,
         }
         return first_of((test, [Set(shared, int(bin_))]) for bin_, test in tests.items())

@@ -58,8 +58,9 @@ class _Writer:
             match statement:
                 case Set(var, value):
                     yield f"<<set {self.value(var)} to {self.value(value)}>>"
-                case Say(speaker, text, line_id):
+                case Say(speaker, text, line_id, tags):
                     tag = f" #line_id:{re.sub(r'[^-A-Za-z0-9_]', '_', line_id)}" if line_id else ""
+                    tag += "".join(" #" + re.sub(r"[^-\w:.]", "_", each) for each in tags)
                     yield f"{_text(text, speaker)} {self._tag(text, speaker, node)}{tag}"
                 case Jump(""):
                     if self._prefix:

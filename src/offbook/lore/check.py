@@ -1,28 +1,34 @@
 """Everything that an author should hear about their lore before players meet it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from offbook.errors import Diagnostic, Place
+from offbook.lore.blame import Blame, Inquest
 from offbook.lore.doubts import DOUBTS, RANKED
 from offbook.lore.giveaways import token_giveaways
-from offbook.lore.model import Line, Lore, Rule
-from offbook.lore.runtime import LoreRuntime
-from offbook.lore.simulator import Play, simulate
+from offbook.lore.model import WRITTEN, Line, Lore, Rule
+from offbook.lore.runtime import names_in
+from offbook.lore.simulator import Play, Scripted, simulate
+from offbook.lore.testimony import BROKEN
+from offbook.lore.witnesses import Witnesses
+
+_NO_ENDING = Blame("no play is offered a way on", "Give the player one, or add an ending.", None)
 
 
-def check_lore(lore: Lore, player: str = "") -> list[Diagnostic]:
-    """Return errors for cycles, dead ends and unreachable tokens, and warnings about the prose."""
-    runtime = LoreRuntime(lore)
-    plays = simulate(runtime, player)
+def check_lore(lore: Lore, player: str = "", script: Sequence[Scripted] = ()) -> list[Diagnostic]:
+    """Return errors for what no play can get or get past, and warnings about the prose."""
+    runtime = Witnesses(lore)
+    plays = simulate(runtime, player, script)
+    inquests = [(play, Inquest(runtime, play, [*script])) for play in plays]
     return [
         *lore.warnings,
         *_doubtful_sentences(lore),
         *_spoilers(lore),
         *_cycles(lore),
-        *_dead_ends(runtime, plays),
-        *_unreachable(runtime, plays),
+        *_dead_ends(runtime, inquests),
+        *_out_of_reach(runtime, inquests),
     ]
 
 
@@ -31,6 +37,8 @@ def _doubtful_sentences(lore: Lore) -> Iterator[Diagnostic]:
     for line in lore.lines:
         lines[line.sentence].append(line)
     for number, sentence in enumerate(lore.sentences):
+        if lore.subject(number) != number or any(x.kind == WRITTEN for x in lines[number]):
+            continue  # a refusal, or a sentence that has the author's own question
         held_back = [line for line in lines[number] if line.doubtful and not line.decision]
         doubts = Counter(doubt for line in held_back for doubt in line.doubts)
         if not lines[number]:
@@ -122,45 +130,55 @@ def _sources(lore: Lore) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
         yield (token,), rule.gives
 
 
-def _dead_ends(runtime: LoreRuntime, plays: list[Play]) -> Iterator[Diagnostic]:
+Inquests = list[tuple[Play, Inquest]]
+
+
+def _dead_ends(runtime: Witnesses, inquests: Inquests) -> Iterator[Diagnostic]:
+    """Name the gate at which each unfinished play stops, once however many stop there."""
     lore, seen = runtime.lore, set()
-    for play in sorted(plays, key=lambda play: len(play.path)):
-        held = frozenset(runtime.held(play.facts))
-        finished = runtime.ending(play.facts, play.talk) if lore.endings else held >= {*lore.tokens}
-        if finished or held in seen:
+    for play, inquest in sorted(inquests, key=lambda each: len(each[0].path)):
+        held = runtime.held(play.facts)
+        if runtime.ending(play.facts, play.talk) if lore.endings else held >= {*lore.tokens}:
             continue
-        seen.add(held)
-        wanted = runtime.goals(play.facts, play.talk) or [t for t in lore.tokens if t not in held]
-        waiting = f", still wanting {_some(wanted)}" if wanted else ""
-        cause = f"the story stops with nothing new to learn{waiting}, after: {_path(play)}"
-        repair = "Give the player a way to a wanted token from here, or make this an ending."
-        rules = [lore.tokens[token] for token in wanted] or [e.rule for e in lore.endings.values()]
-        yield Diagnostic("dead-end", cause, repair, rules[0].source)
+        # The goals come first, so that a long chain is followed from its near end.
+        tokens = [*map(inquest.token, [*runtime.goals(play.facts, play.talk), *lore.tokens])]
+        found = [inquest.rule(ending.rule) for ending in lore.endings.values()]
+        blame = next(filter(None, [*found, *tokens]), None) or _NO_ENDING
+        if (blame.why, blame.place) not in seen:
+            seen.add((blame.why, blame.place))
+            wanting = f", still wanting {blame.token}" if blame.token else ""
+            cause = f"the story stops here{wanting}: {blame.why}. The play: {_path(play)}"
+            yield Diagnostic("dead-end", cause, blame.repair, blame.place)
 
 
-def _unreachable(runtime: LoreRuntime, plays: list[Play]) -> Iterator[Diagnostic]:
-    lore = runtime.lore
-    reached = set().union(*(runtime.held(play.facts) for play in plays))
-    ways: dict[str, list[set[str]]] = defaultdict(list)
-    for needs, gives in _sources(lore):
-        for token in set(gives) - reached:
-            ways[token].append(
-                {*needs, *(n for t in gives for n in lore.tokens[t].needs)} - reached
+def _out_of_reach(runtime: Witnesses, inquests: Inquests) -> Iterator[Diagnostic]:
+    """Report each gate that keeps tokens or lies from every play, with all that waits behind it."""
+    lore, inquest = runtime.lore, inquests[0][1]
+    behind: dict[tuple[str, Place | None], list[tuple[str, Blame]]] = defaultdict(list)
+    for name in (*lore.lies, *lore.tokens):
+        is_lie = name in lore.lies
+        had = (names_in(play.facts, BROKEN if is_lie else "has") for play, _ in inquests)
+        if not any(name in each for each in had):
+            blame = (inquest.lie if is_lie else inquest.token)(name) or _NO_ENDING
+            behind[blame.why, blame.place].append((name, blame))
+    for own in behind.values():
+        name, blame = next((each for each in own if each[0] == each[1].token), own[0])
+        names = [_called(lore, other) for other, _ in own if other != name]
+        rest = f". Behind it: {_some(names)}" if names else ""
+        if name in lore.lies:
+            cause = f"no play breaks {_called(lore, name)}: {blame.why}{rest}"
+            yield Diagnostic(
+                "unbroken-lie", cause, blame.repair, blame.place or lore.lies[name].place
             )
-    for token, rule in lore.tokens.items():
-        if token in reached:
-            continue
-        if not ways[token]:
-            why = "no answer on offer, place or event gives it"
-        elif missing := min(ways[token], key=len):
-            why = f"it waits for {_some(sorted(missing))}"
-        elif hints := {h for x in lore.lines if token in x.gives for h in x.hints} - reached:
-            why = f"its answer would also give away {_some(sorted(hints))}, which is locked"
         else:
-            why = "its source is shut by a `when`, or known to nobody whom the player meets"
-        cause = f"the token {token} is never reached: {why}. The furthest play: {_path(plays[0])}"
-        repair = "Mark it in words that can be an answer, or give it from a place or an event."
-        yield Diagnostic("unreachable-token", cause, repair, rule.source)
+            cause = f"the token {name} is never reached: {blame.why}{rest}"
+            place = blame.place or lore.tokens[name].source
+            yield Diagnostic("unreachable-token", cause, blame.repair, place)
+
+
+def _called(lore: Lore, name: str) -> str:
+    lie = lore.lies.get(name)
+    return f"the lie at {lie.place}" if lie else name
 
 
 def _path(play: Play) -> str:

@@ -4,9 +4,12 @@ from msgspec import Struct
 
 from offbook.errors import Diagnostic, Place
 from offbook.facts.language import ALWAYS, Condition, Effect
+from offbook.lore.testimony import NO_TESTIMONY, PROMPTS, Lie, Testimony, Written, filled
 
 NARRATOR = "narrator"  # who knows a lore file that has no cast
 OPENER = "opener"  # the kind of a general question that a whole sentence answers
+WRITTEN = "written"  # and of one that the author wrote
+LIE, REFUSED = "lie", "refused"  # the kinds of topic that are told in place of another
 
 
 class Member(Struct, frozen=True):
@@ -24,14 +27,22 @@ class Rule(Struct, frozen=True, omit_defaults=True):
     gives: tuple[str, ...] = ()
     then: tuple[Effect, ...] = ()
     source: Place | None = None
+    gates: tuple[Place, ...] = ()  # where each part of `when` is written, if not at `source`
 
 
-class Topic(Struct, frozen=True):
+class Topic(Struct, frozen=True, omit_defaults=True):
     """What stands under one heading: the unit that characters know, learn and forget."""
 
     id: str
     knowers: tuple[str, ...]  # at the start
     rule: Rule
+    within: str = ""  # the topic that it is a part of, if a lie or a refusal has split that
+    kind: str = ""
+
+    @property
+    def name(self) -> str:
+        """What `knows` and `told` call it."""
+        return self.within or self.id
 
 
 class Sentence(Struct, frozen=True, array_like=True, gc=False):
@@ -42,6 +53,11 @@ class Sentence(Struct, frozen=True, array_like=True, gc=False):
     text: str
     open_pronouns: tuple[str, ...] = ()  # those that follow nothing they could mean
     hints: tuple[str, ...] = ()  # as of a `Line`
+    written: Testimony | None = None
+
+    @property
+    def testimony(self) -> Testimony:
+        return self.written or NO_TESTIMONY
 
     @property
     def place(self) -> Place:
@@ -129,6 +145,33 @@ class Lore(Struct, frozen=True):
     token_heads: dict[str, tuple[str, ...]] = {}  # the nouns that `token_words` shorten to
     names: dict[str, str] = {}  # what each was taken for: a person, a place, a group or a thing
     has_menu: bool = True
+    lies: dict[str, Lie] = {}  # by claim
+    contradictions: tuple[tuple[str, str], ...] = ()  # of claims and evidence, either way round
+    evidence: dict[str, str] = {}  # the tokens that can be put to someone, with their names
+    wordings: dict[str, tuple[Written, ...]] = {}  # of what is said, refused and admitted
+    prompts: dict[str, str] = {}  # the author's own, in place of the stock ones
+
+    @property
+    def has_testimony(self) -> bool:
+        """Whether the author wrote more than tags beside any sentence."""
+        return any(x.written and x.written != Testimony(x.written.tags) for x in self.sentences)
+
+    def prompt(self, key: str, /, **values: str) -> str:
+        return filled(self.prompts.get(key, PROMPTS[key].text), **values)
+
+    def subject(self, sentence: int) -> int:
+        """Return the sentence that a question must fit. For a refusal, that is what it hides."""
+        hidden = self.sentences[sentence].testimony.withholds
+        return sentence if hidden is None else hidden
+
+    def is_quotable(self, sentence: int, role: str) -> bool:
+        """Whether someone may say a sentence in its very words."""
+        own = (line for line in self.lines if line.sentence == sentence)
+        return self.is_own(sentence, role) and all(x.decision in ("", "approved") for x in own)
+
+    def is_own(self, sentence: int, role: str) -> bool:
+        """Whether someone knew a sentence from the start, so that its voice is theirs."""
+        return role in self.topics[self.sentences[sentence].topic].knowers
 
     @property
     def lockable(self) -> set[str]:

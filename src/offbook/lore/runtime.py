@@ -5,7 +5,7 @@ The facts are `has(token)`, `knows(role, topic)`, `told(topic)`, `visited(place)
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
 import numpy as np
@@ -15,11 +15,13 @@ from offbook.errors import OffbookError, unknown
 from offbook.facts.evaluate import apply, holds
 from offbook.facts.language import ALWAYS
 from offbook.facts.store import STORY, FactStore
+from offbook.lore.claims import Claims
 from offbook.lore.deixis import answered, asked
 from offbook.lore.manners import in_manner, manner_for, manners_of
-from offbook.lore.model import Line, Lore, Rule
+from offbook.lore.model import WRITTEN, Line, Lore, Rule, Topic
 from offbook.lore.ranking import Bin, Ranker, duplicates
 from offbook.lore.talk import Answer, MenuItem, Option, Talk, View, recent_of
+from offbook.lore.testimony import HEARD_FROM
 
 MENU_SIZE = 6
 
@@ -33,18 +35,26 @@ class LoreRuntime:
     def __init__(self, lore: Lore) -> None:
         self.lore = lore
         self._ranker = Ranker(lore)
-        self._topics = {topic.id: number for number, topic in enumerate(lore.topics)}
+        self.claims = Claims(lore)
         numbered = list(enumerate(lore.topics))
+        self._topics: dict[str, list[int]] = defaultdict(list)  # the parts of each
+        for number, topic in numbered:
+            self._topics[topic.name].append(number)
+        written = [(n, x) for n, x in enumerate(self._ranker.lines) if x.kind == WRITTEN]
+        self._of_others = {
+            role: [n for n, line in written if not self.claims.may_ask(line, role)]
+            for role in lore.cast
+        }
         self._gated = [(n, t.rule) for n, t in numbered if t.rule.needs or t.rule.when != ALWAYS]
-        self._eventful = [(n, t.id) for n, t in numbered if t.rule.then]
+        self._eventful = [(n, t.name) for n, t in numbered if t.rule.then]
         self._homes = {role: at for at, place in lore.places.items() for role in place.people}
 
     def open(self, facts: FactStore, talk: Talk) -> str:
         """Set a new scene up, and return its opening words."""
         for topic in self.lore.topics:
-            facts.add("topic", topic.id)
+            facts.add("topic", topic.name)
             for role in topic.knowers:
-                facts.add("knows", role, topic.id)
+                facts.add("knows", role, topic.name)
         for role, home in self._homes.items():
             facts.set(role, "place", home)
         apply(self.lore.setup, facts, {"player": talk.player})
@@ -54,7 +64,7 @@ class LoreRuntime:
 
     def held(self, facts: FactStore) -> set[str]:
         """Return the player's tokens."""
-        return _names(facts, "has")
+        return names_in(facts, "has")
 
     def goals(self, facts: FactStore, talk: Talk) -> list[str]:
         """Return the tokens of the graph that the player lacks, and whose preconditions are met."""
@@ -105,7 +115,7 @@ class LoreRuntime:
 
     def events(self, facts: FactStore, talk: Talk) -> list[str]:
         """Return the events that can happen here and now."""
-        here, held, past = self.place(facts), self.held(facts), _names(facts, "happened")
+        here, held, past = self.place(facts), self.held(facts), names_in(facts, "happened")
         return [
             name
             for name, event in self.lore.events.items()
@@ -153,19 +163,35 @@ class LoreRuntime:
         source, question = self.lore.sentences[line.sentence], asked(line.question, to, talk.player)
         return Answer(line.id, to, question, text, short, full, gives, source.file, source.line)
 
-    def commit(self, facts: FactStore, talk: Talk, answer: Answer) -> None:
-        """Record that an answer was spoken: the player gets its tokens, and bystanders learn it."""
+    def worded(self, facts: FactStore, talk: Talk, to: str, key: str, text: str) -> str:
+        """Return a statement in someone's present manner, the same each time for one `key`."""
+        return in_manner(self._manner(facts, talk, to, key), text)
+
+    def commit(
+        self, facts: FactStore, talk: Talk, answer: Answer, absent: Collection[str] = ()
+    ) -> None:
+        """Record that an answer was spoken: the player gets its tokens, and bystanders learn it.
+
+        The `absent` are in the player's place, but out of earshot.
+        """
         line = self._ranker.lines[self._ranker.numbers[answer.id]]
         topic = self.lore.topics[self.lore.sentences[line.sentence].topic]
         if line.id not in talk.asked:
             talk.asked.append(line.id)
         talk.recent = recent_of([*talk.recent, *line.about, *line.tells])
         for role in self.present(facts, talk) if self.lore.places else ():
-            if role != answer.speaker and (role, topic.id) not in facts.relations.get("knows", ()):
-                facts.add("overheard", role, line.id)
+            knows = (role, topic.name) in facts.relations.get("knows", ())
+            if role != answer.speaker and role not in absent and not knows:
+                for each in self.claims.overheard(line, answer.speaker):
+                    facts.add("overheard", role, each.id)
+                    facts.add(HEARD_FROM, role, self.claims.name(each.sentence), answer.speaker)
         self._grant(line.gives, facts, talk)
-        if facts.add("told", topic.id):
-            self._fire(topic.rule, facts, talk, answer.speaker)
+        self._tell(topic, facts, talk, answer.speaker)
+
+    def _tell(self, topic: Topic, facts: FactStore, talk: Talk, speaker: str) -> None:
+        """A lie or a refusal does not tell the topic that it stands in for."""
+        if not topic.kind and facts.add("told", topic.name):
+            self._fire(topic.rule, facts, talk, speaker)
 
     def _items(self, talk: Talk, to: str, bins: NDArray[np.int8]) -> Iterator[MenuItem]:
         offered: dict[int | str, list[Line]] = defaultdict(list)
@@ -180,29 +206,31 @@ class LoreRuntime:
     def _bins(self, facts: FactStore, talk: Talk, to: str) -> NDArray[np.int8]:
         if to not in self.present(facts, talk) or self.ending(facts, talk):
             return np.full(len(self._ranker.lines), Bin.DISABLED, dtype=np.int8)
-        held, told = self.held(facts), _names(facts, "told")
+        held, told = self.held(facts), names_in(facts, "told")
         goals, locked = self._frontier(facts, talk, held)
-        known, shut, eventful = np.zeros((3, len(self._topics)), dtype=np.bool_)
+        known, shut, eventful = np.zeros((3, len(self.lore.topics)), dtype=np.bool_)
         known[self._known(facts, to)] = True
         shut[[n for n, rule in self._gated if not self._can(rule, facts, talk, held, to)]] = True
         eventful[[n for n, topic in self._eventful if topic not in told]] = True
-        return self._ranker.bins(
+        bins = self._ranker.bins(
             held=held,
             goals=set(goals),
             locked=locked,
             known=known,
             allowed=~shut,
             eventful=eventful,
-            overheard=list(_objects(facts, "overheard", to)),
+            overheard=list(objects_in(facts, "overheard", to)),
             asked=talk.asked,
         )
+        bins[self._of_others[to]] = Bin.DISABLED
+        return bins
 
     def _known(self, facts: FactStore, role: str) -> list[int]:
         # A topic written since the scene was saved is known by those who would start with it.
-        added = self._topics.keys() - _names(facts, "topic")
-        known = [t for t in added if role in self.lore.topics[self._topics[t]].knowers]
-        known += _objects(facts, "knows", role)
-        return [self._topics[topic] for topic in known if topic in self._topics]
+        added = self._topics.keys() - names_in(facts, "topic")
+        known = [t for t in added if role in self.lore.topics[self._topics[t][0]].knowers]
+        known += objects_in(facts, "knows", role)
+        return [number for topic in known for number in self._topics.get(topic, ())]
 
     def _frontier(self, facts: FactStore, talk: Talk, held: set[str]) -> tuple[list[str], set[str]]:
         """Return the goals, and the tokens that are locked."""
@@ -255,9 +283,9 @@ class LoreRuntime:
         return manner_for(manner.say, key)
 
 
-def _names(facts: FactStore, relation: str) -> set[str]:
+def names_in(facts: FactStore, relation: str) -> set[str]:
     return {str(args[0]) for args in facts.relations.get(relation, ()) if len(args) == 1}
 
 
-def _objects(facts: FactStore, relation: str, subject: str) -> Iterator[str]:
+def objects_in(facts: FactStore, relation: str, subject: str) -> Iterator[str]:
     return (str(a[1]) for a in facts.relations.get(relation, ()) if len(a) == 2 and a[0] == subject)

@@ -12,7 +12,7 @@ class Tellers:
         """`effects` is any value that holds the effects of the rest of the story."""
         self._cast = [role for role in lore.cast if role != player]
         self._lore = lore
-        self._knowers = {topic.id: set(topic.knowers) for topic in lore.topics}
+        self._knowers = {topic.name: set(topic.knowers) for topic in lore.topics}
         homes = {role: {at} for at, place in lore.places.items() for role in place.people}
         self._haunts = {role: homes.get(role, {*lore.places}) for role in self._cast}
         rules = (lore.setup, lore.topics, lore.tokens, lore.places, lore.events)
@@ -27,7 +27,7 @@ class Tellers:
 
     def knowers(self, topic: int) -> list[str]:
         """Return those who know a topic, or may be taught it."""
-        return [role for role in self._cast if role in self._knowers[self._lore.topics[topic].id]]
+        return [role for role in self._cast if role in self._knowers[self._lore.topics[topic].name]]
 
     def of(self, topic: int) -> list[str]:
         """Return a topic's knowers, and then those who may overhear a line of it."""

@@ -9,11 +9,12 @@ from offbook.build.sources import STANDARD_RULES
 from offbook.character.lore_menu import FACTS
 from offbook.drama import memory
 from offbook.drama.compiler.names import OTHER
-from offbook.drama.script import BUILT_IN, UNRULED_ACTS
+from offbook.drama.script import BUILT_IN, TESTIMONY_ACTS, UNRULED_ACTS
 from offbook.facts import parse
 from offbook.facts.store import TYPE
 from offbook.files import read_text
 from offbook.hearing.teach.template_file import TEMPLATES
+from offbook.lore.testimony import CLAIM_FACTS
 from offbook.lsp.mentions import Declared, Kind, Mention, Reading
 from offbook.lsp.reading import Reader, read
 from offbook.rules.book import GIVEN_FACTS, STANDARD_FILE
@@ -25,9 +26,9 @@ OF_STORY = (memory.TURN, memory.ENDING, memory.THINGS_LEFT, ENDED, PLACE)
 OF_THINGS = (memory.FEELING, memory.AWAY, "ago", "name", "plural", PLACE, TYPE)
 
 GIVEN: Mapping[Kind, tuple[str, ...]] = {
-    "act": tuple(act.removeprefix("DA") for act in UNRULED_ACTS),
+    "act": tuple(act.removeprefix("DA") for act in (*UNRULED_ACTS, *TESTIMONY_ACTS)),
     "exit": ("end", "END", "next"),
-    "fact": (*memory.STATES, memory.THING, *FACTS, *GIVEN_FACTS),
+    "fact": (*memory.STATES, memory.THING, *FACTS, *CLAIM_FACTS, *GIVEN_FACTS),
     "function": tuple(parse.BUILT_IN),
     "list": ("character", "thing", "number"),
     "stimulus": (*BUILT_IN, OTHER),

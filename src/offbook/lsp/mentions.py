@@ -8,6 +8,7 @@ Kind = Literal[
     "act",
     "beat",  # or step
     "character",
+    "claim",
     "ending",
     "event",  # that the game sends
     "exit",  # `end` and `next`
@@ -44,6 +45,7 @@ class Slot(NamedTuple):
 ATOM = Slot(
     ("thing", "character", "object", "word"), ("thing", "character", "object", "word"), True
 )
+_PUT: tuple[Kind, ...] = ("claim", "thing", "token")
 IN_WORLD = Slot(("character", "object"), ("object", "character"), True)
 
 
@@ -122,6 +124,12 @@ def argument_slots(fact: str, count: int) -> list[Slot]:
             own = [("place",)]
         case "happened", 1:
             own = [("incident",)]
+        case "claimed" | "confronted", 2:
+            own = [("character",), _PUT]
+        case "heard_from", 3:
+            own = [("character",), _PUT, ("character",)]
+        case "broken" | "exposed" | "Put" | "Expose" | "AskAgain", _:
+            own = [_PUT] * count
         case "did", _:
             return [IN_WORLD] * count
         case "Says" | "Introduce", _:  # the player's own words

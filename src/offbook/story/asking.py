@@ -28,6 +28,7 @@ def lone_question(stage: Stage, text: str, to: str | None, has: Iterable[str]) -
         if token not in informants.lore.tokens:
             raise unknown("token", token, informants.lore.tokens)
         state.facts.add("has", token)
+    informants.settle(state.facts, state.talk)
     ways = [way.id for way in informants.look(state.facts, state.talk).ways]
     for role in informants.lore.cast:
         if state.facts.get(role, "place") in ways:

@@ -12,6 +12,7 @@ from offbook.hearing.acts import recorded_act, standard_examples
 from offbook.hearing.cues import CueVectors
 from offbook.learned.exchanges import with_answers
 from offbook.lore.ask.vectors import encode_lore
+from offbook.lore.model import WRITTEN, Lore
 from offbook.moves.names import own_name
 from offbook.moves.slots import THING, fill, slots_of
 from offbook.story.built import BuiltStory
@@ -40,8 +41,18 @@ def encoded(story: BuiltStory, packed: Packed) -> BuiltStory:
         lore_index=index,
         act_examples=examples,
         act_vectors=vectors(text for text, _ in examples),
-        cues=CueVectors.of([*exchanged, *written], packed),
+        cues=CueVectors.of([*exchanged, *written, *_asked(story.lore)], packed),
     )
+
+
+def _asked(lore: Lore | None) -> Iterator[str]:
+    """Yield the lines that an author wrote to ask for lore or to put it, and what answers those."""
+    if not lore or not lore.has_testimony:
+        return
+    written = {line.sentence: line.question for line in lore.lines if line.kind == WRITTEN}
+    for number, sentence in enumerate(lore.sentences):
+        asks = [*sentence.testimony.asks, *filter(None, [written.get(number)])]
+        yield from (*asks, *[sentence.text] * bool(asks), *sentence.testimony.puts)
 
 
 def _recorded(story: BuiltStory) -> Iterator[tuple[str, str]]:

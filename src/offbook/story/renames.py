@@ -13,6 +13,7 @@ from offbook.drama.script import OFF_SCRIPT, Beat, Step
 from offbook.facts.language import LUCK, VISITS, Lookup, Pattern
 from offbook.facts.names import parts_of
 from offbook.facts.store import TYPE, FactStore
+from offbook.lore.testimony import BROKEN, CLAIMED, CONFRONTED, EXPOSED, HEARD_FROM
 from offbook.story.built import BuiltStory
 from offbook.world.base import ENDED, PLACE
 
@@ -28,6 +29,19 @@ _RELATIONS = {
     "place": [("visited", 0)],
     "event": [("happened", 0)],
     "character": [(memory.KNOWS, 0), ("overheard", 0)],
+}
+# The same for testimony. An author may have facts of these names, so they are not built in.
+_OF_CLAIMS = {
+    "claim": [
+        (CLAIMED, 1),
+        (HEARD_FROM, 1),
+        (CONFRONTED, 1),
+        (EXPOSED, 0),
+        (EXPOSED, 1),
+        (BROKEN, 0),
+    ],
+    "token": [(CONFRONTED, 1), (EXPOSED, 0), (EXPOSED, 1)],
+    "character": [(CLAIMED, 0), (HEARD_FROM, 0), (HEARD_FROM, 2), (CONFRONTED, 0)],
 }
 _LOST = {
     "beat": 'the beat or step "{}", which had been played, is gone',
@@ -101,7 +115,8 @@ def _declared(built: BuiltStory) -> Iterator[Name]:
     if lore:
         yield from _mentioned((lore.topics, lore.tokens, lore.places, lore.events, lore.endings))
         yield from _mentioned((lore.manners, lore.setup))
-        yield from (("topic", each.id) for each in lore.topics)
+        yield from (("topic", each.name) for each in lore.topics)
+        yield from (("claim", name) for x in lore.sentences if (name := x.testimony.claim))
         for kind, names in (("token", lore.tokens), ("place", lore.places), ("event", lore.events)):
             yield from ((kind, name) for name in names)
 
@@ -141,7 +156,7 @@ def _arguments(facts: FactStore, relation: str, at: int) -> list[str]:
 
 def _rename(state: SceneState, kind: str, old: str, new: str) -> None:
     facts = state.facts
-    for relation, at in _RELATIONS.get(kind, ()):
+    for relation, at in (*_RELATIONS.get(kind, ()), *_OF_CLAIMS.get(kind, ())):
         for number, args in enumerate(rows := facts.relations.get(relation, [])):
             if args[at : at + 1] == (old,):
                 rows[number] = (*args[:at], new, *args[at + 1 :])
@@ -161,6 +176,14 @@ def _rename(state: SceneState, kind: str, old: str, new: str) -> None:
             _move(facts.things, old, new)
             _move(state.minds, old, new)
             state.player = new if state.player == old else state.player
+            state.talk.claims = [
+                replace(
+                    x,
+                    speaker=new if x.speaker == old else x.speaker,
+                    source=new if x.source == old else x.source,
+                )
+                for x in state.talk.claims
+            ]
 
 
 def _rename_beat(progress: Progress, old: str, new: str) -> None:

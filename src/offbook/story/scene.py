@@ -16,6 +16,7 @@ from offbook.drama.memory import ENDING
 from offbook.errors import OffbookError
 from offbook.events import Event
 from offbook.facts.store import STORY, Atom, plain
+from offbook.lore.testimony import CONFRONT, PUT
 from offbook.rules.understander import check_length
 from offbook.rules.understanding import Act, Listeners
 from offbook.story import menus
@@ -119,6 +120,13 @@ class Scene(Standing):
         elif self._runtime and id.startswith(lore_menu.EVENT):
             note = self._runtime.trigger(state.facts, state.talk, id.removeprefix(lore_menu.EVENT))
             return self._play(first).noted(self.translated(note))
+        elif self._runtime and id.startswith(CONFRONT):
+            state.talk.confronting = menus.confronted(stage, id)
+            return self.still()
+        elif self._runtime and id.startswith(PUT):
+            put, text = menus.chosen_put(stage, id, to)
+            stage.say(replace(line, text=text, to=put.to), is_scripted=True)
+            answering.answer_put(round_, put)
         else:
             answer = menus.chosen_question(stage, id, to)
             stage.say(replace(line, text=answer.question, to=answer.speaker), is_scripted=True)
@@ -148,7 +156,7 @@ class Scene(Standing):
         """Show one character's menu, or with None, everyone's."""
         state = self._state
         state.addressed = character_here(self._stage, to) if to and not self.ended else ""
-        state.conversation.addressee = state.addressed
+        state.conversation.addressee, state.talk.confronting = state.addressed, ""
         state.progress.floor = state.addressed or state.progress.floor
         return self.still()
 
@@ -166,7 +174,7 @@ class Scene(Standing):
             places = stage.world.places if isinstance(stage.world, DeclaredWorld) else {}
             note = places[place := named("place", place, places)]
             stage.happen([state_row(self.player, PLACE, place)])
-        state.addressed = state.conversation.addressee = ""
+        state.addressed = state.conversation.addressee = state.talk.confronting = ""
         return self._play(first).noted(self.translated(note))
 
     @all_or_nothing
@@ -283,6 +291,8 @@ class Scene(Standing):
     def _play(self, first: int, round_: Round | None = None, due: Sequence[str] = ()) -> Turn:
         round_ = round_ or Round(self._stage)
         round_.play_on(due)
+        if len(self._state.log) > first:
+            self._state.talk.confronting = ""
         return self._turn(first, round_)
 
     def _turn(self, first: int, round_: Round) -> Turn:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from offbook.events import Event
+from offbook.lore.testimony import REMARKS, check_slots
 from offbook.norms.settings import NormSettings
 
 Method = Literal["thread", "paper"]  # how a learned character chooses
@@ -20,11 +21,21 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
     unknown: list[str] = []  # their ways of saying "I don't know"
     unsure: list[str] = []  # and of asking whether {first} or {second} was meant
     cannot: list[str] = []  # and of giving up an errand
+    hearsay: list[str] = []  # of saying that they had something from {source}
+    again: list[str] = []  # that they have been asked something before
+    unmoved: list[str] = []  # and that a claim or evidence means nothing to them
 
     def __post_init__(self) -> None:
         for line in self.unsure:
             if sorted(re.findall(r"\{\w*\}?|\}", line)) != ["{first}", "{second}"]:
                 raise ValueError("an `unsure` line needs just the slots {first} and {second}")
+        for name, lines in self.remarks.items():
+            for line in lines:
+                check_slots(name, line, REMARKS[name])
+
+    @property
+    def remarks(self) -> dict[str, tuple[str, ...]]:
+        return {name: tuple(own) for name in REMARKS if (own := getattr(self, name))}
 
     @property
     def pronoun(self) -> Literal["he", "she", ""]:

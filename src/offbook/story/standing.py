@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from offbook.character.blackboard import SceneState
 from offbook.character.round import Round
 from offbook.character.stage import Stage
@@ -10,7 +12,7 @@ from offbook.drama.script import Reaction
 from offbook.events import Event
 from offbook.facts.arithmetic import atom
 from offbook.facts.store import STORY, TYPE, Atom, FactStore
-from offbook.lore.talk import View
+from offbook.lore.talk import Claim, View
 from offbook.norms.typicality import Verdict
 from offbook.story.calls import variable_named
 from offbook.story.formats import saves
@@ -73,6 +75,13 @@ class Standing:
     def memory(self) -> StoryMemory:
         """The conversations, who knows what, and how each character feels about the player."""
         return StoryMemory(self._state.facts)
+
+    @property
+    def claims(self) -> list[Claim]:
+        """Who has told the player what, and from whom they had it: the stuff of a notebook."""
+        runtime = self._runtime
+        claims = runtime.notebook(self.facts, self._state.talk) if runtime else []
+        return [replace(x, text=self.translated(x.text, x.line_id)) for x in claims]
 
     @property
     def present(self) -> list[str]:

@@ -229,7 +229,13 @@ class Story:
         if script.player not in ("", state.player):
             # Its lines are for another player, but its secrets are kept from any.
             book = PromptBook(
-                Script(setup=script.setup, events=script.events, things=script.things), self.cast
+                Script(
+                    setup=script.setup,
+                    events=script.events,
+                    things=script.things,
+                    voices=script.voices,
+                ),
+                self.cast,
             )
         return Stage(state, list(roles), self._company, book)
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Hashable
 from contextlib import suppress
 
+from offbook.authoring.check_testimony import scripted
 from offbook.authoring.forgotten import FORGOTTEN, forgotten_in
 from offbook.authoring.mirror import forget_mirror
 from offbook.authoring.ratings import RATINGS, own_ratings
@@ -267,7 +268,9 @@ class Studio:
 
     async def _token_graph(self) -> tokens.TokenGraph | None:
         lore, player = self.story.built.lore, self.story.default_role
-        return await self.quick.run(tokens.token_graph, lore, player) if lore else None
+        if not lore:
+            return None
+        return await self.quick.run(tokens.token_graph, lore, player, scripted(self.story))
 
     async def _read_ratings(self) -> dict[str, float]:
         if not self.source.is_open_folder:

@@ -1,6 +1,7 @@
 """The token graph (NPC Dialog, §3), with what the simulator found on it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -8,11 +9,11 @@ from offbook.authoring.worker import Progress
 from offbook.errors import Diagnostic
 from offbook.lore.check import check_lore
 from offbook.lore.model import Lore
-from offbook.lore.runtime import LoreRuntime
-from offbook.lore.simulator import simulate
+from offbook.lore.simulator import Scripted, simulate
+from offbook.lore.witnesses import Witnesses
 from offbook.norms.views.drawing import GREY, INK, RED, as_image, quoted, render
 
-_FAULTS = ("dead-end", "unreachable-token", "token-cycle")
+_FAULTS = ("dead-end", "unreachable-token", "token-cycle", "unbroken-lie")
 
 
 class TokenGraph(Struct, frozen=True):
@@ -21,11 +22,13 @@ class TokenGraph(Struct, frozen=True):
     walk: list[tuple[str, tuple[str, ...]]]  # the careful play: each step, and what it gives
 
 
-def token_graph(progress: Progress, lore: Lore, player: str) -> TokenGraph:
-    runtime = LoreRuntime(lore)
-    plays = simulate(runtime, player)
+def token_graph(
+    progress: Progress, lore: Lore, player: str, script: Sequence[Scripted] = ()
+) -> TokenGraph:
+    runtime = Witnesses(lore)
+    plays = simulate(runtime, player, script)
     reached = set().union(*(runtime.held(play.facts) for play in plays))
-    faults = [each for each in check_lore(lore, player) if each.code in _FAULTS]
+    faults = [each for each in check_lore(lore, player, script) if each.code in _FAULTS]
     stops = {each.place for each in faults if each.code != "unreachable-token"}
     givers, numbers = _givers(lore), {token: n for n, token in enumerate(lore.tokens)}
     lines = [

@@ -12,16 +12,18 @@ from offbook.character.decisions import Proposal
 from offbook.character.sources.asking_back import AskingBack, asks_back, picked
 from offbook.character.sources.spoken import Spoken
 from offbook.character.stage import Stage
+from offbook.character.testifying import testify
 from offbook.events import Event
 from offbook.hearing.evidence import Evidence, scale
 from offbook.hearing.hearer import says_no_more
+from offbook.hearing.likeness import odds_of
 from offbook.hearing.utterance import Part, Utterance
 from offbook.lore.ask.evidence import Focus, Search
 from offbook.lore.ask.informants import Asked, Informants
 from offbook.lore.ask.reply import UNKNOWN_ID, VERDICTS, Reply, has_verdict
 from offbook.lore.ask.shelf import Fact, Shelf
 from offbook.lore.ask.terms import is_topical
-from offbook.lore.talk import Answer, MenuItem
+from offbook.lore.talk import MenuItem
 
 ANSWER = "answer_from_lore"
 
@@ -30,6 +32,7 @@ _NEAR = 0.03  # the chance at which a sentence's question is offered, or it beco
 _OFFERS = 3
 _TERMS = 8  # of the last questions, that the talk remembers
 _IN_IT = 0.5  # the least odds of a fact that plainly holds what is sought
+_UNDER_EXAMPLE = 1.5  # by which other sentences trail one that the line is a written way to ask for
 _AGAIN = 8.0  # the odds that "say that again" is after the fact just told
 
 
@@ -140,17 +143,29 @@ class Inquiry:
         rows = sorted(zip(evidence.items(), weighed, strict=True), key=lambda row: -row[1][0])
         telling = (at for (at, own), _ in rows if _has_topic(own))
         on_topic = next(telling, None) if _names_topic(part) else None
+        asked = self._by_example(part, shelf)
+        surest = max(asked.values(), default=0)
+        ceiling = surest - _UNDER_EXAMPLE if surest > 0 else math.inf
+        for at in asked.keys() - evidence.keys():
+            yield Bid(number, Fact(who, shelf, at), asked[at])
         for (at, own), (odds, yes, no) in rows:
             is_just_told = own["no terms"] and own.get("at +0") == 1
             if is_just_told and part.sought in ("more", "next"):
                 continue
             if at == on_topic or (is_just_told and own["holds it at +0"]):
                 odds = max(odds, _IN_IT)
+            odds = max(odds, asked[at]) if at in asked else min(odds, ceiling)
             lead, verdict = max((yes, "yes"), (no, "no"))
             certainty = (
                 bears_out(own, verdict) * math.exp(lead) / (1 + math.exp(yes) + math.exp(no))
             )
             yield Bid(number, Fact(who, shelf, at, verdict, certainty), odds, own)
+
+    def _by_example(self, part: Part, shelf: Shelf) -> dict[int, float]:
+        """Return the odds that a part means the same as a line that an author wrote to ask with."""
+        cue, places = self.stage.company.cues.cue, [*shelf.asks]
+        cues = [[cue(line, shelf.text(at)) for line in shelf.asks[at]] for at in places]
+        return {places[number]: odds for number, _, odds in odds_of(part, cues)}
 
     def _best(self, bids: Sequence[Bid[Fact]], part: int) -> list[Bid[Fact]]:
         near = (bid for bid in bids if bid.part == part and bid.chance >= _NEAR)
@@ -171,14 +186,26 @@ class Inquiry:
             if shelf and any(line.id == id_ for own in shelf.lines.values() for line in own):
                 answer = self.lore.answer(state.facts, state.talk, who, id_)
                 key = self.lore.sentence_of(answer).id
-                yield self._spoken(Claim.OUTRIGHT, 1, number, partial(answering, answer, 1), key)
+                yield self._spoken(
+                    Claim.OUTRIGHT, 1, number, partial(testify, self.stage, answer, 1), key
+                )
 
     def _told(self, part: Part, bid: Bid[Fact]) -> Proposal:
         who, shelf, at, verdict, certainty = bid.meaning
         answer = self.lore.tell(self._asked(who), shelf, at, part)
-        if settles(certainty, bid.chance) and not has_verdict(answer.full):
-            answer = replace(answer, text=f"{VERDICTS[verdict]} {answer.text}")
-        return answering(answer, bid.chance)
+        told = testify(self.stage, answer, bid.chance, is_asked=part.sought != "again")
+        assert told.answer and told.event
+        # Gossip and a refusal settle nothing, and a voice is the author's to the letter.
+        is_plain = not (
+            told.cue
+            or told.answer.source
+            or self.lore.claims.is_refusal(shelf.tellings[at].sentence)
+        )
+        if is_plain and settles(certainty, bid.chance) and not has_verdict(answer.full):
+            text = f"{VERDICTS[verdict]} {answer.text}"
+            event, answer = replace(told.event, text=text), replace(told.answer, text=text)
+            return replace(told, event=event, answer=answer)
+        return told
 
     def _option(self, part: Part, fact: Fact) -> MenuItem | None:
         state = self.stage.state
@@ -261,8 +288,3 @@ def bears_out(evidence: Evidence, verdict: str) -> bool:
 def settles(certainty: float, chance: float) -> bool:
     """Whether to say Yes or No. Before the wrong fact, it would mislead more than that alone."""
     return certainty * math.sqrt(chance) >= _SETTLED
-
-
-def answering(answer: Answer, chance: float) -> Proposal:
-    line = Event(kind="say", role=answer.speaker, text=answer.text, line_id=answer.id)
-    return Proposal(line, chance, answer=answer)

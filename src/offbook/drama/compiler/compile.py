@@ -21,6 +21,7 @@ from offbook.drama.compiler.links import linked
 from offbook.drama.compiler.names import Names
 from offbook.drama.compiler.reader import NAME, Row, every_row, read_number, read_rows
 from offbook.drama.compiler.statements import CHANGE, REACTION, STEP, Statements
+from offbook.drama.compiler.voices import voice
 from offbook.drama.memory import KNOWS, THING
 from offbook.drama.script import (
     ANYTHING,
@@ -34,6 +35,7 @@ from offbook.drama.script import (
 )
 from offbook.errors import Mistakes, OffbookError, Place, unknown
 from offbook.facts.language import Assert, Assign, Effect, Lookup, Pattern
+from offbook.lore.testimony import Written
 from offbook.words.tokens import plain_words
 
 T = TypeVar("T")
@@ -63,7 +65,8 @@ class _Section(NamedTuple):
 class Compiler:
     """Compiles each file's text into `script`, or raises `OffbookError` with all their mistakes.
 
-    `acts` are the discourse acts that the rules can give, with their priorities.
+    `acts` are the discourse acts that the rules can give, with their priorities. `wordings` are
+    the lines that stand in lore files.
     """
 
     def __init__(
@@ -73,6 +76,7 @@ class Compiler:
         player: str,
         acts: Mapping[str, int],
         former_names: Mapping[str, Sequence[str]],
+        wordings: Mapping[str, Sequence[Written]],
     ) -> None:
         self._mistakes = mistakes = Mistakes()
         anytime, sections = _sections(files, mistakes)
@@ -104,6 +108,10 @@ class Compiler:
             things=tuple(self._declared.things.values()),
         )
         self._each("function", self._try_function)
+        voices = (
+            voice(key, own, self._statements, self.ids, mistakes) for key, own in wordings.items()
+        )
+        script = replace(script, voices=tuple(voices))
         script = linked(script, parts, mistakes)
         mistakes.check()
         edition = blake2s(msgspec.json.encode(script), digest_size=8).hexdigest()

@@ -154,10 +154,10 @@ class Statements:
             repair = "Put it at the margin for the whole beat, or indent it under a `...`"
             raise row.error("misplaced-reaction", cause, repair)
         if text.startswith("("):
-            return self._line(row, "", text)
+            return self.line(row, "", text)
         if not DEED.fullmatch(text) and (speech := SPEECH.fullmatch(text)):
             row.tags[:0] = filter(None, map(str.strip, (speech["how"] or "").split(",")))
-            return self._line(row, self._speaker(speech["who"], row), speech["words"])
+            return self.line(row, self._speaker(speech["who"], row), speech["words"])
         row.expect(_GATES)
         return self._instruction(row, self.head(row, self._ids.of(row, self._prompt)))
 
@@ -207,7 +207,7 @@ class Statements:
             raise row.error("player-line", cause, "Offer it as a choice: * words")
         return who
 
-    def _line(self, row: Row, speaker: str, text: str) -> Line:
+    def line(self, row: Row, speaker: str, text: str) -> Line:
         """Parse a line or a direction. A row under it goes on with it, or after `|`, varies it."""
         row.expect((*_GATES, *_ORDERS), has_rows=True)
         sources = [(text, row)]

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from offbook.files import read_text
 from offbook.lore.ask.model import LoreIndex, Telling, Voice
 from offbook.lore.ask.terms import Terms, is_topical
 from offbook.lore.ask.vectors import line_text, owner_of
-from offbook.lore.build.source import Passage, sections
+from offbook.lore.build.source import Passage, hides_heading, sections
 from offbook.lore.deixis import SLOT
 from offbook.lore.model import Line, Lore
 from offbook.syntax.grammar import FIRST_PERSON
@@ -24,8 +26,26 @@ _SENSES = 2  # rarer ones would make "bell" a synonym of "buzzer" and "toll"
 def index_lore(lore: Lore, root: Path, voices: Mapping[str, Voice]) -> LoreIndex:
     """Index lore that was built from the files under `root`, by its words."""
     tellings = tuple(_tellings(lore, root, Terms(lore.cast)))
+    tellings += tuple(_refusals(lore, tellings))
     words = {word for telling in tellings for word in telling.words if is_topical(word)}
     return LoreIndex(tellings, dict(voices), _synonyms(sorted(words)))
+
+
+def _refusals(lore: Lore, tellings: Iterable[Telling]) -> Iterator[Telling]:
+    """A refusal is found by the words of what it withholds, and lends those to no other."""
+    wholes = {each.sentence: each for each in tellings if not each.line}
+    apart = count(max(each.paragraph for each in wholes.values()) + 1 if wholes else 0)
+    for number, sentence in enumerate(lore.sentences):
+        if (hidden := sentence.testimony.withholds) is not None:
+            alone = next(apart)
+            yield replace(
+                wholes[hidden],
+                sentence=number,
+                run=alone,
+                paragraph=alone,
+                tokens=(),
+                quotable=True,
+            )
 
 
 def _tellings(lore: Lore, root: Path, terms: Terms) -> Iterator[Telling]:
@@ -34,15 +54,20 @@ def _tellings(lore: Lore, root: Path, terms: Terms) -> Iterator[Telling]:
         lines[line.sentence].append(line)
     files = dict.fromkeys(sentence.file for sentence in lore.sentences)
     passages = [
-        (passage, at == 0, tuple(terms.of_text(section.heading)))
+        (
+            passage,
+            at == 0,
+            () if hides_heading(section, own) else (*terms.of_text(section.heading),),
+        )
         for file in files
         for section in sections(read_text(root / file), file)
         for at, (_, passage) in enumerate(section.passages)
+        for own in [section.margin.statements[at]]
     ]
     run = paragraph = 0
     apart = count(-1, -1)  # a run and a paragraph for each line
     for number, (sentence, (passage, first, heading)) in enumerate(
-        zip(lore.sentences, passages, strict=True)
+        zip(lore.sentences[: len(passages)], passages, strict=True)
     ):
         run += first or passage.alone
         paragraph += first or passage.alone or passage.opens

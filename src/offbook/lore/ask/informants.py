@@ -17,10 +17,9 @@ from offbook.lore.ask.shelf import Shelf
 from offbook.lore.ask.spans import short_answer
 from offbook.lore.ask.terms import Terms, is_topical
 from offbook.lore.deixis import asked
-from offbook.lore.manners import in_manner
-from offbook.lore.model import OPENER, Line, Lore, Sentence
-from offbook.lore.runtime import LoreRuntime
+from offbook.lore.model import OPENER, WRITTEN, Line, Lore, Sentence
 from offbook.lore.talk import Answer, MenuItem, Talk
+from offbook.lore.witnesses import Witnesses
 from offbook.syntax.questions import sought_by
 from offbook.words.tokens import tokenize
 
@@ -46,14 +45,13 @@ class _Fit(NamedTuple):
     line: str = ""
 
 
-class Informants(LoreRuntime):
+class Informants(Witnesses):
     """Lore that also takes typed questions. Nothing but `commit` changes a scene."""
 
     def __init__(self, lore: Lore, index: LoreIndex) -> None:
         super().__init__(lore)
         self._index = index
         self.terms = Terms(lore.cast)
-        self._quoted = {each.id + QUOTED: number for number, each in enumerate(lore.sentences)}
         self._hinting = [sentence for sentence in lore.sentences if sentence.hints]
         self._made: dict[int, list[Line]] = defaultdict(list)
         for line in lore.lines:
@@ -89,7 +87,7 @@ class Informants(LoreRuntime):
         )
         same = (line for key in keys for line in wordings.get(key, ()))
         lines = [line for line in same if line in shelf.lines.get(line.sentence, ())]
-        return max(lines, key=lambda line: bool(line.gives), default=None)
+        return max(lines, key=lambda line: (bool(line.gives), line.kind == WRITTEN), default=None)
 
     def tell(self, asking: Asked, shelf: Shelf, at: int, part: Part) -> Answer:
         """Answer from a telling: by the menu's line that asks the same, or else by quoting it."""
@@ -98,6 +96,8 @@ class Informants(LoreRuntime):
         fit = self._best_fit(asking, shelf, at, part)
         # Only a line can turn "Mara keeps bees" into "I keep bees".
         about_self = fit.line and f"@{who}" in telling.words and not telling.me
+        if self.claims.is_refusal(telling.sentence):
+            fit, about_self = fit._replace(same=bool(fit.line), whole=True), False
         if fit.same or telling.line or about_self:
             answer = self.answer(
                 facts, talk, who, fit.line if fit.same else telling.line or fit.line
@@ -115,7 +115,9 @@ class Informants(LoreRuntime):
 
     def nearest_line(self, asking: Asked, shelf: Shelf, at: int, part: Part) -> str:
         """Return the id of a telling's open line that is most like a question, if it has any."""
-        return self._best_fit(asking, shelf, at, part).line
+        own = shelf.lines.get(shelf.tellings[at].sentence, ())
+        written = next((line.id for line in own if line.kind == WRITTEN), "")
+        return written or self._best_fit(asking, shelf, at, part).line
 
     def offers(self, asking: Asked, shelf: Shelf, near: Iterable[int]) -> list[MenuItem]:
         """Return the menu's best question on each of some tellings that has one."""
@@ -136,23 +138,7 @@ class Informants(LoreRuntime):
         return own[crc32(key.encode()) % len(own)] if own else self._worded(asking, key, UNKNOWN)
 
     def sentence_of(self, answer: Answer) -> Sentence:
-        number = self._quoted.get(answer.id)
-        if number is None:
-            number = self._ranker.lines[self._ranker.numbers[answer.id]].sentence
-        return self.lore.sentences[number]
-
-    def commit(self, facts: FactStore, talk: Talk, answer: Answer) -> None:
-        """Record an answer. A quoted sentence counts as each line of it that is on offer."""
-        if (number := self._quoted.get(answer.id)) is None:
-            super().commit(facts, talk, answer)
-            return
-        enabled = self._bins(facts, talk, answer.speaker)
-        for line in self._made.get(number, ()):
-            if line.shown and enabled[self._ranker.numbers[line.id]]:
-                super().commit(facts, talk, replace(answer, id=line.id))
-        topic = self.lore.topics[self.lore.sentences[number].topic]
-        if facts.add("told", topic.id):
-            self._fire(topic.rule, facts, talk, answer.speaker)
+        return self.lore.sentences[self.number_of(answer)]
 
     def _open(
         self,
@@ -189,7 +175,7 @@ class Informants(LoreRuntime):
                 numbers.append(number)
         if not numbers:
             return None
-        return Shelf(self.lore, self._index, np.array(numbers), dict(lines), self._made)
+        return Shelf(self.lore, self._index, np.array(numbers), dict(lines), self._made, who)
 
     def _word_all(self, who: str, player: str) -> dict[str, list[Line]]:
         wordings = defaultdict(list)
@@ -218,5 +204,4 @@ class Informants(LoreRuntime):
         return max(fits)
 
     def _worded(self, asking: Asked, key: str, text: str) -> str:
-        """Return a statement in someone's present manner, the same each time for one `key`."""
-        return in_manner(self._manner(*asking, key), text)
+        return self.worded(*asking, key, text)

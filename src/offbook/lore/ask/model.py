@@ -35,6 +35,7 @@ class Voice(Struct, frozen=True):
     pronoun: str = ""
     unknown: tuple[str, ...] = ()  # their ways of saying "I don't know"
     unsure: tuple[str, ...] = ()  # and of asking whether {first} or {second} was meant
+    remarks: dict[str, tuple[str, ...]] = {}  # their own, in place of testimony's stock lines
 
 
 class LoreIndex(Struct, frozen=True):

@@ -17,8 +17,9 @@ from offbook.lore.ask.model import LoreIndex, Telling
 from offbook.lore.ask.terms import is_topical
 from offbook.lore.ask.traits import Traits, traits_of
 from offbook.lore.deixis import answered
-from offbook.lore.model import Line, Lore, Sentence
+from offbook.lore.model import WRITTEN, Line, Lore, Sentence
 from offbook.words.encoder import unit, unpack
+from offbook.words.tokens import plain_words
 
 _REACH = 6  # sentences either side that lend a sentence their words
 _FADING = 0.8  # of a word, with each sentence between
@@ -33,13 +34,14 @@ class Shelf:
         numbers: Ints,
         lines: Mapping[int, Sequence[Line]],
         made: Mapping[int, Sequence[Line]],
+        who: str = "",
     ) -> None:
         """`lines` has each sentence's lines that the menu would answer, and `made` all of them."""
         self.lore, self.numbers, self.lines = lore, numbers, lines
         tellings: list[Telling] = [index.tellings[number] for number in numbers]
         self.tellings = tellings
         self.synonyms, self.vectors = index.synonyms, index.vectors
-        self._made = made
+        self._made, self._who = made, who
         self.where: dict[Hashable, list[int]] = defaultdict(list)
         self.under: dict[str, list[int]] = defaultdict(list)
         for at, telling in enumerate(tellings):
@@ -49,7 +51,7 @@ class Shelf:
                 self.under[word].append(at)
         self.topical = [{*filter(is_topical, each.words)} for each in tellings]
         self.places = {lore.sentences[each.sentence].id: at for at, each in enumerate(tellings)}
-        self.topics = np.array([lore.sentences[each.sentence].topic for each in tellings])
+        self.topics = np.array([_topic(lore, each.sentence) for each in tellings])
         self.paragraphs = np.array([telling.paragraph for telling in tellings])
         self._openings = np.flatnonzero(np.diff(self.paragraphs, prepend=self.paragraphs[:1] - 1))
         self._sizes = np.diff(self._openings, append=len(tellings))
@@ -66,8 +68,25 @@ class Shelf:
     @cached_property
     def spellings(self) -> list[str]:
         """Its words, for a speller to mend toward."""
-        found = {word for each in self.tellings for word in (*each.words, *each.inflected)}
+        told = (x for x in self.tellings if self.lore.subject(x.sentence) == x.sentence)
+        found = {word for each in told for word in (*each.words, *each.inflected)}
+        found.update(word for x in self.asks.values() for line in x for word in plain_words(line))
         return sorted(word for word in found if word[0] != "@")
+
+    @cached_property
+    def asks(self) -> dict[int, list[str]]:
+        """The lines that an author wrote to ask for a telling: its question, and its `@ask`."""
+        found = {}
+        # Of a sentence that is open only by its lines, the one that gives the most is asked for.
+        by_gifts = sorted(
+            range(len(self)), key=lambda at: len(x.gives) if (x := self._line(at)) else 0
+        )
+        for number, at in {self.tellings[at].sentence: at for at in by_gifts}.items():
+            own = [x.question for x in self.lines.get(number, ()) if x.kind == WRITTEN]
+            is_own = self.lore.is_own(number, self._who)
+            if own := own + [*self.lore.sentences[number].testimony.asks] * is_own:
+                found[at] = own
+        return found
 
     @cached_property
     def wholes(self) -> Floats:
@@ -97,11 +116,12 @@ class Shelf:
     def text(self, at: int) -> str:
         """Return all that a telling may say: its sentence, or only one line of the menu."""
         line = self._line(at)
-        return answered(line.full) if line else self.lore.sentences[self.tellings[at].sentence].text
+        subject = self.lore.subject(self.tellings[at].sentence)
+        return answered(line.full) if line else self.lore.sentences[subject].text
 
     def traits(self, at: int) -> Traits:
         line = self._line(at)
-        made = [line] if line else self._made.get(self.tellings[at].sentence, ())
+        made = [line] if line else self._made.get(self.lore.subject(self.tellings[at].sentence), ())
         return traits_of(self.text(at), tuple(answered(each.question) for each in made))
 
     def having(self, terms: Sequence[Hashable], index: Mapping[Any, list[int]]) -> Floats:
@@ -136,6 +156,10 @@ class Shelf:
         telling = self.tellings[at]
         made = self._made.get(telling.sentence, ()) if telling.line else ()
         return next((each for each in made if each.id == telling.line), None)
+
+
+def _topic(lore: Lore, sentence: int) -> str:
+    return lore.topics[lore.sentences[sentence].topic].name
 
 
 class Fact(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from offbook.arrays import ints
 from offbook.lore.ask.model import Telling, Vectors
 from offbook.lore.deixis import answered, asked
-from offbook.lore.model import Line, Lore, Sentence
+from offbook.lore.model import WRITTEN, Line, Lore, Sentence
 from offbook.words.encoder import Packed
 from offbook.words.tokens import tokenize
 
@@ -20,17 +20,18 @@ _QUESTIONS = 5  # of a sentence
 def encode_lore(lore: Lore, tellings: Sequence[Telling], packed: Packed) -> Vectors:
     """Each text is encoded by itself, so a secret leaves no trace in the vectors of others."""
     made: dict[int, list[Line]] = defaultdict(list)
-    for line in sorted(lore.lines, key=lambda each: not each.shown):
+    for line in sorted(lore.lines, key=lambda each: (not each.shown, each.kind != WRITTEN)):
         made[line.sentence] += [line] * (line.decision != "banned")
     texts, cues = [], []
     for telling in tellings:
-        sentence = lore.sentences[telling.sentence]
+        sentence = lore.sentences[number := lore.subject(telling.sentence)]
         owner = owner_of(lore, sentence)
-        lines = [each for each in made[telling.sentence] if telling.line in ("", each.id)]
+        lines = [each for each in made[number] if telling.line in ("", each.id)]
         texts.append(packed(line_text(lines[0], owner) if telling.line else sentence.text, True))
         questions = dict.fromkeys(" ".join(tokenize(asked(each.question, owner))) for each in lines)
+        asks = [" ".join(tokenize(each)) for each in sentence.testimony.asks]
         heading = " ".join(word.removeprefix("@") for word in telling.heading)
-        cues.append([packed(each, False) for each in (heading, *[*questions][:_QUESTIONS])])
+        cues.append([packed(each, False) for each in (heading, *[*questions][:_QUESTIONS], *asks)])
     return Vectors(
         whole=np.array([each[0] for each in texts]),
         starts=ints(accumulate((len(each) - 1 for each in texts), initial=0)),

@@ -9,6 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from offbook.errors import Place, unknown
+from offbook.facts.language import Pattern
+from offbook.facts.names import parts_of
 from offbook.facts.parse import NO_SCOPE, Scope
 from offbook.files import read_text
 from offbook.locks import locked
@@ -21,10 +23,13 @@ from offbook.lore.build.names import Gazetteer
 from offbook.lore.build.patterns import patterns
 from offbook.lore.build.quests import Quests, check_names
 from offbook.lore.build.source import sections
+from offbook.lore.build.testimony import Testimonies
 from offbook.lore.build.textrank import tree_ranks
 from offbook.lore.build.tokens import Secrets, with_hints
+from offbook.lore.build.written import told_whole, with_question, with_refusals
 from offbook.lore.deixis import PLAYER
-from offbook.lore.model import NARRATOR, OPENER, Line, Lore, Member, Rule, Sentence, Topic
+from offbook.lore.model import NARRATOR, OPENER, WRITTEN, Line, Lore, Member, Rule, Sentence, Topic
+from offbook.lore.simulator import rules
 from offbook.words.stems import singulars
 
 
@@ -60,10 +65,13 @@ def build_lore(
             path, _name(path, root), parts[path], gazetteer, names, used, owner, scope
         )
         topics += found[0]
-        known += found[1]
+        known += map(with_question, found[1])
     record, lock_name = read_lock(lock) if lock else Lock(), _name(lock, root)
     check_slots(record, [*members, PLAYER], lock_name)
-    sentences = _sentences(known, topics, record)
+    tokens, things = _tokens(known, plan), [x for x in scope.things if x not in members]
+    plain = _sentences(known, topics, record)
+    said = Testimonies(known, plain, _distinct(topics), {*tokens, *things}, members, scope)
+    sentences, token_words = tuple(said.sentences), _token_words(known)
     now = {
         Entry(s.id, "", s.text): [_entry(s, pair) for pair in each.reading.candidates]
         for s, each in zip(sentences, known, strict=True)
@@ -76,19 +84,14 @@ def build_lore(
         made += own
     lines = tuple(each.line for each in made)
     kept, warnings = review(record, {entry.id: entry.text for entry in entries}, lock_name)
-    weights = [
-        each.candidate.weight * (1 if each.line.decision else each.line.chance) for each in made
-    ]
-    general = [each.candidate.is_general or each.line.decision == "reworded" for each in made]
-    knowledge = {role: [role in sentence.topic.knowers for sentence in known] for role in members}
     lore = Lore(
         cast={role: member.name for role, member in members.items()},
-        topics=_distinct(topics),
+        topics=tuple(said.topics),
         sentences=sentences,
         lines=lines,
-        tree_ranks=tree_ranks(lines, weights, general, [s.reading.edges for s in known], knowledge),
-        tokens=_tokens(known, plan),
-        token_words=_token_words(known),
+        tree_ranks={},
+        tokens=tokens,
+        token_words=token_words,
         token_heads=_token_heads(known),
         places=plan.places(),
         events=plan.events(),
@@ -101,8 +104,15 @@ def build_lore(
         warnings=tuple(warnings),
         names={name: kind for name, kind in gazetteer.kinds.items() if name not in names},
         has_menu=plan.written.menu,
+        lies=said.lies,
+        contradictions=tuple(said.contradictions),
+        evidence={x: token_words.get(x, [x.replace("_", " ")])[0] for x in said.evidence},
+        wordings=said.wordings,
+        prompts=plan.prompts(),
     )
+    lore = _with_things(lore, things)
     check_names(lore, plan)
+    lore = _ranked(with_refusals(told_whole(lore, known), known), known, made)
     # A decision that was saved meanwhile must stay. The next build brings the record up to date.
     with locked(lock.parent if lock else None):
         if lock and (read_text(lock) if lock.exists() else "").strip() == record.text.strip():
@@ -154,6 +164,38 @@ def _lines(known: list[Known], sentences: Sequence[Sentence], lock: Lock) -> Ite
         yield [each for each in own if not _says_too_much(each.line, [x.line for x in own])]
 
 
+def _ranked(lore: Lore, known: list[Known], made: list[_Made]) -> Lore:
+    """Add the TreeRanks. Written questions lead all others, in the order written."""
+    lines, refusals = lore.lines, len(lore.lines) - len(made)
+    weights = [x.candidate.weight * (1 if x.line.decision else x.line.chance) for x in made]
+    general = [x.candidate.is_general or x.line.decision == "reworded" for x in made]
+    knowledge = {role: [role in each.topic.knowers for each in known] for role in lore.cast}
+    edges = [each.reading.edges for each in known]
+    ranks = tree_ranks(
+        lines, weights + [1] * refusals, general + [True] * refusals, edges, knowledge
+    )
+    written = [n for n, line in enumerate(lines) if line.kind == WRITTEN]
+    written.sort(key=lambda n: lore.subject(lines[n].sentence))
+    lifts = {n: 2 - at / len(written) for at, n in enumerate(written)}
+    for role, own in ranks.items() if written else ():
+        top = max(*own, 1)
+        ranks[role] = tuple(
+            round(top * lifts[n], 3) if n in lifts else x for n, x in enumerate(own)
+        )
+    return replace(lore, tree_ranks=ranks)
+
+
+def _with_things(lore: Lore, things: list[str]) -> Lore:
+    """A thing of the script's is a token too, if lore treats it as one."""
+    own = [*rules(lore)]
+    named = {*lore.evidence, *(token for rule in own for token in (*rule.needs, *rule.gives))}
+    for part in parts_of((own, lore.lies)) if things else ():
+        if isinstance(part, Pattern) and part.name == "has" and len(part.args) == 1:
+            named.add(str(part.args[0]))
+    new = [thing for thing in things if thing in named and thing not in lore.tokens]
+    return replace(lore, tokens=lore.tokens | dict.fromkeys(new, Rule()))
+
+
 def _entry(sentence: Sentence, pair: Candidate) -> tuple[str, str]:
     return f"{sentence.id}-{pair.pattern}", f"{pair.question} {pair.answer}"
 
@@ -167,7 +209,7 @@ def _says_too_much(line: Line, siblings: list[Line]) -> bool:
     return bool(line.gives) and not any(
         {*line.gives} <= {*other.gives} and {*other.needs} <= {*line.needs}
         for other in siblings
-        if other.shown and other is not line
+        if other.shown and other is not line and other.kind != WRITTEN
     )
 
 

@@ -26,11 +26,11 @@ def decide(line: Line, decision: Decision, secrets: Secrets) -> Line:
         return replace(line, decision="approved") if decision.approve else line
     worded = replace(
         reworded(line, decision),
-        about=_lemmas(decision.question) or line.about,
+        about=lemmas_in(decision.question) or line.about,
         decision="reworded",
     )
     full = decision.full if decision.full != line.full else ""
-    guarded = secrets.guard(worded, _lemmas(decision.answer) + _lemmas(full))
+    guarded = secrets.guard(worded, lemmas_in(decision.answer) + lemmas_in(full))
     return replace(guarded, about=line.about)
 
 
@@ -159,7 +159,7 @@ def check_slots(lock: Lock, roles: Sequence[str], file: str) -> None:
             raise OffbookError("bad-slot", cause, repair, find(Path(file), lock.head, id_))
 
 
-def _lemmas(text: str) -> tuple[str, ...]:
+def lemmas_in(text: str) -> tuple[str, ...]:
     roles = [found[1] for found in SLOT.finditer(text)]
     return (*roles, *(lemma for word in plain_words(text) for lemma in _readings(word)))
 

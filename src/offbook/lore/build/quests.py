@@ -31,6 +31,7 @@ from offbook.lore.build.patterns import WrittenPattern
 from offbook.lore.build.source import Section
 from offbook.lore.model import Ending, Incident, Location, Lore, Manner, Rule
 from offbook.lore.simulator import rules
+from offbook.lore.testimony import PROMPTS, check_slots
 
 BOUND = ("speaker", "player")
 
@@ -80,6 +81,7 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
     endings: dict[str, _Ending] = {}
     manners: tuple[_Manner, ...] = ()
     patterns: dict[str, WrittenPattern] = {}
+    prompts: dict[str, str] = {}
 
 
 class Quests:
@@ -149,6 +151,17 @@ class Quests:
             gave[bare] = kind
         return gave
 
+    def prompts(self) -> dict[str, str]:
+        for name, text in self.written.prompts.items():
+            if name not in PROMPTS:
+                raise unknown("prompt", name, PROMPTS, self.place(name))
+            try:
+                check_slots(name, text, PROMPTS[name])
+            except ValueError as error:
+                repair = f"Write it like: {PROMPTS[name].text}"
+                raise OffbookError("bad-slot", str(error), repair, self.place(text)) from None
+        return self.written.prompts
+
     def opening(self) -> str:
         return _prose(self.written.opening)
 
@@ -167,7 +180,13 @@ class Quests:
         text = rule.when
         when = parse_condition(text, self.place(text), BOUND, self._scope) if text else ALWAYS
         source = self._headers.get(f"{table}.{name}") or self.place(name)
-        return Rule(rule.needs, when, rule.gives, self.effects(rule.then), source)
+        gates = (self._below(source, text),) if text else ()
+        return Rule(rule.needs, when, rule.gives, self.effects(rule.then), source, gates)
+
+    def _below(self, header: Place, needle: str) -> Place:
+        """Return the first line from a table's header on that holds some text."""
+        lines = [*enumerate(self._text.split("\n"), 1)][max(header.line - 1, 0) :]
+        return next((Place(self._file, n, source=x) for n, x in lines if needle in x), header)
 
     def _at(self, place: str) -> str:
         if place and place not in self.written.places:
@@ -183,10 +202,11 @@ class Quests:
 
 def check_names(lore: Lore, quests: Quests) -> None:
     """Refuse any rule that names a token, topic, place, event or role that does not exist."""
-    topics = {topic.id for topic in lore.topics}
+    topics = {topic.name for topic in lore.topics}
     known = {"token": lore.tokens, "topic": topics, "role": lore.cast, "event": lore.events}
     known["place"] = lore.places
     others = [Rule(then=lore.setup), *(Rule(when=manner.when) for manner in lore.manners)]
+    others += [Rule(when=lie.until, source=lie.place) for lie in lore.lies.values() if lie.until]
     for rule in [*rules(lore), *others]:
         named = [("token", token) for token in (*rule.needs, *rule.gives)]
         for what, name in [*named, *_names((rule.when, *rule.then))]:

@@ -11,8 +11,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from offbook.errors import OffbookError, Place
-from offbook.lore.build.directives import Directive, between_topics, directive_in, knows_again
+from offbook.lore.build.directives import (
+    OF_SENTENCES,
+    WORDED,
+    Directive,
+    between_topics,
+    directive_in,
+    knows_again,
+)
 from offbook.lore.build.notes import GAP, is_note_heading, without_notes
+from offbook.lore.build.statements import Margin, Statement, joined, untagged
+from offbook.words.stems import content
+from offbook.words.tokens import plain_words
 
 MAX_CHARACTERS = 5_000_000
 MAX_SENTENCE = 2000
@@ -21,6 +31,9 @@ MAX_DIRECTIVES = 100  # on one section, with those that it takes from above
 _PLAIN = str.maketrans("“”„‘’{}|", '"""\'\'()/')
 _SPACES = dict.fromkeys([*range(10), *range(11, 32), 0x7F, 0xA0, 0x200B, 0xFEFF], " ")
 ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")  # as word processors write Markdown: `\!`
+# In a line for the script's compiler, a backslash is left for that to read.
+_WORDED = rf"^[ \t*+-]*@(?:{'|'.join(WORDED)})\b.*(?:\n[ \t]*\|.*)*"
+_UNLESS_WORDED = re.compile(rf"(?im)({_WORDED})|{ESCAPED.pattern}")
 _ENDLESS = re.compile(rf"(?<!\S)\S{{{MAX_SENTENCE + 1}}}")
 _NOTE = re.compile(rf"(?<! ) *+{GAP}[ {GAP}]*+(?P<stop>[.,;:!?]?)")
 HEADING = re.compile(r"(#{1,6})(?:\s+(.*))?")
@@ -70,6 +83,13 @@ class Section:
     directives: list[Directive]
     is_notes: bool = False
     passages: list[tuple[int, Passage]] = field(default_factory=list)  # with their lines
+    margin: Margin = field(default_factory=Margin)  # it has a statement for each passage
+
+    def add(self, lines: list[tuple[int, str]], file: str, is_lie: bool = False) -> None:
+        found = [*_passages(lines, file)]
+        self.passages += [(line, passage) for line, passage, _ in found]
+        if tags := [own for *_, own in found]:
+            (self.margin.add_lie if is_lie else self.margin.add)(tags)
 
 
 def sections(text: str, file: str) -> list[Section]:
@@ -80,23 +100,30 @@ def sections(text: str, file: str) -> list[Section]:
     knows_at = -1  # how many sentences stood above this section's own @knows
     loose: Directive | None = None  # a gate with no sentence under it yet
     previous, is_attached = "", False
-    for place, line, level in _lines(text, file):
+    for place, line, level in joined(_lines(text, file)):
         bullet = None if level else BULLET.match(line)
         words = line[bullet.end() if bullet else 0 :]
         directive = directive_in(f"# {words}" if level else words, place)
         prose = not (level or directive or _HASHED.match(line)) and any(map(str.isalnum, line))
         section = found[-1]
         if paragraph and (not prose or (bullet and line[0] != ">")):
-            section.passages += _passages(paragraph, file)
+            section.add(paragraph, file)
             paragraph = []
         if level:
             if loose and level <= section.level:
                 raise between_topics(loose)
             above = [each for each in above if each.level < level]
             is_notes = above[-1].is_notes or is_note_heading(line)
-            found.append(Section(line, level, [*above[-1].directives], is_notes))
+            section.margin.close()
+            margin = above[-1].margin.below()
+            found.append(Section(line, level, [*above[-1].directives], is_notes, margin=margin))
             above.append(found[-1])
             knows_at, loose = -1, None
+        elif directive and directive[0] in OF_SENTENCES:
+            if directive[0] == "lie" and not section.is_notes:
+                section.add([(place.line, _clean(directive[1]))], file, is_lie=True)
+            elif not section.is_notes:
+                section.margin.note(directive)
         elif directive:
             if directive[0] == "knows":
                 if 0 <= knows_at < len(section.passages):
@@ -114,11 +141,23 @@ def sections(text: str, file: str) -> list[Section]:
         elif loose and is_attached:  # it touches what is above it, and a gap follows
             loose = None
         previous = line
+    found[-1].margin.close()
     for section in found:
         # Amid running prose, a sentence with a line to itself is no separate note.
         if 2 * sum(passage.alone for _, passage in section.passages) < len(section.passages):
             section.passages = [(n, replace(p, alone=False)) for n, p in section.passages]
     return found
+
+
+def hides_heading(section: Section, statement: Statement) -> bool:
+    """Whether a sentence is a lie whose heading has a word that it lacks, and its truth has."""
+    if not statement.lie:
+        return False
+    pairs = [*zip(section.margin.statements, section.passages, strict=True)]
+    told = " ".join(passage.text for x, (_, passage) in pairs if x.lie is statement.lie)
+    hidden = " ".join(passage.text for x, (_, passage) in pairs if statement.lie in x.behind)
+    heading, lie, truth = ({*content(plain_words(x))} for x in (section.heading, told, hidden))
+    return bool(heading & truth - lie)
 
 
 def topic_id(stem: str, heading: str) -> str:
@@ -132,7 +171,8 @@ def _lines(text: str, file: str) -> Iterator[tuple[Place, str, int]]:
         cause = f"the file is over {MAX_CHARACTERS:,} characters long"
         raise OffbookError("too-long", cause, "Split it into several files.", Place(file))
     written = text.split("\n")
-    text = without_notes(ESCAPED.sub(r"\1", text).translate(_SPACES), file)
+    text = _UNLESS_WORDED.sub(lambda found: found[1] or found[2], text)
+    text = without_notes(text.translate(_SPACES), file)
     if endless := _ENDLESS.search(text):  # before normalising, which such a word can stall
         raise _too_long(Place(file, text.count("\n", 0, endless.start()) + 1))
     lines, under_words = unicodedata.normalize("NFC", text).split("\n"), False
@@ -168,9 +208,15 @@ def _clean(line: str) -> str:
     return " ".join(_EMPHASIS.sub("", line).split())
 
 
-def _passages(lines: list[tuple[int, str]], file: str) -> Iterator[tuple[int, Passage]]:
+def _passages(
+    tagged: list[tuple[int, str]], file: str
+) -> Iterator[tuple[int, Passage, tuple[str, ...]]]:
+    """Yield each sentence of a paragraph, with its line and its tags."""
+    bare = [untagged(line) for _, line in tagged]
+    lines = [(number, line) for (number, _), (line, _) in zip(tagged, bare, strict=True)]
     marked = " ".join(line for _, line in lines)
     starts = [0, *accumulate(len(line) + 1 for _, line in lines)]
+    tags = [(start + at, own) for start, x in zip(starts, bare, strict=False) for at, own in x[1]]
     cuts = {
         stop.end()
         for stop in _STOP.finditer(marked)
@@ -189,7 +235,8 @@ def _passages(lines: list[tuple[int, str]], file: str) -> Iterator[tuple[int, Pa
         text, marks = _unmark(marked[start:end].strip(), file, number)
         alone = not cuts or {start, end} <= line_starts
         if text.strip():
-            yield number, Passage(text, marks, quoted, opens=start == 0, alone=alone)
+            own = tuple(tag for at, run in tags if start <= at < end for tag in run)
+            yield number, Passage(text, marks, quoted, opens=start == 0, alone=alone), own
         quoted = len(speech_marks(text, quoted)) % 2 == 1
 
 

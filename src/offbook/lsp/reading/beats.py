@@ -19,7 +19,6 @@ from offbook.drama.compiler.statements import (
     SPEECH,
     STEP,
 )
-from offbook.drama.compiler.wording import TEST, outermost
 from offbook.errors import Mistakes, OffbookError, Place
 from offbook.lsp.excerpt import Excerpt
 from offbook.lsp.mentions import IN_WORLD, Declared, Mention, Parameters, Reading, Slot, as_act
@@ -149,7 +148,7 @@ class _Script:
         text = self._text(row)
         self._options(row)
         if choice := CHOICE.fullmatch(row.text):
-            self._wording(text.group(choice, 1))
+            self._expressions.wording(text.group(choice, 1))
         elif branch := BRANCH.fullmatch(row.text):
             self._expressions.condition(text.group(branch, "test"))
         elif step := STEP.fullmatch(row.text):
@@ -194,23 +193,7 @@ class _Script:
         pieces = [words]
         for text in map(self._text, every_row(more)):
             pieces += [text[:1].saying(" "), text]
-        self._wording(Excerpt.joined(pieces) if more else words)
-
-    def _wording(self, text: Excerpt) -> None:
-        """Only what stands between braces is read: the rest is spoken."""
-        opened = None
-        for at, sign in outermost(text.text):
-            if sign == "{":
-                opened = at
-            elif sign == "}" and opened is not None:
-                value, opened = text[opened + 1 : at], None
-                if test := TEST.fullmatch(value.text):
-                    self._expressions.condition(value.group(test, 1), is_spoken=True)
-                    self._wording(value.group(test, 2))
-                else:
-                    self._expressions.value(value, is_spoken=True)
-        if opened is not None:
-            self._found.doubt(text[opened:])
+        self._expressions.wording(Excerpt.joined(pieces) if more else words)
 
 
 def _is_notes(line: Excerpt) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from offbook.drama.compiler.reader import NAME
+from offbook.drama.compiler.wording import TEST, outermost
 from offbook.drama.memory import ENDING
 from offbook.drama.script import PLAYER, SPEAKER
 from offbook.errors import OffbookError, Place
@@ -80,6 +81,22 @@ class Expressions:
         else:
             self._lookup(first, role)
         self._term(rest[-1])
+
+    def wording(self, text: Excerpt) -> None:
+        """Only what stands between braces is read: the rest is spoken."""
+        opened = None
+        for at, sign in outermost(text.text):
+            if sign == "{":
+                opened = at
+            elif sign == "}" and opened is not None:
+                value, opened = text[opened + 1 : at], None
+                if test := TEST.fullmatch(value.text):
+                    self.condition(value.group(test, 1), is_spoken=True)
+                    self.wording(value.group(test, 2))
+                else:
+                    self.value(value, is_spoken=True)
+        if opened is not None:
+            self._found.doubt(text[opened:])
 
     def _tree(self, text: Excerpt, start: str, is_spoken: bool = False) -> Any:
         self._text, self._is_spoken = text, is_spoken

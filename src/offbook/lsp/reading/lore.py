@@ -3,7 +3,7 @@
 import re
 
 from offbook.errors import OffbookError, Place
-from offbook.lore.build.directives import directive_in
+from offbook.lore.build.directives import WORDED, directive_in
 from offbook.lore.build.notes import notes_in
 from offbook.lore.build.source import BULLET, ESCAPED, HEADING, LABEL, LINK, topic_id
 from offbook.lsp.excerpt import Excerpt
@@ -11,6 +11,11 @@ from offbook.lsp.mentions import Declared, Mention, Reading, Slot
 from offbook.lsp.reading.expressions import Expressions
 
 _CHARACTER = Slot(("character",), ("character",), True)
+_TOKEN = Slot(("token", "thing", "token"), ("token",))  # a thing is a token too, if lore needs it
+_CLAIM = Slot(("thing", "token", "topic", "claim"), ("claim", "thing", "token"))
+_LISTS = {"needs": _TOKEN, "knows": _CHARACTER, "from": _CHARACTER}
+_LISTS |= dict.fromkeys(("breaks", "contradicts", "answers"), _CLAIM)
+_LINKING = ("and", "or", "on", "with", "by", "everyone", "nobody")
 _ALL_BUT_BREAKS = re.compile(r".+")
 
 
@@ -26,6 +31,8 @@ def read_lore(text: Excerpt, found: Reading, stem: str, declared: Declared) -> N
         if heading := HEADING.fullmatch(line.text):
             topic = topic_id(stem, heading[2] or "")
             found.mentions.append(Mention(topic, *line.span, Slot.of("topic"), "declares"))
+        elif line.text.startswith("|"):
+            _wording(line, expressions)
         else:
             bullet = BULLET.match(line.text)
             _directive(line[bullet.end() if bullet else 0 :], found, expressions)
@@ -56,11 +63,21 @@ def _directive(line: Excerpt, found: Reading, expressions: Expressions) -> None:
         return
     name, written, _ = directive
     value = line[line.text.rindex(written) :][: len(written)]
-    if name == "when":
+    if name in ("when", "until"):
         expressions.condition(value)
     elif name == "then":
         expressions.effect(value)
-    else:
+    elif name == "claim":
+        found.add(value, Slot.of("claim"), "declares")
+    elif name in WORDED:
+        _wording(value, expressions)
+    elif name in _LISTS:
         for each in value.all(r"[^\s,#]+"):
-            if each.text not in ("and", "everyone", "nobody"):
-                found.add(each, Slot.of("token") if name == "needs" else _CHARACTER)
+            if each.text not in _LINKING:
+                found.add(each, _LISTS[name])
+
+
+def _wording(text: Excerpt, expressions: Expressions) -> None:
+    expressions.wording(text)
+    for option in re.finditer(r"\[if ([^\[\]]*)\]", text.text):
+        expressions.condition(text.group(option, 1))

@@ -19,6 +19,7 @@ from offbook.story.built import BuiltStory
 from offbook.story.locales.entry import NAME, SECRET, VALUE, Entry, digest
 from offbook.story.locales.lore_entries import LoreEntries, narration
 from offbook.story.locales.model import ENGLISH, LIST, Plurals
+from offbook.story.locales.testimony_entries import TestimonyEntries
 from offbook.story.locales.written import cases, names
 from offbook.story.settings import Member
 from offbook.story.story import Story
@@ -35,7 +36,7 @@ def catalogue(story: Story, plurals: Plurals = ENGLISH) -> list[Entry]:
     return _distinct(
         [
             *_written(built.script, story.cast, player, plurals),
-            *_lore(built, player),
+            *_lore(built, player, plurals),
             *_learned(built),
             *_world(built),
             narration("story:title", built.settings.title, "The story's title"),
@@ -130,11 +131,15 @@ def _written(script: Script, cast: Cast, player: str, plurals: Plurals) -> Itera
         yield from entries(reaction, "At any time", "")
 
 
-def _lore(built: BuiltStory, player: str) -> Iterable[Entry]:
+def _lore(built: BuiltStory, player: str, plurals: Plurals) -> Iterable[Entry]:
     if not built.lore or not built.lore_index:
         return ()
     tellers = Tellers(built.lore, player, built.effects)
-    return LoreEntries(built.lore, built.lore_index, tellers, player)
+    testimony = TestimonyEntries(built.lore, built.lore_index, built.script, tellers, player)
+    return [
+        *LoreEntries(built.lore, built.lore_index, tellers, player),
+        *testimony.entries(plurals),
+    ]
 
 
 def _learned(built: BuiltStory) -> Iterator[Entry]:

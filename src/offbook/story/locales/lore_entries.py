@@ -10,7 +10,7 @@ from offbook.lore.ask.model import LoreIndex, Telling
 from offbook.lore.ask.reply import QUOTED, UNKNOWN, UNKNOWN_ID, UNSURE, UNSURE_ID, VERDICTS
 from offbook.lore.deixis import SLOT, answered, asked
 from offbook.lore.manners import in_manner, manner_for, manners_of, plain
-from offbook.lore.model import Line, Lore
+from offbook.lore.model import WRITTEN, Line, Lore
 from offbook.lore.tellers import Tellers
 from offbook.moves.slots import escape
 from offbook.story.locales.entry import Entry, digest
@@ -39,6 +39,7 @@ class LoreEntries:
         lore, player = self._lore, self._player
         sentence = lore.sentences[line.sentence]
         tellers = self._tellers.of(sentence.topic)
+        tellers = [x for x in tellers if line.kind != WRITTEN or lore.is_own(line.sentence, x)]
         tokens = (*line.needs, *line.gives, *lore.topics[sentence.topic].rule.needs)
         base = Entry(id=line.id, line_id=line.id, kind="answer", text="", tokens=tokens)
         base = replace(base, place=Place(sentence.file, sentence.line))

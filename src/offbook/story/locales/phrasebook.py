@@ -99,7 +99,7 @@ class Phrasebook:
         )
 
     def reply(self, reply: Reply, state: SceneState) -> Reply:
-        id_ = reply.answer.id if reply.answer else UNKNOWN_ID
+        id_ = reply.answer.voice or reply.answer.id if reply.answer else UNKNOWN_ID
         text = self.line(UNSURE_ID, self.line(id_, reply.text, state), state)
         answer = reply.answer and self._answer(reply.answer, state)
         return replace(reply, text=text, answer=answer, offers=(*self.menu(reply.offers, state),))
@@ -121,6 +121,7 @@ class Phrasebook:
         question, text, short, full = map(
             say, (answer.question, answer.text, answer.short, answer.full)
         )
+        text = self.line(answer.voice, answer.text, state) if answer.voice else text
         return replace(answer, question=question, text=text, short=short, full=full)
 
     def _question(self, text: str) -> str:

@@ -15,7 +15,7 @@ from offbook.facts.store import TYPE, Atom
 from offbook.story.protocol.messages import Call, Reply
 from offbook.world.base import PLACE
 
-_CALLS = ("say", "act", "choose", "go", "wait", "look", "to", "locale", "match")
+_CALLS = ("say", "act", "choose", "go", "wait", "look", "to", "locale", "match", "claims")
 _FIELDS = (
     *("menu", "ended", "ending", "note", "protocol", "present"),
     *("place", "name", "text", "people", "ways", "actions", "match"),
@@ -70,6 +70,8 @@ class Sight:
             tags={id_: tuple(filter(self.allows, tags)) for id_, tags in reply.tags.items()},
             refused=self.refusal(reply.refused),
             about=reply.about and replace(reply.about, scenes=[]),  # their names tell what is ahead
+            # An author's name for a claim may say that it is a lie.
+            claims=reply.claims and [replace(each, name="") for each in reply.claims],
             things=None if reply.things is None else self.things(),
             **{name: getattr(reply, name) for name in _FIELDS},
         )

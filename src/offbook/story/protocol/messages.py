@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from offbook.events import Event, Signal
 from offbook.facts.store import STORY, Arguments, Atom
-from offbook.lore.talk import MenuItem, Option
+from offbook.lore.talk import Claim, MenuItem, Option
 from offbook.rules.understanding import Act
 
 # New calls and new fields of replies leave this as it is. It rises when an old game would break.
@@ -95,6 +95,7 @@ class Call(_Sent):
     set: Set | None = None
     get: Get | None = None
     facts: Annotated[str | None, _is("Asks for every fact of this name.")] = None
+    claims: Annotated[bool | None, _is("Asks who has told the player what.")] = None
     match: Match | None = None
     send: Send | str | None = None
     switch: Annotated[str | None, _is("The beat whose rules to use. Empty for none.")] = None
@@ -168,6 +169,7 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     value: Annotated[Atom | None, _is("After `get`: the value, or empty text.")] = None
     match: Annotated[int | None, _is("After `match`: the option's index, or -1 for none.")] = None
     facts: Annotated[list[Arguments] | None, _is("After `facts`: each one's arguments.")] = None
+    claims: Annotated[list[Claim] | None, _is("After `claims`: in the order heard.")] = None
     things: Annotated[dict[str, dict[str, Atom]] | None, _is("After `look`: by id.")] = None
     present: Annotated[list[str] | None, _is("After `look`: who can hear the player.")] = None
     place: Annotated[str | None, _is("After `look`, in a story with lore: its id.")] = None

@@ -131,6 +131,8 @@ def _with_findings(answer: Reply, story: Story, scene: Scene, call: Call) -> Rep
         return replace(answer, match=-1 if found is None else found)
     if call.facts is not None:
         return replace(answer, facts=list(scene.facts.named(call.facts)))
+    if call.claims:
+        return replace(answer, claims=scene.claims)
     if call.look:
         place = asdict(view) if (view := scene.view) else {}
         return replace(answer, things=scene.look(), present=scene.present, **place)

@@ -11,7 +11,7 @@ from offbook.authoring.sitting import Sitting
 from offbook.studio import widgets as w
 from offbook.studio.rehearsal import Exchange
 from offbook.studio.studio import Studio
-from offbook.studio.tabs import why, world
+from offbook.studio.tabs import claims, why, world
 from offbook.studio.tabs.transcript import speech
 
 _SHOWN = 60  # of the last turns
@@ -36,7 +36,7 @@ class PlayTab:
                     self._entry()
             with w.box("pane side"):
                 with w.box("toolbar"):
-                    self.side = w.toggle(["Why", "World"]).on_value_change(self._look)
+                    self.side = w.toggle(["Why", "World", "Claims"]).on_value_change(self._look)
                 self.looks += [w.following(self._side_state, self._side, "scroll padded")]
 
     @property
@@ -190,5 +190,7 @@ class PlayTab:
             element.classes(replace="turn" + " picked" * (exchange is shown))
         if self.side.value == "Why":
             why.draw(self.studio, shown)
+        elif self.side.value == "Claims":
+            claims.draw(self.sitting.scene)
         else:
             world.draw(self.sitting.story, self.sitting.scene)

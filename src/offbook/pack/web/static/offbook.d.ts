@@ -1,4 +1,4 @@
-import type { About, Call, Deed, Event, Message, Reply, Report, Start } from "./protocol.js";
+import type { About, Call, Claim, Deed, Event, Message, Reply, Report, Start } from "./protocol.js";
 
 export type * from "./protocol.js";
 
@@ -61,6 +61,8 @@ export interface Scene {
   get(variable: string, id?: string): Promise<Atom>;
   /** Gives the arguments of every fact of this name. */
   facts(name: string): Promise<Atom[][]>;
+  /** Gives who has told the player what, for a notebook. */
+  claims(): Promise<Claim[]>;
   /** Sends an event that the script declares. */
   send(event: string, args?: Atom[], options?: Options): Promise<Reply>;
   /** Tells the characters what happened in the game. */

@@ -81,6 +81,7 @@ class Scene {
   set = (variable, value, id) => this.call({ set: { variable, value, id } });
   get = async (variable, id) => (await this.call({ get: { variable, id } })).value;
   facts = async (facts) => (await this.call({ facts })).facts;
+  claims = async () => (await this.call({ claims: true })).claims;
   send = (event, args, options) => this.call({ send: { event, args }, ...options });
   observe = (observe) => this.call({ observe });
   report = (report = {}) => this.call({ report });

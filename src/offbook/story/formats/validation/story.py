@@ -67,6 +67,13 @@ def _of_lore(lore: Lore) -> Claims:
     yield "places", lore.start in ("", *lore.places)
     yield "tokens", {token for line in lore.lines for token in line.hints} <= lore.tokens.keys()
     yield "tokens", {token for rule in rules(lore) for token in rule.gives} <= lore.tokens.keys()
+    said = [each.testimony for each in lore.sentences]
+    told = [n for lie in lore.lies.values() for n in (lie.sentence, *lie.covers)]
+    told += [each.withholds for each in said if each.withholds is not None]
+    yield "testimony", between(0, told, len(said) - 1)
+    yield "testimony", {each.source for each in said} <= {"", *lore.cast}
+    yield "testimony", all(each.claim for each in said if each.is_listed)
+    yield "testimony", lore.evidence.keys() <= lore.tokens.keys()
     yield "manners", all(manner.say for manner in lore.manners)
 
 
