@@ -21,6 +21,8 @@ from msgspec.structs import replace
 
 import offbook
 from offbook.build.folder import without_encoder
+from offbook.drama.script import TESTIMONY_ACTS
+from offbook.lore.testimony import PUT
 from offbook.hearing.teach.examples import read_examples
 from offbook.loading import opened
 from offbook.lore.ask.reply import UNSURE_ID
@@ -83,6 +85,12 @@ def play(story, talks):
             if "set" in step:
                 scene.set(*step["set"])
                 continue
+            if "choose" in step:
+                scene.choose(step["choose"], step.get("to"))
+                continue
+            if "put" in step:
+                scene.choose(PUT + story.lore.id_of(step["put"]), step["to"])
+                continue
             start = time.perf_counter()
             turn = scene.say(step["say"], to=step.get("to"))
             if "right" in step:
@@ -99,6 +107,22 @@ def given(turn, is_bundled):
         return {f"+{event.object}" for event in turn.events if event.verb == "appear"}
     told = {label(reply.answer) for reply in turn.replies if reply.answer}
     return told | {f"!{signal.name}" for signal in turn.signals}
+
+
+def scripted(story, turn):
+    """Return the first reaction or beat that answered a line, by the line of its heading."""
+    book = story.start().stage.book
+    has_lore = any(reply.answer for reply in turn.replies)
+    for cue in (x.chosen.cue for x in turn.why if x.chosen and x.chosen.cue and x.move):
+        if cue.node.id not in book.nodes:  # it is from a lore file
+            continue
+        routine = book.reaction_of(cue.node) or book.root(cue.node)
+        stimuli = {name for each in getattr(routine, "triggers", ()) for name in each.stimuli}
+        # What the script adds after lore's answer is no second answer.
+        is_afterword = has_lore and (not stimuli or stimuli <= TESTIMONY_ACTS.keys())
+        if not getattr(routine, "fallback", False) and not is_afterword:
+            return {label(routine)}
+    return set()
 
 
 def acts_only(step):
@@ -147,7 +171,10 @@ def main():
             step = acts_only(step) if options.no_lore else step
             said = [event for event in turn.events if event.kind == "say"]
             opening = re.match(r"(yes|no)[,.!]", said[0].text.lower()) if said else None
-            found = given(turn, (folder / "bundled.txt").exists())
+            is_learned = (folder / "bundled.txt").exists() and bool(story.built.learned.sessions)
+            found = given(turn, is_learned)
+            if (folder / "bundled.txt").exists() and not is_learned:
+                found |= scripted(story, turn)
             marks = [verdict(step, found, opening and opening[1])]
             if marks[0] in options.show:
                 print(f"{marks[0]:6} > {step['say']}  {step['right']}", *said, sep="\n    ")

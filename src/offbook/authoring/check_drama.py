@@ -15,6 +15,8 @@ from offbook.facts.evaluate import holds
 from offbook.facts.language import And
 from offbook.facts.names import names_set
 from offbook.facts.store import STORY
+from offbook.authoring.check_testimony import scripted
+from offbook.lore.simulator import simulate
 from offbook.lore.testimony import CLAIM_FACTS
 from offbook.rules.book import STANCE_ACTS, STANDARD_FILE
 from offbook.story.scene import Scene
@@ -86,6 +88,15 @@ class _Rehearsals:
         self._forks: dict[str, tuple[str, int]] = {}  # a save and a seed, by a choice on offer
         for seed in range(self._plays):
             self._play(player, story.start(seed=seed), seed)
+        # Random play seldom gets through an interrogation, so some plays start where one ends.
+        if story.lore and story.lore.has_testimony:
+            solved = simulate(story.lore, story.default_role, scripted(story))[0].facts
+            for seed in range(_FEWEST):
+                scene = story.start(seed=seed)
+                for name in (*FACTS, *CLAIM_FACTS):
+                    for args in solved.relations.get(name, ()):
+                        scene.facts.add(name, *args)
+                self._play(player, scene, seed)
         # A menu that only one play reached has had only one of its choices taken.
         while self._forks:
             choice, (save, seed) = self._forks.popitem()

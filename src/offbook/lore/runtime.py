@@ -155,8 +155,10 @@ class LoreRuntime:
         if number is None or not self._bins(facts, talk, to)[number]:
             repair = "Choose one of the ids in the menu."
             raise OffbookError("not-on-offer", "that question is not on offer", repair)
-        line, held = self._ranker.lines[number], self.held(facts)
-        texts = (line.answer, line.full)
+        return self._answer(facts, talk, to, self._ranker.lines[number])
+
+    def _answer(self, facts: FactStore, talk: Talk, to: str, line: Line) -> Answer:
+        held, texts = self.held(facts), (line.answer, line.full)
         short, full = (answered(text, to, talk.player) for text in texts)
         text = in_manner(self._manner(facts, talk, to, line.id), short, full)
         gives = tuple(token for token in line.gives if token not in held)
@@ -206,6 +208,10 @@ class LoreRuntime:
     def _bins(self, facts: FactStore, talk: Talk, to: str) -> NDArray[np.int8]:
         if to not in self.present(facts, talk) or self.ending(facts, talk):
             return np.full(len(self._ranker.lines), Bin.DISABLED, dtype=np.int8)
+        return self._open_bins(facts, talk, to)
+
+    def _open_bins(self, facts: FactStore, talk: Talk, to: str) -> NDArray[np.int8]:
+        """Return the bins for an answer that is under way, even if its cause ends the story."""
         held, told = self.held(facts), names_in(facts, "told")
         goals, locked = self._frontier(facts, talk, held)
         known, shut, eventful = np.zeros((3, len(self.lore.topics)), dtype=np.bool_)

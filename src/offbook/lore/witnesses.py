@@ -165,8 +165,8 @@ class Witnesses(LoreRuntime):
         for number in (each for each in numbers if self._is_open(facts, talk, to, each)):
             sentence = self.lore.sentences[number]
             if line := self.claims.fullest(number, to):
-                if self._bins(facts, talk, to)[self._ranker.numbers[line.id]]:
-                    answer = self.answer(facts, talk, to, line.id)
+                if self._open_bins(facts, talk, to)[self._ranker.numbers[line.id]]:
+                    answer = self._answer(facts, talk, to, line)
                     return replace(answer, text=self.worded(facts, talk, to, line.id, answer.full))
             elif self.lore.is_quotable(number, to) and self.locked(facts, talk).isdisjoint(
                 sentence.hints
@@ -225,7 +225,7 @@ class Witnesses(LoreRuntime):
     def _commit_whole(
         self, facts: FactStore, talk: Talk, answer: Answer, number: int, absent: Collection[str]
     ) -> None:
-        enabled = self._bins(facts, talk, answer.speaker)
+        enabled = self._open_bins(facts, talk, answer.speaker)
         for line in self.claims.lines.get(number, ()):
             if enabled[self._ranker.numbers[line.id]]:
                 super().commit(facts, talk, replace(answer, id=line.id), absent)

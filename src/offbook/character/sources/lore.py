@@ -35,6 +35,8 @@ _IN_IT = 0.5  # the least odds of a fact that plainly holds what is sought
 _UNDER_EXAMPLE = 1.5  # by which other sentences trail one that the line is a written way to ask for
 _AGAIN = 8.0  # the odds that "say that again" is after the fact just told
 
+Cued = dict[tuple[str, int], float]  # odds, by teller and telling
+
 
 def shelves(stage: Stage, people: Sequence[str]) -> dict[str, Shelf | None]:
     """Return what each of those who have lore may tell now."""
@@ -63,8 +65,9 @@ class Inquiry:
             is_social = part.mood in ("formula", "call") or says_no_more(part)
             if number in ordered or is_social:
                 continue
+            asked = self._by_example(part)
             for who, shelf in self.shelves.items():
-                for bid in self._bids(number, part, who, shelf, focus) if shelf else ():
+                for bid in self._bids(number, part, who, shelf, focus, asked) if shelf else ():
                     # A fact that several know is told by the first of them, by its likeliest line.
                     rival = found.setdefault((number, bid.meaning.sentence.id), bid)
                     if rival.meaning.who == who and bid.odds > rival.odds:
@@ -128,7 +131,7 @@ class Inquiry:
         return [*filter(is_topical, self.lore.terms.of(part.words))]
 
     def _bids(
-        self, number: int, part: Part, who: str, shelf: Shelf, focus: Focus
+        self, number: int, part: Part, who: str, shelf: Shelf, focus: Focus, cued: Cued
     ) -> Iterator[Bid[Fact]]:
         if part.sought == "again":
             at = shelf.places.get(focus.sentence)
@@ -143,8 +146,8 @@ class Inquiry:
         rows = sorted(zip(evidence.items(), weighed, strict=True), key=lambda row: -row[1][0])
         telling = (at for (at, own), _ in rows if _has_topic(own))
         on_topic = next(telling, None) if _names_topic(part) else None
-        asked = self._by_example(part, shelf)
-        surest = max(asked.values(), default=0)
+        asked = {at: odds for (teller, at), odds in cued.items() if teller == who}
+        surest = max(cued.values(), default=0)
         ceiling = surest - _UNDER_EXAMPLE if surest > 0 else math.inf
         for at in asked.keys() - evidence.keys():
             yield Bid(number, Fact(who, shelf, at), asked[at])
@@ -161,11 +164,19 @@ class Inquiry:
             )
             yield Bid(number, Fact(who, shelf, at, verdict, certainty), odds, own)
 
-    def _by_example(self, part: Part, shelf: Shelf) -> dict[int, float]:
-        """Return the odds that a part means the same as a line that an author wrote to ask with."""
-        cue, places = self.stage.company.cues.cue, [*shelf.asks]
-        cues = [[cue(line, shelf.text(at)) for line in shelf.asks[at]] for at in places]
-        return {places[number]: odds for number, _, odds in odds_of(part, cues)}
+    def _by_example(self, part: Part) -> Cued:
+        """Return the odds that a part means the same as a line that an author wrote to ask with.
+
+        Everyone has an answer to "where were you?", so the first listener who has one takes it.
+        """
+        cue, found = self.stage.company.cues.cue, Cued()
+        for who, shelf in ((who, each) for who, each in self.shelves.items() if each):
+            places = [*shelf.asks]
+            cues = [[cue(line, shelf.text(at)) for line in shelf.asks[at]] for at in places]
+            found |= {(who, places[number]): odds for number, _, odds in odds_of(part, cues)}
+            if max(found.values(), default=0) > 0:
+                break
+        return found
 
     def _best(self, bids: Sequence[Bid[Fact]], part: int) -> list[Bid[Fact]]:
         near = (bid for bid in bids if bid.part == part and bid.chance >= _NEAR)

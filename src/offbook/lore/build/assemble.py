@@ -26,11 +26,14 @@ from offbook.lore.build.source import sections
 from offbook.lore.build.testimony import Testimonies
 from offbook.lore.build.textrank import tree_ranks
 from offbook.lore.build.tokens import Secrets, with_hints
-from offbook.lore.build.written import told_whole, with_question, with_refusals
+from offbook.lore.build.written import told_whole, with_question, with_refusals, with_shared_asks
 from offbook.lore.deixis import PLAYER
 from offbook.lore.model import NARRATOR, OPENER, WRITTEN, Line, Lore, Member, Rule, Sentence, Topic
+from offbook.lore.ranking import FADING, RECENCY
 from offbook.lore.simulator import rules
 from offbook.words.stems import singulars
+
+_ABOVE_ALL = 1 + RECENCY / (1 - FADING)  # the most by which recent words lift a question
 
 
 def build_lore(
@@ -112,7 +115,7 @@ def build_lore(
     )
     lore = _with_things(lore, things)
     check_names(lore, plan)
-    lore = _ranked(with_refusals(told_whole(lore, known), known), known, made)
+    lore = _ranked(with_refusals(told_whole(with_shared_asks(lore), known), known), known, made)
     # A decision that was saved meanwhile must stay. The next build brings the record up to date.
     with locked(lock.parent if lock else None):
         if lock and (read_text(lock) if lock.exists() else "").strip() == record.text.strip():
@@ -158,6 +161,8 @@ def _lines(known: list[Known], sentences: Sequence[Sentence], lock: Lock) -> Ite
             line = decide(line, decision, secrets)
         if c.kind == OPENER:  # whatever lifts a question about its sentence lifts it too
             line = replace(line, about=c.says)
+        if c.kind == WRITTEN:  # nothing lifts it, so that the author's order holds
+            line = replace(line, about=())
         made.append(_Made(line, Entry(id_, *written), c))
     for _, group in groupby(made, lambda each: each.line.sentence):
         own = list(group)
@@ -176,7 +181,7 @@ def _ranked(lore: Lore, known: list[Known], made: list[_Made]) -> Lore:
     )
     written = [n for n, line in enumerate(lines) if line.kind == WRITTEN]
     written.sort(key=lambda n: lore.subject(lines[n].sentence))
-    lifts = {n: 2 - at / len(written) for at, n in enumerate(written)}
+    lifts = {n: _ABOVE_ALL * (2 - at / len(written)) for at, n in enumerate(written)}
     for role, own in ranks.items() if written else ():
         top = max(*own, 1)
         ranks[role] = tuple(

@@ -1,5 +1,6 @@
 """The lines that an author writes for a sentence: its question, and the refusal to tell it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -63,6 +64,26 @@ def told_whole(lore: Lore, known: Sequence[Known]) -> Lore:
     return replace(lore, lines=tuple(map(whole, lore.lines))) if tokens else lore
 
 
+def with_shared_asks(lore: Lore) -> Lore:
+    """Sentences that have the same written question are asked for in the same ways.
+
+    One that is behind a gate or a lie lends none, since its own may give it away.
+    """
+    questions = {x.sentence: x.question for x in lore.lines if x.kind == WRITTEN}
+    pools: dict[str, list[str]] = defaultdict(list)
+    for number, question in questions.items():
+        sentence = lore.sentences[number]
+        rule = lore.topics[sentence.topic].rule
+        if not rule.needs and all(isinstance(x, Not) for x in conjuncts(rule.when)):
+            pools[question] += sentence.testimony.asks
+    sentences = [*lore.sentences]
+    for number, question in questions.items():
+        own = sentences[number].testimony
+        if asks := tuple(dict.fromkeys([*own.asks, *pools[question]])):
+            sentences[number] = replace(sentences[number], written=replace(own, asks=asks))
+    return replace(lore, sentences=tuple(sentences))
+
+
 def with_refusals(lore: Lore, known: Sequence[Known]) -> Lore:
     """A refusal is a sentence of its own, which is open just while the one it withholds is shut."""
     topics, sentences, lines = [*lore.topics], [*lore.sentences], [*lore.lines]
@@ -84,7 +105,7 @@ def with_refusals(lore: Lore, known: Sequence[Known]) -> Lore:
         voice = next((key for key, same in wordings.items() if same == said), f"{id_}-{REFUSED}")
         wordings |= {voice: said} if said else {}
         testimony = Testimony(
-            voice=voice if said else "", asks=hidden.testimony.asks, withholds=number
+            voice=voice if said else "", asks=hidden.testimony.asks, answers=hidden.testimony.answers, withholds=number
         )
         for line in (x for x in own if x.kind == WRITTEN and x.shown):
             words = Line(
