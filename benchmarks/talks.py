@@ -22,10 +22,10 @@ from msgspec.structs import replace
 import offbook
 from offbook.build.folder import without_encoder
 from offbook.drama.script import TESTIMONY_ACTS
-from offbook.lore.testimony import PUT
 from offbook.hearing.teach.examples import read_examples
 from offbook.loading import opened
 from offbook.lore.ask.reply import UNSURE_ID
+from offbook.lore.testimony import PUT
 
 TALKS = Path(__file__).with_name("talks")
 VERDICTS = ("right", "missed", "passed", "wrong")

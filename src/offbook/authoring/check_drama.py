@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from offbook.authoring.check_testimony import scripted
 from offbook.authoring.playtest import RandomPlayer
 from offbook.character.lore_menu import FACTS
 from offbook.character.round import Round
@@ -15,7 +16,6 @@ from offbook.facts.evaluate import holds
 from offbook.facts.language import And
 from offbook.facts.names import names_set
 from offbook.facts.store import STORY
-from offbook.authoring.check_testimony import scripted
 from offbook.lore.simulator import simulate
 from offbook.lore.testimony import CLAIM_FACTS
 from offbook.rules.book import STANCE_ACTS, STANDARD_FILE

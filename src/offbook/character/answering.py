@@ -13,6 +13,7 @@ from offbook.character.sources import (
     acts,
     choices,
     confronting,
+    cued,
     examples,
     lore,
     reactions,
@@ -55,11 +56,12 @@ def answer(
 
     ordered = listening.orders_in(stage, utterance)
     act_bids = acts.bids(stage, utterance, ordered)
-    lore_bids = inquiry.bids(ordered) if inquiry else []
-    example_bids = examples.bids(stage, director, utterance)
+    asks, put_bids, example_bids = cued.weigh(
+        stage, director, utterance, shelves, examples.bids(stage, director, utterance)
+    )
+    lore_bids = inquiry.bids(ordered, asks) if inquiry else []
     examples.prefer(example_bids, act_bids)
-    put_bids = confronting.bids(stage, utterance, next(iter(shelves), None))
-    confronting.prefer(stage, put_bids, [*act_bids, *lore_bids, *example_bids])
+    confronting.prefer(stage, put_bids, [*act_bids, *lore_bids, *example_bids, *put_bids])
     bids: list[Bid[object]] = [*act_bids, *lore_bids, *example_bids, *put_bids]
     line = Event(kind="say", role=state.player, text=text, to=called)
     known = recognise(stage, stage.part(line.role or ""), utterance)

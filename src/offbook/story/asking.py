@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from offbook.character import answering, listening
 from offbook.character.contest import choose
 from offbook.character.round import Round
-from offbook.character.sources import lore
+from offbook.character.sources import cued, lore
 from offbook.character.stage import Stage
 from offbook.errors import OffbookError, unknown
 from offbook.facts.store import STORY
@@ -39,7 +39,7 @@ def lone_question(stage: Stage, text: str, to: str | None, has: Iterable[str]) -
     if utterance.called in shelves and utterance.called:
         shelves = {utterance.called: shelves[utterance.called]}
     inquiry = lore.Inquiry(stage, informants, utterance, shelves)
-    bids = inquiry.bids(frozenset())
+    bids = inquiry.bids(frozenset(), cued.weigh(stage, None, utterance, shelves).asks)
     answering.weigh(stage, utterance, bids)
     # Nobody could answer a question back.
     answers = [each for each in inquiry.candidates(bids) if each.source == lore.ANSWER]

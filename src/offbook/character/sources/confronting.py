@@ -15,8 +15,8 @@ from offbook.drama.director import Director
 from offbook.drama.progress import Stimulus
 from offbook.drama.script import EXPOSE, PUT, SHOW
 from offbook.events import Event
-from offbook.hearing.likeness import SURELY, odds_of
-from offbook.hearing.utterance import Part, Utterance
+from offbook.hearing.likeness import SURELY, Cue
+from offbook.hearing.utterance import Utterance
 from offbook.lore.ask.shelf import Fact
 from offbook.lore.talk import Said
 from offbook.lore.testimony import UNMOVED
@@ -27,7 +27,6 @@ CONFRONT = "confront"
 # The odds of a line that names a piece of evidence. It may be asking something else about it, which
 # lore or a reaction should answer, unless it is the very thing that its hearer cannot explain.
 _NAMED, _DAMNING = 1.0, 4.0
-_CITED = 2.0  # added to a claim's odds if the line names who made it
 _OVER_LORE = 1.5  # by which a likely challenge leads the sentence that it is a challenge to
 
 
@@ -36,29 +35,27 @@ class Put(NamedTuple):
     what: str
 
 
-def bids(stage: Stage, utterance: Utterance, to: str | None) -> list[Bid[Put]]:
-    """Return a bid for each thing at hand that a part of a line may be putting to someone."""
-    lore, state = stage.company.lore, stage.state
-    if not lore or not to or not (at_hand := lore.at_hand(state.facts, state.talk, to)):
-        return []
-    found = []
-    for number, part in enumerate(utterance.parts):
-        if part.mood in ("formula", "call") or part.is_claimed:
-            continue
-        cued = {x: said for x, said in at_hand.items() if said or x not in stage.book.things}
-        cues = [
-            [*map(stage.company.cues.cue, ways_to_put(stage, to, what, said))]
-            for what, said in cued.items()
-        ]
-        for at, _, odds in odds_of(part, cues):
-            what, said = [*cued.items()][at]
-            odds += _CITED * bool(said and said.speaker != to and _cites(part, said.speaker))
-            found += [Bid(number, Put(to, what), odds)] if odds > -SURELY / 2 else []
-        for what in (each for each in _things(utterance, part) if each in at_hand):
-            challenge = lore.challenge(state.facts, state.talk, to, what)
-            is_damning = challenge.breaks or challenge.exposes
-            found.append(Bid(number, Put(to, what), _DAMNING if is_damning else _NAMED))
-    return found
+def cues(stage: Stage, to: str) -> Iterator[tuple[Put, list[Cue]]]:
+    """Yield the claims at hand, and any evidence that is no thing, with lines that put each."""
+    for what, said in _at_hand(stage, to).items():
+        if said or what not in stage.book.things:
+            yield Put(to, what), [*map(stage.company.cues.cue, _ways_to_put(stage, to, what, said))]
+
+
+def named(stage: Stage, utterance: Utterance, to: str) -> Iterator[Bid[Put]]:
+    """Yield a bid for each piece of evidence at hand that a line names, or holds up as "this"."""
+    lore, state, at_hand = stage.company.lore, stage.state, _at_hand(stage, to)
+    for each in utterance.mentions:
+        is_meant = not each.is_implied or each.stance in ("shown", "given")
+        if lore and each.thing in at_hand and is_meant and each.stance != "declined":
+            challenge = lore.challenge(state.facts, state.talk, to, what := str(each.thing))
+            odds = _DAMNING if challenge.breaks or challenge.exposes else _NAMED
+            yield Bid(utterance.part_at(each.start), Put(to, what), odds)
+
+
+def _at_hand(stage: Stage, to: str) -> dict[str, Said | None]:
+    lore = stage.company.lore
+    return lore.at_hand(stage.state.facts, stage.state.talk, to) if lore else {}
 
 
 def prefer(stage: Stage, puts: Sequence[Bid[Put]], others: Sequence[Bid[object]]) -> None:
@@ -68,14 +65,15 @@ def prefer(stage: Stage, puts: Sequence[Bid[Put]], others: Sequence[Bid[object]]
         assert lore
         challenge = lore.challenge(state.facts, state.talk, *put.meaning)
         reply = challenge.answer and lore.sentence_of(challenge.answer)
-        for bid in (each for each in others if each.part == put.part):
-            if challenge.breaks or challenge.exposes:
+        is_surest = all(x.odds <= put.odds + _OVER_LORE for x in others if x.part == put.part)
+        for bid in (each for each in others if each.part == put.part and each is not put):
+            if is_surest and (challenge.breaks or challenge.exposes):
                 bid.odds = min(bid.odds, put.odds - _OVER_LORE)
             elif isinstance(bid.meaning, Fact) and bid.meaning.sentence is reply:
                 put.odds, bid.odds = max(put.odds, bid.odds), -SURELY  # they are one reply
 
 
-def ways_to_put(stage: Stage, to: str, what: str, said: Said | None) -> list[str]:
+def _ways_to_put(stage: Stage, to: str, what: str, said: Said | None) -> list[str]:
     lore = stage.company.lore
     assert lore
     if said:
@@ -147,7 +145,7 @@ def candidate(
         if said:
             return replace(said[-1], leads=tuple(said[:-1]))
         if stimuli:  # `why` shows what the line was taken for
-            text = prompt(stage, what, lore.at_hand(state.facts, state.talk, to).get(what))
+            text = prompt(stage, what, _at_hand(stage, to).get(what))
             return Proposal(Event(kind="say", role=state.player, text=text), chance)
         return remark(stage, UNMOVED, to)
 
@@ -164,17 +162,3 @@ def candidate(
         challenge=challenge,
         stimuli=stimuli,
     )
-
-
-def _things(utterance: Utterance, part: Part) -> Iterator[str]:
-    """Yield the things that a part names, or that it holds up as "this"."""
-    for each in utterance.mentions:
-        is_meant = not each.is_implied or each.stance in ("shown", "given")
-        if is_meant and each.stance != "declined" and each.start in part.positions:
-            yield str(each.thing)
-
-
-def _cites(part: Part, who: str) -> bool:
-    """Whether a part tells of someone, and does not ask about them."""
-    is_named = any(name == who and at in part.core for at, _, name in part.parse.names)
-    return is_named and (part.mood != "asks" or "reported" in part.asides)

@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from offbook.character.contest import REACT, SURE, Bid, Candidate, Claim
 from offbook.character.decisions import Proposal
 from offbook.character.sources.asking_back import AskingBack, asks_back, picked
+from offbook.character.sources.cued import Asking
 from offbook.character.sources.spoken import Spoken
 from offbook.character.stage import Stage
 from offbook.character.testifying import testify
 from offbook.events import Event
 from offbook.hearing.evidence import Evidence, scale
 from offbook.hearing.hearer import says_no_more
-from offbook.hearing.likeness import odds_of
+from offbook.hearing.likeness import SURELY
 from offbook.hearing.utterance import Part, Utterance
 from offbook.lore.ask.evidence import Focus, Search
 from offbook.lore.ask.informants import Asked, Informants
@@ -33,9 +34,9 @@ _OFFERS = 3
 _TERMS = 8  # of the last questions, that the talk remembers
 _IN_IT = 0.5  # the least odds of a fact that plainly holds what is sought
 _UNDER_EXAMPLE = 1.5  # by which other sentences trail one that the line is a written way to ask for
+_OF_WORDS = 0.4  # the weight of a sentence's own words, beside the ways to ask for it
+_PLAINLY = 3.0  # odds above which those words are enough
 _AGAIN = 8.0  # the odds that "say that again" is after the fact just told
-
-Cued = dict[tuple[str, int], float]  # odds, by teller and telling
 
 
 def shelves(stage: Stage, people: Sequence[str]) -> dict[str, Shelf | None]:
@@ -57,15 +58,20 @@ class Inquiry:
     utterance: Utterance
     shelves: Mapping[str, Shelf | None]
 
-    def bids(self, ordered: frozenset[int]) -> list[Bid[Fact]]:
-        """`ordered` are the parts that ask for a thing which the story can serve."""
+    def bids(
+        self, ordered: frozenset[int], cued: Mapping[int, Mapping[Asking, float]]
+    ) -> list[Bid[Fact]]:
+        """`ordered` are the parts that ask for a thing which the story can serve.
+
+        `cued` has the odds that each part means the same as an author's ways to ask.
+        """
         found: dict[tuple[int, str], Bid[Fact]] = {}
         focus = self.stage.state.conversation.focus
         for number, part in enumerate(self.utterance.parts):
             is_social = part.mood in ("formula", "call") or says_no_more(part)
             if number in ordered or is_social:
                 continue
-            asked = self._by_example(part)
+            asked = cued.get(number, {})
             for who, shelf in self.shelves.items():
                 for bid in self._bids(number, part, who, shelf, focus, asked) if shelf else ():
                     # A fact that several know is told by the first of them, by its likeliest line.
@@ -131,7 +137,13 @@ class Inquiry:
         return [*filter(is_topical, self.lore.terms.of(part.words))]
 
     def _bids(
-        self, number: int, part: Part, who: str, shelf: Shelf, focus: Focus, cued: Cued
+        self,
+        number: int,
+        part: Part,
+        who: str,
+        shelf: Shelf,
+        focus: Focus,
+        cued: Mapping[Asking, float],
     ) -> Iterator[Bid[Fact]]:
         if part.sought == "again":
             at = shelf.places.get(focus.sentence)
@@ -150,33 +162,23 @@ class Inquiry:
         surest = max(cued.values(), default=0)
         ceiling = surest - _UNDER_EXAMPLE if surest > 0 else math.inf
         for at in asked.keys() - evidence.keys():
-            yield Bid(number, Fact(who, shelf, at), asked[at])
+            yield Bid(number, Fact(who, shelf, at), _with_cue(asked[at], -math.inf))
         for (at, own), (odds, yes, no) in rows:
             is_just_told = own["no terms"] and own.get("at +0") == 1
             if is_just_told and part.sought in ("more", "next"):
                 continue
             if at == on_topic or (is_just_told and own["holds it at +0"]):
                 odds = max(odds, _IN_IT)
-            odds = max(odds, asked[at]) if at in asked else min(odds, ceiling)
+            # An author who has written how a sentence is asked for is trusted, but for follow-ups.
+            if at in shelf.asks and part.stems:
+                odds = _with_cue(asked.get(at, -SURELY), odds)
+            else:
+                odds = max(odds, asked[at]) if at in asked else min(odds, ceiling)
             lead, verdict = max((yes, "yes"), (no, "no"))
             certainty = (
                 bears_out(own, verdict) * math.exp(lead) / (1 + math.exp(yes) + math.exp(no))
             )
             yield Bid(number, Fact(who, shelf, at, verdict, certainty), odds, own)
-
-    def _by_example(self, part: Part) -> Cued:
-        """Return the odds that a part means the same as a line that an author wrote to ask with.
-
-        Everyone has an answer to "where were you?", so the first listener who has one takes it.
-        """
-        cue, found = self.stage.company.cues.cue, Cued()
-        for who, shelf in ((who, each) for who, each in self.shelves.items() if each):
-            places = [*shelf.asks]
-            cues = [[cue(line, shelf.text(at)) for line in shelf.asks[at]] for at in places]
-            found |= {(who, places[number]): odds for number, _, odds in odds_of(part, cues)}
-            if max(found.values(), default=0) > 0:
-                break
-        return found
 
     def _best(self, bids: Sequence[Bid[Fact]], part: int) -> list[Bid[Fact]]:
         near = (bid for bid in bids if bid.part == part and bid.chance >= _NEAR)
@@ -272,6 +274,13 @@ def pool(bids: Sequence[Bid[object]]) -> None:
             paragraph = bid.part, bid.meaning.sentence.file, bid.meaning.sentence.line
             if (leader := best.setdefault(paragraph, bid)) is not bid:
                 leader.chance, bid.chance = leader.chance + bid.chance, 0
+
+
+def _with_cue(cued: float, by_words: float) -> float:
+    """Return the odds of a sentence, from those of the ways to ask for it and of its own words."""
+    if by_words > _PLAINLY:
+        return max(cued + _OF_WORDS * (_PLAINLY + 1), by_words - _PLAINLY)
+    return cued + _OF_WORDS * (max(by_words, -_PLAINLY) + 1)
 
 
 def _names_topic(part: Part) -> bool:

@@ -105,7 +105,10 @@ def with_refusals(lore: Lore, known: Sequence[Known]) -> Lore:
         voice = next((key for key, same in wordings.items() if same == said), f"{id_}-{REFUSED}")
         wordings |= {voice: said} if said else {}
         testimony = Testimony(
-            voice=voice if said else "", asks=hidden.testimony.asks, answers=hidden.testimony.answers, withholds=number
+            voice=voice if said else "",
+            asks=hidden.testimony.asks,
+            answers=hidden.testimony.answers,
+            withholds=number,
         )
         for line in (x for x in own if x.kind == WRITTEN and x.shown):
             words = Line(

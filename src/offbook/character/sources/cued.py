@@ -1,0 +1,135 @@
+"""All that an author has written lines for, weighed together: asking, putting, and reacting.
+
+An interrogation has dozens of such meanings, with many lines each, and all about the same few
+people. The nearest line alone then says little. So a kernel ridge regression over the nearest lines
+finds what sets one meaning apart from the others, and that is added to the usual evidence.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from offbook.character.contest import Bid
+from offbook.character.sources import confronting
+from offbook.character.sources.confronting import Put
+from offbook.character.sources.examples import Meant
+from offbook.character.stage import Stage
+from offbook.drama.director import Director
+from offbook.drama.examples import filled, slots_in
+from offbook.drama.reactions import in_scope
+from offbook.hearing.hearer import says_no_more
+from offbook.hearing.likeness import SURELY, Cue, nearness, odds_of
+from offbook.hearing.utterance import Part, Utterance
+from offbook.lore.ask.shelf import Shelf
+from offbook.rules.understanding import Act
+
+T = TypeVar("T", bound=Hashable)
+
+_NEAREST, _SHORTLIST = 64, 3  # lines, and meanings
+_SHARPNESS, _RIDGE = 2.0, 0.1
+# Rounded from a logistic fit to model-labelled lines. The bias is then lowered, as a wrong reply
+# costs more than a miss.
+_OF_REGRESSION, _OF_CUE, _OF_MOOD, _BIAS = 10.0, 0.5, 1.2, -4.0
+
+
+class Asking(NamedTuple):
+    who: str
+    at: int  # on their shelf
+
+
+class Reacting(NamedTuple):
+    reaction: str
+    who: str  # that fills `{character}`
+
+
+class Cued(NamedTuple):
+    asks: dict[int, dict[Asking, float]]  # by part
+    puts: list[Bid[Put]]
+    examples: list[Bid[Meant]]
+
+
+def weigh(
+    stage: Stage,
+    director: Director | None,
+    utterance: Utterance,
+    shelves: Mapping[str, Shelf | None],
+    examples: Sequence[Bid[Meant]] = (),
+) -> Cued:
+    """`examples` are the script's own bids. Those that are weighed here take their place."""
+    lore, found = stage.company.lore, Cued({}, [], [])
+    if not lore or not lore.has_testimony or not shelves:
+        return found._replace(examples=[*examples])
+    to, weighed = next(iter(shelves)), set[tuple[int, str]]()
+    for number, part in enumerate(utterance.parts):
+        if part.is_claimed or part.mood == "call":
+            continue
+        worded = dict(_examples(stage, director, part)) if director and part.meaning else {}
+        weighed |= {(number, name) for names in worded.values() for name in names}
+        shared: dict[Asking | Put | Reacting, list[Cue]] = {
+            meaning: [*names.values()] for meaning, names in worded.items()
+        }
+        is_social = part.mood == "formula" or says_no_more(part)
+        if director and not is_social:
+            shared |= dict(confronting.cues(stage, to))
+        odds: dict[Asking | Put | Reacting, float] = {}
+        # Everyone has an answer to "where were you?", so the first listener who has one takes it.
+        for who, shelf in shelves.items():
+            asks = dict(_asks(stage, who, shelf)) if shelf and not is_social else {}
+            odds = together(part, {**shared, **asks}) | odds
+            if max(odds.values(), default=0) > 0:
+                break
+        found.asks[number] = {x: own for x, own in odds.items() if isinstance(x, Asking)}
+        found.puts.extend(Bid(number, x, own) for x, own in odds.items() if isinstance(x, Put))
+        for meaning, own in odds.items():
+            if director and isinstance(meaning, Reacting):
+                name = max(worded[meaning], key=lambda x: nearness(part, worded[meaning][x]))
+                args = (meaning.who,) if slots_in(name) else ()
+                if director.would_answer((name, args)):
+                    found.examples.append(Bid(number, Meant([Act(name, args)]), own))
+    found.examples.extend(x for x in examples if (x.part, x.meaning.acts[0].act) not in weighed)
+    found.puts.extend(confronting.named(stage, utterance, to) if director else ())
+    return found
+
+
+def together(part: Part, meanings: Mapping[T, Sequence[Cue]]) -> dict[T, float]:
+    """Return the log odds of the likeliest of some meanings, each of which has its cues."""
+    keys, groups = [*meanings], [*meanings.values()]
+    cues = [(number, cue.vector) for number, own in enumerate(groups) for cue in own]
+    if not part.meaning or not cues or any(vector is None for _, vector in cues):
+        return {keys[number]: odds for number, _, odds in odds_of(part, groups)}
+    vectors = np.array([vector for _, vector in cues])
+    near = np.argsort(-(vectors @ part.meaning.vector), kind="stable")[:_NEAREST]
+    vectors, owners = vectors[near], [cues[each][0] for each in near]
+    kernel = np.exp(_SHARPNESS * (vectors @ vectors.T - 1)) + _RIDGE * np.eye(len(near))
+    shares = np.linalg.solve(kernel, np.exp(_SHARPNESS * (vectors @ part.meaning.vector - 1)))
+    scores = np.bincount(owners, shares, len(groups))
+    best = np.argsort(-scores, kind="stable")[:_SHORTLIST].tolist()
+    found = {}
+    for at, _, odds in odds_of(part, [groups[number] for number in best]):
+        own = groups[best[at]]
+        mood = sum((x.part.mood == "asks") == (part.mood == "asks") for x in own) / len(own)
+        total = _OF_REGRESSION * float(scores[best[at]]) + _OF_CUE * odds + _OF_MOOD * mood + _BIAS
+        found[keys[best[at]]] = max(total, odds) if odds == SURELY else total
+    return found
+
+
+def _asks(stage: Stage, who: str, shelf: Shelf) -> Iterator[tuple[Asking, list[Cue]]]:
+    for at, lines in shelf.asks.items():
+        answer = shelf.text(at)
+        yield Asking(who, at), [stage.company.cues.cue(line, answer) for line in lines]
+
+
+def _examples(
+    stage: Stage, director: Director, part: Part
+) -> Iterator[tuple[Reacting, dict[str, Cue]]]:
+    """Yield the reactions that are listening, with each example that needs no more than a name."""
+    book = stage.book
+    who = next((name for at, _, name in reversed(part.parse.names) if at in part.positions), "")
+    allowed, words = [(), *[("character",)] * bool(who)], {"character": book.cast.name(who)}
+    for _, reaction in in_scope(director, book.examples):
+        names = [] if reaction.text else [x for x in reaction.examples if slots_in(x) in allowed]
+        if names:
+            answer = book.first_words(reaction)
+            cues = {name: stage.company.cues.cue(filled(name, words), answer) for name in names}
+            yield Reacting(reaction.id, who), cues
