@@ -1,7 +1,7 @@
 """Labelled talks: how many lines with an answer get it, and how many of all replies are wrong.
 
 Usage: python benchmarks/talks.py [FOLDER...] [--words] [--judge] [--no-lore]
-       [--examples N] [--show wrong missed]
+       [--examples N] [--key] [--show wrong missed]
 
 The stories and lines are model-written and model-labelled. The contest's weights were fitted to
 talks/fit and talks/prose, and never to talks/held, which is the default.
@@ -125,6 +125,21 @@ def scripted(story, turn):
     return set()
 
 
+def key(story):
+    """Yield each label of a story, with the words that it stands for."""
+    lore, book = story.built.lore, story.start().stage.book
+    for number, sentence in enumerate(lore.sentences if lore else ()):
+        kind = lore.topics[sentence.topic].kind
+        notes = filter(None, [kind, sentence.testimony.claim])
+        yield (
+            label(sentence),
+            " ".join([lore.sentences[lore.subject(number)].text, *map("[{}]".format, notes)]),
+        )
+    for node in book.nodes.values():
+        if node.id in book.beats or not getattr(node, "fallback", True):
+            yield label(node), getattr(node, "heading", f"== {node.id}")
+
+
 def acts_only(step):
     """Return a step's labels for a story with no lore, where only a reaction can be right."""
     groups = ([x for x in group.split("|") if x.startswith("!")] for group in step["right"])
@@ -157,8 +172,13 @@ def main():
     parser.add_argument("--judge", action="store_true")
     parser.add_argument("--no-lore", action="store_true", help="with acts alone")
     parser.add_argument("--examples", type=int, help="so many at the head of each reaction")
+    parser.add_argument("--key", action="store_true", help="print the labels, and score nothing")
     parser.add_argument("--show", nargs="*", default=(), choices=VERDICTS)
     options = parser.parse_args()
+    if options.key:
+        for folder in options.folders:
+            print(*(f"{name:14}{words}" for name, words in key(story_of(folder))), sep="\n")
+        return
     # `run.py` gives every benchmark the folder of corpora, which this one does not need.
     chosen = [each for each in options.folders if (each / "talks.jsonl").exists()]
     counts, times = defaultdict(Counter), []
@@ -182,11 +202,11 @@ def main():
             marks += ["asked back"] * any(event.line_id == UNSURE_ID for event in said)
             if "polarity" in step and marks[0] == "right":
                 marks += ["polar", *["plain"] * bool(opening)]
-            for key in (step["kind"], "all"):
-                counts[key].update(marks)
+            for kind in (step["kind"], "all"):
+                counts[kind].update(marks)
             times.append(seconds * 1000)
-    for key in sorted(counts, key=lambda each: (each == "all", each)):
-        print(f"{key:13}{summary(counts[key])}")
+    for kind in sorted(counts, key=lambda each: (each == "all", each)):
+        print(f"{kind:13}{summary(counts[kind])}")
     print(
         "a typed line: {:.1f} ms, and {:.1f} ms at the 99th percentile".format(
             *np.percentile(times, [50, 99])

@@ -69,8 +69,9 @@ def test_a_guides_examples_run(page, tmp_path, monkeypatch):
 
 def test_the_readme_shows_a_real_play_and_code_that_runs(run, capsys):
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S))
-    typed = ["hello, table for one", "/sit Chair", *re.findall(r"^> (.*)", blocks["text"], re.M)]
-    played = run("play", "restaurant", "--seed", 0, stdin="\n".join(typed)).stdout
-    assert blocks["text"] in re.sub(r"(?m)^  \d+\. .*\n", "", played)
+    typed = re.findall(r"^> (.*)", blocks["text"], re.M)
+    played = run("play", "backstage", "--seed", 0, stdin="\n".join(typed)).stdout
+    shown = re.sub(r"(?m)^  \d+\. .*\n", "", played)
+    assert " ".join(blocks["text"].split()) in " ".join(shown.split())  # the terminal wraps lines
     exec(blocks["python"], {})
     assert "bartender pour Beer" in capsys.readouterr().out

@@ -39,7 +39,7 @@ def test_every_turn_of_every_transcript_plays_the_same_from_a_save_in_a_new_proc
     assert [json.loads(line)["events"] for line in replies.splitlines()[2::2]] == expected != []
 
 
-@pytest.mark.parametrize("name", ["dinner", "restaurant", "village"])
+@pytest.mark.parametrize("name", ["backstage", "dinner", "restaurant", "village"])
 def test_a_bundled_file_is_what_its_folder_builds(name, monkeypatch):
     bundled = offbook.load(name).built
     # Learning has its own tests.

@@ -2,6 +2,8 @@
 
 import csv
 import json
+import re
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -9,6 +11,7 @@ import pytest
 import offbook
 from offbook import OffbookError
 from offbook.authoring.check import check_story
+from offbook.authoring.transcripts import Transcript, replay
 from offbook.export import export
 from offbook.story.locales.catalogue import catalogue
 from offbook.story.protocol.audience import Sight, check_call
@@ -360,3 +363,16 @@ def test_a_built_story_plays_the_same_and_holds_no_note(tmp_path):
     pick(scene, "Search")
     assert said(scene.choose("put:ticket", "tom"))[0] == "Oh, well."
     assert json.loads(scene.save())["scene"]["talk"]["claims"]
+
+
+PAGE = (Path(__file__).parents[2] / "docs/testimony.md").read_text("utf-8")
+EXAMPLES = re.findall(r"((?:```\w+ \S+\n[^`]*```\s+)+)```transcript\n([^`]*)```", PAGE)
+
+
+@pytest.mark.parametrize(("blocks", "transcript"), EXAMPLES, ids=range(len(EXAMPLES)))
+def test_the_manuals_examples_play_as_shown(tmp_path, blocks, transcript):
+    cast = 'player = "you"\ncast = { you = {}, tom.gender = "male", ann.gender = "female" }'
+    files = dict(re.findall(r"```\w+ (\S+)\n([^`]*)```", blocks))
+    story = offbook.load(write(tmp_path, {"offbook.toml": cast, **files}))
+    played = replay(story, Transcript(lines=tuple(transcript.splitlines()))).lines
+    assert [line for line in played if not re.match(r"  \d+\. ", line)] == transcript.splitlines()

@@ -1,5 +1,6 @@
 import json
 import random
+import re
 import shutil
 
 import pytest
@@ -110,6 +111,15 @@ def test_planted_faults_are_found(village_folder, tmp_path, file, old, new, code
     found = [json.loads(line) for line in result.stdout.splitlines()]
     assert any(row["code"] == code and shows in row["cause"] for row in found)
     assert result.exit_code == (code != "spoiler")
+
+
+def test_one_break_is_blamed_on_its_own_line(village_folder, tmp_path):
+    path = shutil.copytree(village_folder, tmp_path / "village") / "lore/bram.md"
+    path.write_text(path.read_text().replace("@needs tracks", "@when speaker.trust > 5"))
+    result = run("check", tmp_path / "village")
+    found = re.findall(r"(?m)^(\S+): error\[(.*?)\]", result.stderr)
+    assert found == [("lore/bram.md:15", "dead-end"), ("lore/bram.md:15", "unreachable-token")]
+    assert "Behind it: borrower" in result.stderr
 
 
 def test_commands_show_lines_and_doubts(tmp_path):

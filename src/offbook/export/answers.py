@@ -71,9 +71,11 @@ class Answers:
         said = [(test, [Say(name, in_manner(say, short, full), id_, tags)]) for test, say in plain]
         yield from first_of([*self.recited(voice, role, tags), *said])
         yield from self._told(role, number, line)
+        told = [line] if line else [*claims.lines.get(number, ())]
         for other in claims.told_with(number, role):
             yield from self._told(role, other, None)
-        yield from self._ranking.asked(line) if line else ()
+            told += claims.lines.get(other, ())
+        yield from self._ranking.asked(told)
 
     def recited(self, voice: str, role: str, tags: Sequence[str] = ()) -> list[Case]:
         """Return the lines of one of lore's wordings, each with the test of whether it is said."""
@@ -105,7 +107,8 @@ class Answers:
         """Return the plain words in which someone may have told a sentence, the fullest last."""
         own = (x for x in self.claims.lines.get(number, ()) if self.claims.may_ask(x, role))
         ids = [x.id for x in sorted(own, key=lambda x: (x.kind == WRITTEN, x.covers.bit_count()))]
-        texts = [self.claims.words(number, id_, role, self._player)[0] for id_ in ids or [""]]
+        ids += [] if self.claims.fullest(number, role) else [""]
+        texts = [self.claims.words(number, id_, role, self._player)[0] for id_ in ids]
         return [*dict.fromkeys(texts[::-1])][::-1]
 
     def extent(self, role: str, number: int) -> Var:
@@ -128,23 +131,31 @@ class Answers:
         if not self._notices(role) or self.claims.is_refusal(number):
             return False
         has_said = op(">", self.extent(role, number), 0)
-        if not line or self.claims.voice(number, role):
+        if self.claims.voice(number, role):
             return has_said
-        alike = (x for x in self.claims.lines[number] if x is line or x.kind == WRITTEN)
+        if not line:
+            return self._quoted(role, number)
+        own = (x for x in self.claims.lines[number] if self.claims.may_ask(x, role))
+        alike = (x for x in own if x is line or x.kind == WRITTEN)
         return all_of([has_said, any_of(self._facts.flag("asked", x.id) for x in alike)])
+
+    def _quoted(self, role: str, number: int) -> Var:
+        return self._facts.var(False, "quoted", role, self._lore.sentences[number].id)
 
     def _hearsay(self, role: str, number: int) -> list[Statement]:
         lore, facts = self._lore, self._facts
         topic, name = lore.sentences[number].topic, self.claims.name(number)
 
         def lead(source: str) -> list[Statement]:
-            return self.remark(HEARSAY, role, source=lore.cast[source]) if source else []
+            return self.remark(HEARSAY, role, source=lore.cast[source])
 
         knows = facts.knows(role, lore.topics[topic].name)
-        cases: list[Case] = [(knows, lead(self.claims.source(number, role)))]
+        source = self.claims.source(number, role)
+        cases: list[Case] = [(knows, lead(source))] if source else []
         for other in self._tellers.of(topic) if knows is not True else ():
             if role in self._tellers.bystanders(other):
-                cases.append((facts.flag(HEARD_FROM, role, name, other), lead(other)))
+                has_heard = all_of([not_(knows), facts.flag(HEARD_FROM, role, name, other)])
+                cases.append((has_heard, lead(other)))
         return first_of(cases)
 
     def _told(self, role: str, number: int, line: Line | None) -> Iterator[Statement]:
@@ -161,9 +172,7 @@ class Answers:
                     facts.flag(HEARD_FROM, other, claims.name(x.sentence), role) for x in heard
                 ]
                 yield from when(hears, *(Set(flag, True) for flag in dict.fromkeys(flags)))
-        yield from (
-            gates.grant(line.gives) if line else (Set(facts.flag("asked", x.id), True) for x in own)
-        )
+        yield from gates.grant(line.gives if line else ())
         if not topic.kind:
             told, follows = facts.flag("told", topic.name), gates.fire(topic.rule, role)
             yield from when(not_(told) if follows else True, Set(told, True), *follows)
@@ -172,6 +181,7 @@ class Answers:
             if source := claims.source(number, role):
                 yield Set(facts.flag(HEARD_FROM, role, name, source), True)
         if self._notices(role) and not claims.is_refusal(number):
+            yield from () if line else [Set(self._quoted(role, number), True)]
             wordings = self.wordings(role, number)
             text, _ = claims.words(number, line.id if line else "", role, self._player)
             rank = wordings.index(text) + 1 if text in wordings else len(wordings)

@@ -39,17 +39,18 @@ class Ranking:
         lemmas = dict.fromkeys([*self._about, *(lemma for line in lines for lemma in line.tells)])
         self._words = {lemma: number for number, lemma in enumerate(lemmas, 1)}
         self._longest = max((len(_spoken(line)) for line in lines), default=0)
+        self._longest = RECENT if lore.has_testimony else self._longest  # several lines at once
         self._siblings = defaultdict(list)
         for line in lines:
             self._siblings[line.sentence].append(line)
         self._talked = self._facts.var(False, "menu", "talked")
         self.slots = [self._var("slot", number) for number in range(1, MENU_SIZE + 1)]
 
-    def asked(self, line: Line) -> list[Statement]:
-        """Return what records an answer. A jump to `REMEMBER` must follow."""
-        words = enumerate(_spoken(line), 1)
+    def asked(self, lines: Sequence[Line]) -> list[Statement]:
+        """Return what records an answer by its lines. A jump to `REMEMBER` must follow."""
+        words = enumerate(_spoken(*lines), 1)
         return [
-            Set(self._facts.flag("asked", line.id), True),
+            *(Set(self._facts.flag("asked", line.id), True) for line in lines),
             *(Set(self._var("word", at), self._words[lemma]) for at, lemma in words),
         ]
 
@@ -168,5 +169,5 @@ class Ranking:
         return self._facts.var(0, "menu", name, *map(str, number))
 
 
-def _spoken(line: Line) -> list[str]:
-    return recent_of([*line.about, *line.tells])
+def _spoken(*lines: Line) -> list[str]:
+    return recent_of([lemma for line in lines for lemma in (*line.about, *line.tells)])
