@@ -11,8 +11,9 @@ import pytest
 import offbook
 from offbook import OffbookError
 from offbook.authoring.check import check_story
-from offbook.authoring.transcripts import Transcript, replay
+from offbook.authoring.transcripts import Transcript, differences, read_transcript, replay
 from offbook.export import export
+from offbook.loading import EXAMPLES
 from offbook.story.locales.catalogue import catalogue
 from offbook.story.protocol.audience import Sight, check_call
 from offbook.story.protocol.messages import Call
@@ -365,11 +366,48 @@ def test_a_built_story_plays_the_same_and_holds_no_note(tmp_path):
     assert json.loads(scene.save())["scene"]["talk"]["claims"]
 
 
+def test_a_voice_waits_for_every_secret_in_its_sentence(tmp_path):
+    files = {
+        "offbook.toml": FILES["offbook.toml"],
+        "lore/tom.md": "I sold the brandy to the vicar in May.\n@says The vicar had it off me.",
+        "beats/story.beats": "~ trust = 0\nsecret cargo: brandy [until trust > 0]",
+    }
+    scene = offbook.load(write(tmp_path, files)).start()
+    assert scene.opening.menu == []
+    assert "vicar" not in said(scene.say("what did you sell to the vicar?", "tom"))[0]
+    scene.set("trust", 1)
+    assert said(scene.say("what did you sell to the vicar?", "tom")) == ["The vicar had it off me."]
+
+
+def test_claims_hold_across_scenes_and_the_absent_overhear_nothing(tmp_path):
+    scenes = "\n== parlour [scene] [with Tom]\n...\n== yard [scene] [with Ann]\n...\n"
+    files = FILES | {"beats/story.beats": FILES["beats/story.beats"] + scenes}
+    scene = offbook.load(write(tmp_path, files)).start()
+    scene.enter("yard")
+    seen = pick(scene, "What did you see?")
+    assert said(seen) == ["I saw Tom on the pier at midnight."]
+    assert not scene.facts.relations.get("overheard")
+    scene.enter("parlour")
+    assert said(scene.choose(f"put:{scene.claims[0].id}", "tom")) == ["The boathouse, with Lucy."]
+
+
+def test_a_single_file_has_voices_and_the_ask_command_gives_them(tmp_path, run):
+    (path := tmp_path / "notes.md").write_text("The mill burned.\n@says Ash.\n@ask any news?")
+    assert json.loads(run("ask", path, "--json", stdin="got any news?").stdout)["text"] == "Ash."
+
+
+def test_the_bundled_mystery_checks_clean_and_its_menus_play_with_no_encoder():
+    story = offbook.load("backstage")
+    assert check_story(story, plays=5) == []
+    path = EXAMPLES / "backstage/tests/solved-by-menu.transcript"
+    assert differences(offbook.Story(story.built.by_words()), read_transcript(path)) == []
+
+
 PAGE = (Path(__file__).parents[2] / "docs/testimony.md").read_text("utf-8")
-EXAMPLES = re.findall(r"((?:```\w+ \S+\n[^`]*```\s+)+)```transcript\n([^`]*)```", PAGE)
+SHOWN = re.findall(r"((?:```\w+ \S+\n[^`]*```\s+)+)```transcript\n([^`]*)```", PAGE)
 
 
-@pytest.mark.parametrize(("blocks", "transcript"), EXAMPLES, ids=range(len(EXAMPLES)))
+@pytest.mark.parametrize(("blocks", "transcript"), SHOWN, ids=range(len(SHOWN)))
 def test_the_manuals_examples_play_as_shown(tmp_path, blocks, transcript):
     cast = 'player = "you"\ncast = { you = {}, tom.gender = "male", ann.gender = "female" }'
     files = dict(re.findall(r"```\w+ (\S+)\n([^`]*)```", blocks))

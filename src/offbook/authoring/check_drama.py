@@ -96,6 +96,7 @@ class _Rehearsals:
                 for name in (*FACTS, *CLAIM_FACTS):
                     for args in solved.relations.get(name, ()):
                         scene.facts.add(name, *args)
+                scene.opening = scene.still()
                 self._play(player, scene, seed)
         # A menu that only one play reached has had only one of its choices taken.
         while self._forks:

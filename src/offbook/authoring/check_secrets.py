@@ -31,7 +31,7 @@ def check_secrets(story: Story) -> Iterator[Diagnostic]:
             continue
         nearness = Nearness(giveaways)
         shown = [*_written((*script.beats, *script.reactions), script, set())]
-        for text, place, known in (*shown, *(_of_lore(lore) if lore else ())):
+        for text, place, known in (*shown, *(_of_lore(lore, script) if lore else ())):
             known = implied(lore, known & lore.tokens.keys()) if kind == "token" and lore else known
             for name, words in nearness.near(text).items():
                 if name in locks - known:
@@ -60,10 +60,15 @@ def _written(nodes: Iterable[Node], script: Script, known: set[str]) -> Iterator
         yield from _written(node.children, script, own)
 
 
-def _of_lore(lore: Lore) -> Iterator[Shown]:
-    for sentence in lore.sentences:
+def _of_lore(lore: Lore, script: Script) -> Iterator[Shown]:
+    voices = {voice.id: voice for voice in script.voices}
+    gifts = {line.sentence: line.gives for line in lore.lines if line.gives}
+    for number, sentence in enumerate(lore.sentences):
         rule = lore.topics[sentence.topic].rule
-        yield sentence.text, sentence.place, {*rule.needs, *_required(rule.when)}
+        known = {*rule.needs, *_required(rule.when)}
+        yield sentence.text, sentence.place, known
+        if voice := voices.pop(sentence.testimony.voice, None):
+            yield from _written([voice], script, known | {*gifts.get(number, ())})
     for text, gate in narration(lore):
         known = {*gate.needs, *gate.gives, *_required(gate.when)} if gate else set()
         yield text, gate.source if gate else Place("quests.toml"), known

@@ -53,7 +53,10 @@ def prompt(bid: Bid[object], utterance: Utterance, state: SceneState) -> str:
     assert isinstance(meaning, Fact)
     shelf, at = meaning.shelf, meaning.at
     before = shelf.before(at) if shelf.traits(at).leans else None
-    reply = " ".join(shelf.text(each) for each in (before, at) if each is not None)
+    told = [each for each in (before, at) if each is not None]
+    if any(map(shelf.is_refusal, told)):
+        return ""
+    reply = " ".join(map(shelf.text, told))
     context = _context(utterance, bid.part, state) if part.leans or len(part.stems) < 2 else ""
     lead = context and f"Context: {context[-_LONGEST:]}\n"
     return f"{lead}Question: {_typed(part)}\nReply: {reply}\nDoes the reply answer the question?"

@@ -23,8 +23,9 @@ class Discretion:
         self._tokens = token_giveaways(runtime.lore) if runtime else None
         # Lore keeps its own tokens, but knows nothing of a script's secrets.
         texts = {
-            line.id: f"{line.question} {line.answer} {line.full}"
+            line.id: runtime.lore.told_by(line)
             for line in (runtime.lore.lines if runtime and secrets.names else ())
+            if runtime
         }
         sentences = runtime.lore.sentences if runtime and secrets.names else ()
         texts |= {sentence.id + QUOTED: sentence.text for sentence in sentences}

@@ -65,9 +65,7 @@ class _Dialogue:
         shown = [line for line in lore.lines if line.shown]
         secrets = Secrets(script.secrets, story.cast.called())
         self._hushed = {
-            line.id: secret
-            for line in shown
-            for secret in secrets.named_in(f"{line.question} {line.answer} {line.full}")
+            line.id: secret for line in shown for secret in secrets.named_in(lore.told_by(line))
         }
         self._lines: dict[str, dict[int, Line]] = {}
         tellers = [self._tellers.of(topic) for topic in range(len(lore.topics))]

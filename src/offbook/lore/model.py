@@ -164,6 +164,12 @@ class Lore(Struct, frozen=True):
         hidden = self.sentences[sentence].testimony.withholds
         return sentence if hidden is None else hidden
 
+    def told_by(self, line: Line) -> str:
+        """Return all the words that a line may tell. With a voice, that is its whole sentence."""
+        sentence = self.sentences[line.sentence]
+        whole = f" {sentence.text}" if sentence.testimony.voice else ""
+        return f"{line.question} {line.answer} {line.full}{whole}"
+
     def is_quotable(self, sentence: int, role: str) -> bool:
         """Whether someone may say a sentence in its very words."""
         own = (line for line in self.lines if line.sentence == sentence)

@@ -13,20 +13,15 @@ from offbook.errors import Place
 from offbook.facts.evaluate import apply, holds
 from offbook.facts.language import (
     And,
-    Assert,
     Assign,
-    Call,
     Condition,
     Effect,
-    Lookup,
-    Not,
-    Or,
     Pattern,
-    Test,
 )
-from offbook.facts.names import names_read, parts_of
+from offbook.facts.names import parts_of
 from offbook.facts.store import FactStore
 from offbook.lore.model import Lore, Rule
+from offbook.lore.risks import Risks
 from offbook.lore.runtime import names_in
 from offbook.lore.talk import Talk
 from offbook.lore.testimony import BROKEN, CLAIMED, CONFRONTED, EXPOSED
@@ -84,7 +79,7 @@ class _Simulator:
         self._awaited = {x.args[0] for x in facts if x.name == "told" and x.args}
         self._awaits_puts = any(x.name == CONFRONTED for x in facts)
         self._lines = {line.id: line for line in self._lore.lines}
-        self._shutting = {name for when in _gates(self._lore) for name in _shut_by(when, True)}
+        self._risks = Risks(self._lore, rules(self._lore))
 
     def plays(self, player: str) -> list[Play]:
         start = Play(talk=Talk(player))
@@ -192,7 +187,9 @@ class _Simulator:
                 self._runtime.settle(trial.facts, trial.talk)
                 ends = self._runtime.ending(trial.facts, trial.talk)
                 if ends or self._progress(trial) > before or next(self._steps(trial, ""), None):
-                    text = f"the effect at {tried[0].place}" if tried[0].place else "a kind word"
+                    text = (
+                        f"the effect at {tried[0].place}" if tried[0].place else "a better feeling"
+                    )
                     gives = tuple(sorted(self._runtime.held(trial.facts) - before))
                     play.facts = trial.facts
                     play.path.append(Step("script", text, "", "", text, gives, ()))
@@ -235,24 +232,8 @@ class _Simulator:
         )
 
     def _is_risky(self, step: Step) -> bool:
-        tokens = self._lore.tokens
-        effects = [*step.then, *(effect for token in step.gives for effect in tokens[token].then)]
-        if step.kind == "put":  # a lie that has broken can no longer be put to anyone else
-            lies = self._lore.lies
-            others = {what for lie in lies.values() for what in lie.breaks}
-            if any(step.id in lie.breaks and name in others for name, lie in lies.items()):
-                return True
-        if self._shutting.intersection([step.id, *step.gives]):
-            return True
-        return not all(map(self._only_opens, effects))
-
-    def _only_opens(self, effect: Effect) -> bool:
-        match effect:
-            case Assert(Pattern(name, args)):
-                return self._shutting.isdisjoint([name, *map(str, args)])
-            case Assign(place, Call("+", (same, int() | float() as amount))):
-                return same == place and amount > 0 and place.variable not in self._shutting
-        return False
+        is_withdrawing = step.kind == "put" and self._risks.of_putting(step.id)
+        return is_withdrawing or self._risks.of_step(step.id, step.gives, step.then)
 
 
 def _repeatable(lore: Lore) -> Iterator[Scripted]:
@@ -267,25 +248,3 @@ def rules(lore: Lore) -> Iterator[Rule]:
     yield from lore.tokens.values()
     for parts in (lore.topics, lore.places.values(), lore.events.values(), lore.endings.values()):
         yield from (part.rule for part in parts)
-
-
-def _gates(lore: Lore) -> Iterator[Condition]:
-    """A lie and a refusal are meant to shut, and what they hid then opens."""
-    standing_in = {id(topic.rule) for topic in lore.topics if topic.kind}
-    return (rule.when for rule in rules(lore) if id(rule) not in standing_in)
-
-
-def _shut_by(condition: Condition, wanted: bool) -> Iterator[str]:
-    """Yield the names of facts and variables whose coming or growing can make a gate shut."""
-    match condition:
-        case And(parts) | Or(parts):
-            for part in parts:
-                yield from _shut_by(part, wanted)
-        case Not(inner):
-            yield from _shut_by(inner, not wanted)
-        case Pattern(name, args) if not wanted:
-            yield from map(str, args[-1:] if name in ("has", "visited", "happened") else [name])
-        case Test(Call(">" | ">=", (Lookup(), int() | float()))) if wanted:
-            return
-        case Test(term):
-            yield from names_read(term)

@@ -65,7 +65,10 @@ def prefer(stage: Stage, puts: Sequence[Bid[Put]], others: Sequence[Bid[object]]
         assert lore
         challenge = lore.challenge(state.facts, state.talk, *put.meaning)
         reply = challenge.answer and lore.sentence_of(challenge.answer)
-        is_surest = all(x.odds <= put.odds + _OVER_LORE for x in others if x.part == put.part)
+        # In "Ann saw you there, so where were you?", it is the challenge that gets the answer.
+        is_surest = put.odds > _OVER_LORE or all(
+            x.odds <= put.odds + _OVER_LORE for x in others if x.part == put.part
+        )
         for bid in (each for each in others if each.part == put.part and each is not put):
             if is_surest and (challenge.breaks or challenge.exposes):
                 bid.odds = min(bid.odds, put.odds - _OVER_LORE)

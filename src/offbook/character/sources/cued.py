@@ -20,17 +20,20 @@ from offbook.drama.examples import filled, slots_in
 from offbook.drama.reactions import in_scope
 from offbook.hearing.hearer import says_no_more
 from offbook.hearing.likeness import SURELY, Cue, nearness, odds_of
+from offbook.hearing.parts import whole_of
 from offbook.hearing.utterance import Part, Utterance
 from offbook.lore.ask.shelf import Shelf
 from offbook.rules.understanding import Act
+from offbook.syntax.parse import Parse
 
 T = TypeVar("T", bound=Hashable)
 
 _NEAREST, _SHORTLIST = 64, 3  # lines, and meanings
+_HALF = 4  # words, below which half of a line says too little by itself
 _SHARPNESS, _RIDGE = 2.0, 0.1
 # Rounded from a logistic fit to model-labelled lines. The bias is then lowered, as a wrong reply
 # costs more than a miss.
-_OF_REGRESSION, _OF_CUE, _OF_MOOD, _BIAS = 10.0, 0.5, 1.2, -4.0
+_OF_REGRESSION, _OF_CUE, _OF_MOOD, _BIAS = 10.0, 0.5, 1.2, -3.8
 
 
 class Asking(NamedTuple):
@@ -73,12 +76,17 @@ def weigh(
         if director and not is_social:
             shared |= dict(confronting.cues(stage, to))
         odds: dict[Asking | Put | Reacting, float] = {}
+        asks: dict[Asking, list[Cue]] = {}
         # Everyone has an answer to "where were you?", so the first listener who has one takes it.
         for who, shelf in shelves.items():
             asks = dict(_asks(stage, who, shelf)) if shelf and not is_social else {}
             odds = together(part, {**shared, **asks}) | odds
             if max(odds.values(), default=0) > 0:
                 break
+        for kind, clauses in _halves(part):
+            for meaning, own in together(clauses, {**shared, **asks}).items():
+                if isinstance(meaning, kind):
+                    odds[meaning] = max(own, odds.get(meaning, own))
         found.asks[number] = {x: own for x, own in odds.items() if isinstance(x, Asking)}
         found.puts.extend(Bid(number, x, own) for x, own in odds.items() if isinstance(x, Put))
         for meaning, own in odds.items():
@@ -112,6 +120,23 @@ def together(part: Part, meanings: Mapping[T, Sequence[Cue]]) -> dict[T, float]:
         total = _OF_REGRESSION * float(scores[best[at]]) + _OF_CUE * odds + _OF_MOOD * mood + _BIAS
         found[keys[best[at]]] = max(total, odds) if odds == SURELY else total
     return found
+
+
+def _halves(part: Part) -> Iterator[tuple[type, Part]]:
+    """Yield the statement and the question of "Ann saw you there. Where were you?" by themselves.
+
+    Each comes with the kind of meaning that it may have.
+    """
+    parse = part.parse
+    own = [each for each in parse.clauses if each.start in part.positions]
+    halves = {
+        kind: " ".join(parse.between(x.start, x.end) for x in own if x.mood == mood)
+        for kind, mood in ((Put, "states"), (Asking, "asks"))
+    }
+    if all(halves.values()) and part.encoder:
+        for kind, text in halves.items():
+            if len(text.split()) >= _HALF:
+                yield kind, whole_of(Parse(text), part.encoder)
 
 
 def _asks(stage: Stage, who: str, shelf: Shelf) -> Iterator[tuple[Asking, list[Cue]]]:

@@ -209,11 +209,7 @@ class Inquiry:
         told = testify(self.stage, answer, bid.chance, is_asked=part.sought != "again")
         assert told.answer and told.event
         # Gossip and a refusal settle nothing, and a voice is the author's to the letter.
-        is_plain = not (
-            told.cue
-            or told.answer.source
-            or self.lore.claims.is_refusal(shelf.tellings[at].sentence)
-        )
+        is_plain = not (told.cue or told.answer.source or shelf.is_refusal(at))
         if is_plain and settles(certainty, bid.chance) and not has_verdict(answer.full):
             text = f"{VERDICTS[verdict]} {answer.text}"
             event, answer = replace(told.event, text=text), replace(told.answer, text=text)

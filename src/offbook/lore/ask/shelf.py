@@ -68,7 +68,7 @@ class Shelf:
     @cached_property
     def spellings(self) -> list[str]:
         """Its words, for a speller to mend toward."""
-        told = (x for x in self.tellings if self.lore.subject(x.sentence) == x.sentence)
+        told = (x for at, x in enumerate(self.tellings) if not self.is_refusal(at))
         found = {word for each in told for word in (*each.words, *each.inflected)}
         found.update(word for x in self.asks.values() for line in x for word in plain_words(line))
         return sorted(word for word in found if word[0] != "@")
@@ -118,6 +118,10 @@ class Shelf:
         line = self._line(at)
         subject = self.lore.subject(self.tellings[at].sentence)
         return answered(line.full) if line else self.lore.sentences[subject].text
+
+    def is_refusal(self, at: int) -> bool:
+        """Whether a telling's words are those of a sentence that it refuses to tell."""
+        return self.lore.subject(self.tellings[at].sentence) != self.tellings[at].sentence
 
     def traits(self, at: int) -> Traits:
         line = self._line(at)

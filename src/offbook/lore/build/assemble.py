@@ -26,14 +26,17 @@ from offbook.lore.build.source import sections
 from offbook.lore.build.testimony import Testimonies
 from offbook.lore.build.textrank import tree_ranks
 from offbook.lore.build.tokens import Secrets, with_hints
-from offbook.lore.build.written import told_whole, with_question, with_refusals, with_shared_asks
+from offbook.lore.build.written import (
+    in_written_order,
+    told_whole,
+    with_question,
+    with_refusals,
+    with_shared_asks,
+)
 from offbook.lore.deixis import PLAYER
 from offbook.lore.model import NARRATOR, OPENER, WRITTEN, Line, Lore, Member, Rule, Sentence, Topic
-from offbook.lore.ranking import FADING, RECENCY
 from offbook.lore.simulator import rules
 from offbook.words.stems import singulars
-
-_ABOVE_ALL = 1 + RECENCY / (1 - FADING)  # the most by which recent words lift a question
 
 
 def build_lore(
@@ -170,7 +173,7 @@ def _lines(known: list[Known], sentences: Sequence[Sentence], lock: Lock) -> Ite
 
 
 def _ranked(lore: Lore, known: list[Known], made: list[_Made]) -> Lore:
-    """Add the TreeRanks. Written questions lead all others, in the order written."""
+    """Add the TreeRanks. The lines of refusals come after those that were `made`."""
     lines, refusals = lore.lines, len(lore.lines) - len(made)
     weights = [x.candidate.weight * (1 if x.line.decision else x.line.chance) for x in made]
     general = [x.candidate.is_general or x.line.decision == "reworded" for x in made]
@@ -179,15 +182,7 @@ def _ranked(lore: Lore, known: list[Known], made: list[_Made]) -> Lore:
     ranks = tree_ranks(
         lines, weights + [1] * refusals, general + [True] * refusals, edges, knowledge
     )
-    written = [n for n, line in enumerate(lines) if line.kind == WRITTEN]
-    written.sort(key=lambda n: lore.subject(lines[n].sentence))
-    lifts = {n: _ABOVE_ALL * (2 - at / len(written)) for at, n in enumerate(written)}
-    for role, own in ranks.items() if written else ():
-        top = max(*own, 1)
-        ranks[role] = tuple(
-            round(top * lifts[n], 3) if n in lifts else x for n, x in enumerate(own)
-        )
-    return replace(lore, tree_ranks=ranks)
+    return in_written_order(replace(lore, tree_ranks=ranks))
 
 
 def _with_things(lore: Lore, things: list[str]) -> Lore:

@@ -47,9 +47,12 @@ def with_hints(lore: Lore) -> Lore:
     def hints(*texts: str) -> set[str]:
         return locks.intersection(token for text in texts for token in named_in(text))
 
-    lines = (
-        replace(x, hints=tuple(sorted(hints(x.question, x.answer, x.full) - {*x.needs, *x.gives})))
-        for x in lore.lines
-    )
+    def hinted(line: Line) -> Line:
+        sentence = lore.sentences[line.sentence]
+        whole = [sentence.text] if sentence.testimony.voice else []  # a voice tells all of it
+        found = hints(line.question, line.answer, line.full, *whole)
+        return replace(line, hints=tuple(sorted(found - {*line.needs, *line.gives})))
+
+    lines = map(hinted, lore.lines)
     sentences = (replace(each, hints=tuple(sorted(hints(each.text)))) for each in lore.sentences)
     return replace(lore, lines=tuple(lines), sentences=tuple(sentences))

@@ -14,12 +14,14 @@ from offbook.lore.build.lock import digest
 from offbook.lore.build.testimony import at_most_one, conjuncts, written
 from offbook.lore.deixis import answered
 from offbook.lore.model import REFUSED, WRITTEN, Line, Lore, Rule, Sentence, Topic
+from offbook.lore.ranking import FADING, RECENCY
 from offbook.lore.testimony import REFUSAL, Testimony
 from offbook.syntax.grammar import FIRST_PERSON
 from offbook.words.stems import content
 from offbook.words.tokens import plain_words
 
 _ALL_WORDS = 2**63 - 1  # of `Line.covers`
+_ABOVE_ALL = 1 + RECENCY / (1 - FADING)  # the most by which recent words lift a question
 
 
 def with_question(known: Known) -> Known:
@@ -134,6 +136,20 @@ def with_refusals(lore: Lore, known: Sequence[Known]) -> Lore:
         lines=tuple(lines),
         wordings=wordings,
     )
+
+
+def in_written_order(lore: Lore) -> Lore:
+    """Rank the written questions above all others, in the order that they were written."""
+    written = [n for n, line in enumerate(lore.lines) if line.kind == WRITTEN]
+    written.sort(key=lambda n: lore.subject(lore.lines[n].sentence))
+    lifts = {n: _ABOVE_ALL * (2 - at / len(written)) for at, n in enumerate(written)}
+
+    def lifted(ranks: tuple[float, ...]) -> tuple[float, ...]:
+        top = max(*ranks, 1)
+        return tuple(round(top * lifts[n], 3) if n in lifts else x for n, x in enumerate(ranks))
+
+    ranks = {role: lifted(own) if written else own for role, own in lore.tree_ranks.items()}
+    return replace(lore, tree_ranks=ranks)
 
 
 def _marked(known: Known) -> set[str]:
