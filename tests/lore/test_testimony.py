@@ -14,6 +14,8 @@ from offbook.authoring.check import check_story
 from offbook.authoring.transcripts import Transcript, differences, read_transcript, replay
 from offbook.export import export
 from offbook.loading import EXAMPLES
+from offbook.lsp.index import Index
+from offbook.lsp.reading import Reader
 from offbook.story.locales.catalogue import catalogue
 from offbook.story.protocol.audience import Sight, check_call
 from offbook.story.protocol.messages import Call
@@ -401,6 +403,19 @@ def test_the_bundled_mystery_checks_clean_and_its_menus_play_with_no_encoder():
     assert check_story(story, plays=5) == []
     path = EXAMPLES / "backstage/tests/solved-by-menu.transcript"
     assert differences(offbook.Story(story.built.by_words()), read_transcript(path)) == []
+
+
+def test_an_editor_renames_a_claim_everywhere_and_an_old_save_goes_on(inn, tmp_path):
+    scene = inn.start()
+    pick(scene, "Was the gate open?")
+    index = Index(FILES, Reader())
+    uses = [x for x in index.uses if x.symbol[:2] == ("claim", "locked")]
+    assert [x.file for x in uses] == ["lore/ann.md", "beats/story.beats", "beats/story.beats"]
+    files = {name: re.sub(r"(?<=[(m] |.\()locked", "shut", text) for name, text in FILES.items()}
+    files["offbook.toml"] += 'was_called.shut = "locked"'
+    scene = offbook.load(write(tmp_path, files)).resume(scene.save())
+    scene.choose("event:search")
+    assert said(scene.choose("put:key", "ann")) == ["Then somebody had a key."]
 
 
 PAGE = (Path(__file__).parents[2] / "docs/testimony.md").read_text("utf-8")

@@ -46,6 +46,9 @@ class Reacting(NamedTuple):
     who: str  # that fills `{character}`
 
 
+Meaning = Asking | Put | Reacting
+
+
 class Cued(NamedTuple):
     asks: dict[int, dict[Asking, float]]  # by part
     puts: list[Bid[Put]]
@@ -69,22 +72,23 @@ def weigh(
             continue
         worded = dict(_examples(stage, director, part)) if director and part.meaning else {}
         weighed |= {(number, name) for names in worded.values() for name in names}
-        shared: dict[Asking | Put | Reacting, list[Cue]] = {
+        shared: dict[Meaning, list[Cue]] = {
             meaning: [*names.values()] for meaning, names in worded.items()
         }
         is_social = part.mood == "formula" or says_no_more(part)
         if director and not is_social:
             shared |= dict(confronting.cues(stage, to))
-        odds: dict[Asking | Put | Reacting, float] = {}
-        asks: dict[Asking, list[Cue]] = {}
+        odds: dict[Meaning, float] = {}
+        rivals = shared
         # Everyone has an answer to "where were you?", so the first listener who has one takes it.
         for who, shelf in shelves.items():
-            asks = dict(_asks(stage, who, shelf)) if shelf and not is_social else {}
-            odds = together(part, {**shared, **asks}) | odds
+            rivals = dict(shared)
+            rivals.update(_asks(stage, who, shelf) if shelf and not is_social else ())
+            odds = together(part, rivals) | odds
             if max(odds.values(), default=0) > 0:
                 break
         for kind, clauses in _halves(part):
-            for meaning, own in together(clauses, {**shared, **asks}).items():
+            for meaning, own in together(clauses, rivals).items():
                 if isinstance(meaning, kind):
                     odds[meaning] = max(own, odds.get(meaning, own))
         found.asks[number] = {x: own for x, own in odds.items() if isinstance(x, Asking)}
