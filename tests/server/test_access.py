@@ -172,7 +172,7 @@ def test_no_call_shows_a_player_a_secret(serve, write_story):
     assert refused(client.post(path, json=cheat, headers=REMOTE))[0] == 403
     calls = [{"look": True}, {"say": "what is it?"}, {"to": "mara"}, {"wait": 99}, {"go": "x"}]
     calls += [{"choose": "x"}, *({"act": {"verb": "take", "object": o}} for o in ("emerold", "?"))]
-    calls += [{"match": {"text": "what is it?", "options": ["What is it?"]}}]
+    calls += [{"match": {"text": "what is it?", "options": ["What is it?"]}}, {"claims": True}]
     tried = {*closed, *(name for call in calls for name in call), *QUALIFIERS, "locale"}
     assert tried >= {*Call.__struct_fields__}, "a new call must be tried here"
 

@@ -128,11 +128,6 @@ func look() -> Signal:
 	return request({"look": true})
 
 
-## The reply's `claims` say who has told the player what.
-func claims() -> Signal:
-	return request({"claims": true})
-
-
 func set_variable(variable: String, value: Variant, id := "story") -> Signal:
 	return request({"set": {"variable": variable, "value": value, "id": id}})
 
