@@ -1,7 +1,7 @@
 """Labelled talks: how many lines with an answer get it, and how many of all replies are wrong.
 
 Usage: python benchmarks/talks.py [FOLDER...] [--words] [--judge] [--no-lore]
-       [--examples N] [--show wrong missed]
+       [--examples N] [--key] [--show wrong missed]
 
 The stories and lines are model-written and model-labelled. The contest's weights were fitted to
 talks/fit and talks/prose, and never to talks/held, which is the default.
@@ -22,9 +22,11 @@ from msgspec.structs import replace
 import offbook
 from offbook.authoring.marking import verdict
 from offbook.build.folder import without_encoder
+from offbook.drama.script import TESTIMONY_ACTS
 from offbook.hearing.teach.examples import read_examples
 from offbook.loading import opened
 from offbook.lore.ask.reply import UNSURE_ID
+from offbook.lore.testimony import PUT
 
 TALKS = Path(__file__).with_name("talks")
 VERDICTS = ("right", "missed", "passed", "wrong")
@@ -84,6 +86,12 @@ def play(story, talks):
             if "set" in step:
                 scene.set(*step["set"])
                 continue
+            if "choose" in step:
+                scene.choose(step["choose"], step.get("to"))
+                continue
+            if "put" in step:
+                scene.choose(PUT + story.lore.id_of(step["put"]), step["to"])
+                continue
             start = time.perf_counter()
             turn = scene.say(step["say"], to=step.get("to"))
             if "right" in step:
@@ -100,6 +108,37 @@ def given(turn, is_bundled):
         return {f"+{event.object}" for event in turn.events if event.verb == "appear"}
     told = {label(reply.answer) for reply in turn.replies if reply.answer}
     return told | {f"!{signal.name}" for signal in turn.signals}
+
+
+def scripted(story, turn):
+    """Return the first reaction or beat that answered a line, by the line of its heading."""
+    book = story.start().stage.book
+    has_lore = any(reply.answer for reply in turn.replies)
+    for cue in (x.chosen.cue for x in turn.why if x.chosen and x.chosen.cue and x.move):
+        if cue.node.id not in book.nodes:  # it is from a lore file
+            continue
+        routine = book.reaction_of(cue.node) or book.root(cue.node)
+        stimuli = {name for each in getattr(routine, "triggers", ()) for name in each.stimuli}
+        # What the script adds after lore's answer is no second answer.
+        is_afterword = has_lore and (not stimuli or stimuli <= TESTIMONY_ACTS.keys())
+        if not getattr(routine, "fallback", False) and not is_afterword:
+            return {label(routine)}
+    return set()
+
+
+def key(story):
+    """Yield each label of a story, with the words that it stands for."""
+    lore, book = story.built.lore, story.start().stage.book
+    for number, sentence in enumerate(lore.sentences if lore else ()):
+        kind = lore.topics[sentence.topic].kind
+        notes = filter(None, [kind, sentence.testimony.claim])
+        yield (
+            label(sentence),
+            " ".join([lore.sentences[lore.subject(number)].text, *map("[{}]".format, notes)]),
+        )
+    for node in book.nodes.values():
+        if node.id in book.beats or not getattr(node, "fallback", True):
+            yield label(node), getattr(node, "heading", f"== {node.id}")
 
 
 def acts_only(step):
@@ -124,8 +163,13 @@ def main():
     parser.add_argument("--judge", action="store_true")
     parser.add_argument("--no-lore", action="store_true", help="with acts alone")
     parser.add_argument("--examples", type=int, help="so many at the head of each reaction")
+    parser.add_argument("--key", action="store_true", help="print the labels, and score nothing")
     parser.add_argument("--show", nargs="*", default=(), choices=VERDICTS)
     options = parser.parse_args()
+    if options.key:
+        for folder in options.folders:
+            print(*(f"{name:14}{words}" for name, words in key(story_of(folder))), sep="\n")
+        return
     # `run.py` gives every benchmark the folder of corpora, which this one does not need.
     chosen = [each for each in options.folders if (each / "talks.jsonl").exists()]
     counts, times = defaultdict(Counter), []
@@ -138,7 +182,10 @@ def main():
             step = acts_only(step) if options.no_lore else step
             said = [event for event in turn.events if event.kind == "say"]
             opening = re.match(r"(yes|no)[,.!]", said[0].text.lower()) if said else None
-            found = given(turn, (folder / "bundled.txt").exists())
+            is_learned = (folder / "bundled.txt").exists() and bool(story.built.learned.sessions)
+            found = given(turn, is_learned)
+            if (folder / "bundled.txt").exists() and not is_learned:
+                found |= scripted(story, turn)
             marks = [verdict(step, found, opening and opening[1])]
             if marks[0] in options.show:
                 print(f"{marks[0]:6} > {step['say']}  {step['right']}", *said, sep="\n    ")
@@ -146,11 +193,11 @@ def main():
             marks += ["asked back"] * any(event.line_id == UNSURE_ID for event in said)
             if "polarity" in step and marks[0] == "right":
                 marks += ["polar", *["plain"] * bool(opening)]
-            for key in (step["kind"], "all"):
-                counts[key].update(marks)
+            for kind in (step["kind"], "all"):
+                counts[kind].update(marks)
             times.append(seconds * 1000)
-    for key in sorted(counts, key=lambda each: (each == "all", each)):
-        print(f"{key:13}{summary(counts[key])}")
+    for kind in sorted(counts, key=lambda each: (each == "all", each)):
+        print(f"{kind:13}{summary(counts[kind])}")
     print(
         "a typed line: {:.1f} ms, and {:.1f} ms at the 99th percentile".format(
             *np.percentile(times, [50, 99])

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from offbook.authoring.check_testimony import scripted
 from offbook.authoring.playtest import RandomPlayer
 from offbook.character.lore_menu import FACTS
 from offbook.character.round import Round
@@ -15,6 +16,8 @@ from offbook.facts.evaluate import holds
 from offbook.facts.language import And
 from offbook.facts.names import names_set
 from offbook.facts.store import STORY
+from offbook.lore.simulator import simulate
+from offbook.lore.testimony import CLAIM_FACTS
 from offbook.rules.book import STANCE_ACTS, STANDARD_FILE
 from offbook.story.scene import Scene
 from offbook.story.story import Story
@@ -40,6 +43,7 @@ def check_drama(story: Story, plays: int = PLAYS) -> list[Diagnostic]:
         *names_set((built.world, built.lore and (built.lore.tokens, built.lore.events))),
         *(variable for state in things for variable in state),
         *(FACTS if built.lore else ()),
+        *(CLAIM_FACTS if built.lore and built.lore.has_testimony else ()),
     }
     library = names_set([rule for rule in rules.rules if rule.file == STANDARD_FILE])
     # Recorded play answers the standard acts that a script leaves alone. A line with a stance has
@@ -84,6 +88,16 @@ class _Rehearsals:
         self._forks: dict[str, tuple[str, int]] = {}  # a save and a seed, by a choice on offer
         for seed in range(self._plays):
             self._play(player, story.start(seed=seed), seed)
+        # Random play seldom gets through an interrogation, so some plays start where one ends.
+        if story.lore and story.lore.has_testimony:
+            solved = simulate(story.lore, story.default_role, scripted(story))[0].facts
+            for seed in range(_FEWEST):
+                scene = story.start(seed=seed)
+                for name in (*FACTS, *CLAIM_FACTS):
+                    for args in solved.relations.get(name, ()):
+                        scene.facts.add(name, *args)
+                scene.opening = scene.still()
+                self._play(player, scene, seed)
         # A menu that only one play reached has had only one of its choices taken.
         while self._forks:
             choice, (save, seed) = self._forks.popitem()

@@ -39,17 +39,18 @@ class Ranking:
         lemmas = dict.fromkeys([*self._about, *(lemma for line in lines for lemma in line.tells)])
         self._words = {lemma: number for number, lemma in enumerate(lemmas, 1)}
         self._longest = max((len(_spoken(line)) for line in lines), default=0)
+        self._longest = RECENT if lore.has_testimony else self._longest  # several lines at once
         self._siblings = defaultdict(list)
         for line in lines:
             self._siblings[line.sentence].append(line)
         self._talked = self._facts.var(False, "menu", "talked")
         self.slots = [self._var("slot", number) for number in range(1, MENU_SIZE + 1)]
 
-    def asked(self, line: Line) -> list[Statement]:
-        """Return what records an answer. A jump to `REMEMBER` must follow."""
-        words = enumerate(_spoken(line), 1)
+    def asked(self, lines: Sequence[Line]) -> list[Statement]:
+        """Return what records an answer by its lines. A jump to `REMEMBER` must follow."""
+        words = enumerate(_spoken(*lines), 1)
         return [
-            Set(self._facts.flag("asked", line.id), True),
+            *(Set(self._facts.flag("asked", line.id), True) for line in lines),
             *(Set(self._var("word", at), self._words[lemma]) for at, lemma in words),
         ]
 
@@ -88,7 +89,7 @@ class Ranking:
             yield from self._binned(role, topic, *tokens)
             for number, line in group:
                 bin_ = self._var("bin", number)
-                is_known = facts.knows(role, lore.topics[topic].id)
+                is_known = facts.knows(role, lore.topics[topic].name)
                 if is_known is not True and lore.places:
                     is_known = any_of([is_known, facts.flag("overheard", role, line.id)])
                 is_repeat = all_of([op("==", shared, int(Bin.NEW)), self._was_heard(line)])
@@ -149,7 +150,7 @@ class Ranking:
         tests = {
             Bin.DISABLED: not_(is_open),
             Bin.GOAL: not_(all_of(map(gates.has, gives))),
-            Bin.FRESH: bool(topic.rule.then) and not_(self._facts.flag("told", topic.id)),
+            Bin.FRESH: bool(topic.rule.then) and not_(self._facts.flag("told", topic.name)),
             Bin.NEW: True,
         }
         return first_of((test, [Set(shared, int(bin_))]) for bin_, test in tests.items())
@@ -168,5 +169,5 @@ class Ranking:
         return self._facts.var(0, "menu", name, *map(str, number))
 
 
-def _spoken(line: Line) -> list[str]:
-    return recent_of([*line.about, *line.tells])
+def _spoken(*lines: Line) -> list[str]:
+    return recent_of([lemma for line in lines for lemma in (*line.about, *line.tells)])

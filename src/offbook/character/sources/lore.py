@@ -10,18 +10,21 @@ from msgspec.structs import replace
 from offbook.character.contest import REACT, SURE, Bid, Candidate, Claim
 from offbook.character.decisions import Proposal
 from offbook.character.sources.asking_back import AskingBack, asks_back, picked
+from offbook.character.sources.cued import Asking
 from offbook.character.sources.spoken import Spoken
 from offbook.character.stage import Stage
+from offbook.character.testifying import testify
 from offbook.events import Event
 from offbook.hearing.evidence import Evidence, scale
 from offbook.hearing.hearer import says_no_more
+from offbook.hearing.likeness import SURELY
 from offbook.hearing.utterance import Part, Utterance
 from offbook.lore.ask.evidence import Focus, Search
 from offbook.lore.ask.informants import Asked, Informants
 from offbook.lore.ask.reply import UNKNOWN_ID, VERDICTS, Reply, has_verdict
 from offbook.lore.ask.shelf import Fact, Shelf
 from offbook.lore.ask.terms import is_topical
-from offbook.lore.talk import Answer, MenuItem
+from offbook.lore.talk import MenuItem
 
 ANSWER = "answer_from_lore"
 
@@ -30,6 +33,9 @@ _NEAR = 0.03  # the chance at which a sentence's question is offered, or it beco
 _OFFERS = 3
 _TERMS = 8  # of the last questions, that the talk remembers
 _IN_IT = 0.5  # the least odds of a fact that plainly holds what is sought
+_UNDER_EXAMPLE = 1.5  # by which other sentences trail one that the line is a written way to ask for
+_OF_WORDS = 0.4  # the weight of a sentence's own words, beside the ways to ask for it
+_PLAINLY = 3.0  # odds above which those words are enough
 _AGAIN = 8.0  # the odds that "say that again" is after the fact just told
 
 
@@ -52,16 +58,22 @@ class Inquiry:
     utterance: Utterance
     shelves: Mapping[str, Shelf | None]
 
-    def bids(self, ordered: frozenset[int]) -> list[Bid[Fact]]:
-        """`ordered` are the parts that ask for a thing which the story can serve."""
+    def bids(
+        self, ordered: frozenset[int], cued: Mapping[int, Mapping[Asking, float]]
+    ) -> list[Bid[Fact]]:
+        """`ordered` are the parts that ask for a thing which the story can serve.
+
+        `cued` has the odds that each part means the same as an author's ways to ask.
+        """
         found: dict[tuple[int, str], Bid[Fact]] = {}
         focus = self.stage.state.conversation.focus
         for number, part in enumerate(self.utterance.parts):
             is_social = part.mood in ("formula", "call") or says_no_more(part)
             if number in ordered or is_social:
                 continue
+            asked = cued.get(number, {})
             for who, shelf in self.shelves.items():
-                for bid in self._bids(number, part, who, shelf, focus) if shelf else ():
+                for bid in self._bids(number, part, who, shelf, focus, asked) if shelf else ():
                     # A fact that several know is told by the first of them, by its likeliest line.
                     rival = found.setdefault((number, bid.meaning.sentence.id), bid)
                     if rival.meaning.who == who and bid.odds > rival.odds:
@@ -125,7 +137,13 @@ class Inquiry:
         return [*filter(is_topical, self.lore.terms.of(part.words))]
 
     def _bids(
-        self, number: int, part: Part, who: str, shelf: Shelf, focus: Focus
+        self,
+        number: int,
+        part: Part,
+        who: str,
+        shelf: Shelf,
+        focus: Focus,
+        cued: Mapping[Asking, float],
     ) -> Iterator[Bid[Fact]]:
         if part.sought == "again":
             at = shelf.places.get(focus.sentence)
@@ -140,12 +158,22 @@ class Inquiry:
         rows = sorted(zip(evidence.items(), weighed, strict=True), key=lambda row: -row[1][0])
         telling = (at for (at, own), _ in rows if _has_topic(own))
         on_topic = next(telling, None) if _names_topic(part) else None
+        asked = {at: odds for (teller, at), odds in cued.items() if teller == who}
+        surest = max(cued.values(), default=0)
+        ceiling = surest - _UNDER_EXAMPLE if surest > 0 else math.inf
+        for at in asked.keys() - evidence.keys():
+            yield Bid(number, Fact(who, shelf, at), _with_cue(asked[at], -math.inf))
         for (at, own), (odds, yes, no) in rows:
             is_just_told = own["no terms"] and own.get("at +0") == 1
             if is_just_told and part.sought in ("more", "next"):
                 continue
             if at == on_topic or (is_just_told and own["holds it at +0"]):
                 odds = max(odds, _IN_IT)
+            # An author who has written how a sentence is asked for is trusted, but for follow-ups.
+            if at in shelf.asks and part.stems:
+                odds = _with_cue(asked.get(at, -SURELY), odds)
+            else:
+                odds = max(odds, asked[at]) if at in asked else min(odds, ceiling)
             lead, verdict = max((yes, "yes"), (no, "no"))
             certainty = (
                 bears_out(own, verdict) * math.exp(lead) / (1 + math.exp(yes) + math.exp(no))
@@ -171,14 +199,22 @@ class Inquiry:
             if shelf and any(line.id == id_ for own in shelf.lines.values() for line in own):
                 answer = self.lore.answer(state.facts, state.talk, who, id_)
                 key = self.lore.sentence_of(answer).id
-                yield self._spoken(Claim.OUTRIGHT, 1, number, partial(answering, answer, 1), key)
+                yield self._spoken(
+                    Claim.OUTRIGHT, 1, number, partial(testify, self.stage, answer, 1), key
+                )
 
     def _told(self, part: Part, bid: Bid[Fact]) -> Proposal:
         who, shelf, at, verdict, certainty = bid.meaning
         answer = self.lore.tell(self._asked(who), shelf, at, part)
-        if settles(certainty, bid.chance) and not has_verdict(answer.full):
-            answer = replace(answer, text=f"{VERDICTS[verdict]} {answer.text}")
-        return answering(answer, bid.chance)
+        told = testify(self.stage, answer, bid.chance, is_asked=part.sought != "again")
+        assert told.answer and told.event
+        # Gossip and a refusal settle nothing, and a voice is the author's to the letter.
+        is_plain = not (told.cue or told.answer.source or shelf.is_refusal(at))
+        if is_plain and settles(certainty, bid.chance) and not has_verdict(answer.full):
+            text = f"{VERDICTS[verdict]} {answer.text}"
+            event, answer = replace(told.event, text=text), replace(told.answer, text=text)
+            return replace(told, event=event, answer=answer)
+        return told
 
     def _option(self, part: Part, fact: Fact) -> MenuItem | None:
         state = self.stage.state
@@ -236,6 +272,13 @@ def pool(bids: Sequence[Bid[object]]) -> None:
                 leader.chance, bid.chance = leader.chance + bid.chance, 0
 
 
+def _with_cue(cued: float, by_words: float) -> float:
+    """Return the odds of a sentence, from those of the ways to ask for it and of its own words."""
+    if by_words > _PLAINLY:
+        return max(cued + _OF_WORDS * (_PLAINLY + 1), by_words - _PLAINLY)
+    return cued + _OF_WORDS * (max(by_words, -_PLAINLY) + 1)
+
+
 def _names_topic(part: Part) -> bool:
     """Whether it asks no more than "tell me about the mill" does."""
     return part.mood == "asks" and part.parse.form(part.core[0] - 1) == "about"
@@ -261,8 +304,3 @@ def bears_out(evidence: Evidence, verdict: str) -> bool:
 def settles(certainty: float, chance: float) -> bool:
     """Whether to say Yes or No. Before the wrong fact, it would mislead more than that alone."""
     return certainty * math.sqrt(chance) >= _SETTLED
-
-
-def answering(answer: Answer, chance: float) -> Proposal:
-    line = Event(kind="say", role=answer.speaker, text=answer.text, line_id=answer.id)
-    return Proposal(line, chance, answer=answer)

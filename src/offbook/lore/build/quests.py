@@ -1,7 +1,7 @@
 """quests.toml: the token graph, places, events, endings and manners."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -26,9 +26,12 @@ from offbook.facts.language import (
 from offbook.facts.parse import Scope, parse_condition, parse_effect
 from offbook.facts.store import STORY
 from offbook.files import find, read_text, read_toml
+from offbook.lore.build.names import Gazetteer, Kind
 from offbook.lore.build.patterns import WrittenPattern
+from offbook.lore.build.source import Section
 from offbook.lore.model import Ending, Incident, Location, Lore, Manner, Rule
 from offbook.lore.simulator import rules
+from offbook.lore.testimony import PROMPTS, check_slots
 
 BOUND = ("speaker", "player")
 
@@ -70,12 +73,15 @@ class _File(Struct, frozen=True, forbid_unknown_fields=True):
     start: str = ""
     setup: tuple[str, ...] = ()
     answers: Literal["short", "full"] = "short"
+    menu: bool = True
+    names: dict[str, Kind] = {}
     tokens: dict[str, _Rule] = {}
     places: dict[str, _Place] = {}
     events: dict[str, _Event] = {}
     endings: dict[str, _Ending] = {}
     manners: tuple[_Manner, ...] = ()
     patterns: dict[str, WrittenPattern] = {}
+    prompts: dict[str, str] = {}
 
 
 class Quests:
@@ -131,6 +137,31 @@ class Quests:
             when = self._rule("", manner.when, _Rule(when=manner.when)).when
             yield Manner(self._roles(manner.who), when, manner.say)
 
+    def names(self, sections: Sequence[Section]) -> dict[str, str]:
+        """Return the kinds that the author gave to names, each of which must be in the lore."""
+        texts = [each.heading for each in sections]
+        texts += [passage.text for each in sections for _, passage in each.passages]
+        gave: dict[str, str] = {}
+        for name, kind in self.written.names.items():
+            bare = re.sub(r"^[Tt]he | of .*", "", name)
+            if not bare[:1].isupper() or not any(
+                re.search(rf"\b{re.escape(bare)}\b", x) for x in texts
+            ):
+                raise unknown("name", name, Gazetteer(sections, {}).kinds, self.place(name))
+            gave[bare] = kind
+        return gave
+
+    def prompts(self) -> dict[str, str]:
+        for name, text in self.written.prompts.items():
+            if name not in PROMPTS:
+                raise unknown("prompt", name, PROMPTS, self.place(name))
+            try:
+                check_slots(name, text, PROMPTS[name])
+            except ValueError as error:
+                repair = f"Write it like: {PROMPTS[name].text}"
+                raise OffbookError("bad-slot", str(error), repair, self.place(text)) from None
+        return self.written.prompts
+
     def opening(self) -> str:
         return _prose(self.written.opening)
 
@@ -149,7 +180,13 @@ class Quests:
         text = rule.when
         when = parse_condition(text, self.place(text), BOUND, self._scope) if text else ALWAYS
         source = self._headers.get(f"{table}.{name}") or self.place(name)
-        return Rule(rule.needs, when, rule.gives, self.effects(rule.then), source)
+        gates = (self._below(source, text),) if text else ()
+        return Rule(rule.needs, when, rule.gives, self.effects(rule.then), source, gates)
+
+    def _below(self, header: Place, needle: str) -> Place:
+        """Return the first line from a table's header on that holds some text."""
+        lines = [*enumerate(self._text.split("\n"), 1)][max(header.line - 1, 0) :]
+        return next((Place(self._file, n, source=x) for n, x in lines if needle in x), header)
 
     def _at(self, place: str) -> str:
         if place and place not in self.written.places:
@@ -165,10 +202,11 @@ class Quests:
 
 def check_names(lore: Lore, quests: Quests) -> None:
     """Refuse any rule that names a token, topic, place, event or role that does not exist."""
-    topics = {topic.id for topic in lore.topics}
+    topics = {topic.name for topic in lore.topics}
     known = {"token": lore.tokens, "topic": topics, "role": lore.cast, "event": lore.events}
     known["place"] = lore.places
     others = [Rule(then=lore.setup), *(Rule(when=manner.when) for manner in lore.manners)]
+    others += [Rule(when=lie.until, source=lie.place) for lie in lore.lies.values() if lie.until]
     for rule in [*rules(lore), *others]:
         named = [("token", token) for token in (*rule.needs, *rule.gives)]
         for what, name in [*named, *_names((rule.when, *rule.then))]:
