@@ -24,6 +24,7 @@ from offbook.character.stage import Stage
 from offbook.character.testifying import testify
 from offbook.events import Event
 from offbook.hearing.acts import ActOdds
+from offbook.hearing.hearer import FORMAL_ACTS
 from offbook.hearing.taught.listener import Verdict
 from offbook.hearing.utterance import Utterance
 from offbook.lore.ask.reply import UNSURE_ID, Reply
@@ -49,7 +50,8 @@ def answer(
     utterance = listening.hear(stage, text, shelves.values())
     called, whom = to or utterance.called, listening.addressee(stage, to or utterance.called)
     shelves = {who: shelf for who, shelf in shelves.items() if whom in (None, who)}
-    informants = stage.company.lore
+    is_astray = not called and listening.is_for_another(utterance)
+    informants = None if is_astray else stage.company.lore
     inquiry = (
         lore.Inquiry(stage, informants, utterance, shelves) if informants and shelves else None
     )
@@ -70,6 +72,7 @@ def answer(
     left = weigh(stage, utterance, bids)
 
     heard = acts.heard_acts(stage, director, utterance, act_bids, example_bids, left)
+    heard = {act: each for act, each in heard.items() if not is_astray or act.act in FORMAL_ACTS}
     rivals = [
         *lore_bids,
         *example_bids,

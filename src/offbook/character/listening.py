@@ -10,6 +10,7 @@ from offbook.hearing.sites import OFFERED
 from offbook.hearing.utterance import Utterance
 from offbook.hearing.wishes import reconsidered
 from offbook.lore.ask.shelf import Shelf
+from offbook.syntax.grammar import SECOND_PERSON
 from offbook.words.spelling import Speller
 
 
@@ -44,6 +45,12 @@ def addressee(stage: Stage, called: str | None) -> str | None:
     if called:
         state.addressed = state.conversation.addressee = called
     return who if (who := state.conversation.addressee) in stage.present() else None
+
+
+def is_for_another(utterance: Utterance) -> bool:
+    """Whether it says "you" to somebody who is not here, so that no one should answer as them."""
+    parse = utterance.parse
+    return bool(parse.calls) and not utterance.called and not SECOND_PERSON.isdisjoint(parse.forms)
 
 
 def due(stage: Stage, called: str | None, whom: str | None) -> list[str]:

@@ -53,6 +53,7 @@ class Hearer:
         cast: Mapping[str, str],
         learned_names: Mapping[str, str],
         cues: Iterable[str] = (),
+        aliases: Iterable[tuple[str, str]] = (),
     ) -> None:
         """`cast` gives each character's name, and `learned_names` each phrase's thing.
 
@@ -65,7 +66,7 @@ class Hearer:
         names = {who: [name] for who, name in cast.items()}
         for member in understander.book.cast:
             names.setdefault(member.name.casefold(), []).extend(member.aliases)
-        self._cast = cast_phrases(names)
+        self._cast = cast_phrases(names, aliases)
         things = [*learned_names.items(), *understander.things()]
         self.things = {thing for _, thing in things}
         self._things: Phrases[Atom] = Phrases(things)

@@ -24,6 +24,7 @@ class Member(Struct, frozen=True, forbid_unknown_fields=True):
     hearsay: list[str] = []  # of saying that they had something from {source}
     again: list[str] = []  # that they have been asked something before
     unmoved: list[str] = []  # and that a claim or evidence means nothing to them
+    aliases: list[str] = []  # what else players may call them
 
     def __post_init__(self) -> None:
         for line in self.unsure:

@@ -81,7 +81,9 @@ class Story:
         self._book = PromptBook(built.script, self.cast)
         said = [each.cue for each in repertory.exchanges] if repertory else []
         said += [*sorted(self._book.examples), *[dealings.VOCABULARY] * bool(built.script.things)]
-        self.hearer = Hearer(Understander(built.rules), listener, self.encoder, names, things, said)
+        aliases = [(x, who) for who, each in self.settings.cast.items() for x in each.aliases]
+        understander = Understander(built.rules)
+        self.hearer = Hearer(understander, listener, self.encoder, names, things, said, aliases)
         self.phrasebooks = {
             name: Phrasebook(locale, names.values()) for name, locale in built.locales.items()
         }

@@ -28,8 +28,13 @@ _NEEDS_MORE = PREPOSITIONS | AUXILIARIES | DETERMINERS | WH_WORDS | word_set("an
 _ADVERBS = word_set("never always just really probably already once")
 
 
-def cast_phrases(names: Mapping[str, Iterable[str]]) -> Phrases[str]:
-    """Return a finder of characters, by any of their names or a part that is theirs alone."""
+def cast_phrases(
+    names: Mapping[str, Iterable[str]], aliases: Iterable[tuple[str, str]] = ()
+) -> Phrases[str]:
+    """Return a finder of characters, by any of their names or a part that is theirs alone.
+
+    An alias must be whole, since "Mrs Harlow" may be married to another Harlow.
+    """
     whole = [(name.replace("_", " "), who) for who, own in names.items() for name in (who, *own)]
     owners: dict[str, set[str]] = {}
     for name, who in whole:
@@ -43,7 +48,7 @@ def cast_phrases(names: Mapping[str, Iterable[str]]) -> Phrases[str]:
         # Of a name such as "Red Fox", the first word is mere English.
         if word == tokenize(name)[-1] or not morphology().stems(word, "ADJ")
     ]
-    return Phrases([*parts, *whole])
+    return Phrases([*parts, *aliases, *whole])
 
 
 def calls(words: Words, names: Sequence[Hit[str]]) -> Iterator[Hit[str]]:

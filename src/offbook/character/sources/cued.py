@@ -34,7 +34,7 @@ _HALF = 4  # words, below which half of a line says too little by itself
 _SHARPNESS, _RIDGE = 2.0, 0.1
 # Rounded from a logistic fit to model-labelled lines. The bias is then lowered, as a wrong reply
 # costs more than a miss.
-_OF_REGRESSION, _OF_CUE, _OF_MOOD, _BIAS = 10.0, 0.5, 1.2, -3.8
+_OF_REGRESSION, _OF_CUE, _OF_MOOD, _BIAS = 10.0, 0.5, 1.2, -4.6
 
 
 class Asking(NamedTuple):
