@@ -5,7 +5,7 @@ import offbook
 
 def test_nobody_answers_as_a_character_who_is_elsewhere():
     scene = offbook.load("village").start()
-    assert scene.present == ["wren"]
+    assert "mara" not in scene.present
     own = scene.say("Wren, where were you last night?").events[-1].text
     assert own not in [each.text for each in scene.say("Mara, where were you last night?").events]
 

@@ -306,3 +306,9 @@ def test_match_needs_no_story():
     assert [offbook.match(line, options) for line in lines] == [1, None, None, None]
     with pytest.raises(offbook.OffbookError, match="list of options"):
         offbook.match("yes", "yes")
+
+
+def test_a_parameter_written_as_a_capture_is_one_mistake(tmp_path):
+    with pytest.raises(offbook.OffbookError, match=r"== toast\(who\)") as raised:
+        story_of(tmp_path, "== a\ndo toast(1)\n== toast(?who)\nAnn: {who}.")
+    assert len(raised.value.diagnostics) == 1

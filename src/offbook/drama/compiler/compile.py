@@ -256,13 +256,17 @@ def _sections(files: Mapping[str, str], mistakes: Mistakes) -> tuple[list[Row], 
             rows += inner
             with mistakes.noting():
                 if heading[1] != ANYTIME:
-                    name, parameters = _title(heading[1], row)
+                    name, parameters = _title(heading[1], row, mistakes)
                     scene = name if "scene" in row.options else scene
                     sections.append(_Section(name, parameters, scene, row, rows))
     return anytime, sections
 
 
-def _title(text: str, row: Row) -> tuple[str, tuple[str, ...]]:
+def _title(text: str, row: Row, mistakes: Mistakes) -> tuple[str, tuple[str, ...]]:
+    if "?" in text and TITLE.fullmatch(plain := text.replace("?", "")):
+        repair = f"Write `== {plain}`. Only what a reaction captures starts with ?."
+        mistakes.add(row.error("bad-name", "a beat's parameters have no ?", repair))
+        text = plain  # so that calls to it are no further mistakes
     if not (title := TITLE.fullmatch(text)) or title[1] in _RESERVED:
         repair = "Use letters, digits and _, like `== last_orders` or `== toast(who)`."
         raise row.error("bad-name", f'"{text}" cannot be the name of a beat', repair)
