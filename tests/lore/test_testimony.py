@@ -400,7 +400,7 @@ def test_a_single_file_has_voices_and_the_ask_command_gives_them(tmp_path, run):
 
 def test_the_bundled_mystery_checks_clean_and_its_menus_play_with_no_encoder():
     story = offbook.load("backstage")
-    assert check_story(story, plays=5) == []
+    assert check_story(story, plays=20) == []
     path = EXAMPLES / "backstage/tests/solved-by-menu.transcript"
     assert differences(offbook.Story(story.built.by_words()), read_transcript(path)) == []
 

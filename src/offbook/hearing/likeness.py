@@ -1,11 +1,13 @@
 """Whether a typed line means the same as a cue: an example, a written choice or a recorded line."""
 
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from offbook.arrays import Floats
+from offbook.hearing import regression
 from offbook.hearing.cue import Cue
 from offbook.hearing.cue_evidence import are_contrary, compared
 from offbook.hearing.evidence import NO_MEANING, Evidence, of_part, overlap, scale
@@ -16,6 +18,7 @@ _SHORTLIST = 3
 SURELY = 6.0  # the odds of a line that has a cue's very words
 
 _IDLE = FILLERS - {"right", "fine"} | {"a", "an", "the", "exactly", "mate", "friend", "sir"}
+_SEVERAL, _ENOUGH = 2.5, 12  # cues for a regression: of each meaning on average, and in all
 _NEAR = 0.4  # cosine: a second cue that is this near bears the first out
 
 
@@ -53,6 +56,13 @@ class Meanings:
         order = np.argsort(-np.maximum.reduceat(near, self._starts[:-1]), kind="stable")
         return {n: near[slice(*self._starts[n : n + 2])].tolist() for n in order[:most].tolist()}
 
+    def fits(self, part: Part) -> Floats | None:
+        """Return how well a part fits each meaning, if they have cues enough for a regression."""
+        if not part.meaning or len(self._vectors) < max(_SEVERAL * len(self.cues), _ENOUGH):
+            return None
+        owners = np.repeat(np.arange(len(self.cues)), np.diff(self._starts))
+        return regression.fits(part.meaning.vector, self._vectors, owners)
+
 
 def likeness(one: Cue, other: Cue) -> float:
     if one.vector is None or other.vector is None:
@@ -81,10 +91,22 @@ def evidence(part: Part, meanings: Meanings, most: int = _SHORTLIST) -> list[Com
 
 def odds_of(part: Part, meanings: Meanings) -> list[tuple[int, Cue, float]]:
     """Return the number, the nearest cue and the log odds of each of the likeliest meanings."""
+    if (fits := meanings.fits(part)) is None:
+        return _by_scale(part, meanings)
+    best, found = np.argsort(-fits, kind="stable")[:_SHORTLIST].tolist(), []
+    for at, cue, odds in _by_scale(part, Meanings([meanings.cues[number] for number in best])):
+        cues = meanings.cues[number := best[at]]
+        mood = fmean((each.part.mood == "asks") == (part.mood == "asks") for each in cues)
+        total = regression.combined(float(fits[number]), odds, mood)
+        total = max(total, odds) if odds == SURELY else total
+        found.append((number, cue, odds if odds == -SURELY else total))
+    return found
+
+
+def _by_scale(part: Part, meanings: Meanings) -> list[tuple[int, Cue, float]]:
     found = evidence(part, meanings)
-    return [
-        (x.number, x.cue, own) for x, own in zip(found, weighed("cues", part, found), strict=True)
-    ]
+    odds = weighed("cues", part, found)
+    return [(each.number, each.cue, own) for each, own in zip(found, odds, strict=True)]
 
 
 def weighed(name: str, part: Part, found: Sequence[Compared]) -> list[float]:

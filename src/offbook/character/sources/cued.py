@@ -1,14 +1,7 @@
-"""All that an author has written lines for, weighed together: asking, putting, and reacting.
-
-An interrogation has dozens of such meanings, with many lines each, and all about the same few
-people. The nearest line alone then says little. So a kernel ridge regression over the nearest lines
-finds what sets one meaning apart from the others, and that is added to the usual evidence.
-"""
+"""All that an interrogation has written lines for, weighed together: asking, putting, reacting."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
-
-import numpy as np
 
 from offbook.character.contest import Bid
 from offbook.character.sources import confronting
@@ -20,7 +13,7 @@ from offbook.drama.examples import filled, slots_in
 from offbook.drama.reactions import in_scope
 from offbook.hearing.cue import Cue
 from offbook.hearing.hearer import says_no_more
-from offbook.hearing.likeness import SURELY, Meanings, likeness, odds_of
+from offbook.hearing.likeness import Meanings, likeness, odds_of
 from offbook.hearing.parts import whole_of
 from offbook.hearing.utterance import Part, Utterance
 from offbook.lore.ask.shelf import Shelf
@@ -29,12 +22,7 @@ from offbook.syntax.parse import Parse
 
 T = TypeVar("T", bound=Hashable)
 
-_NEAREST, _SHORTLIST = 64, 3  # lines, and meanings
 _HALF = 4  # words, below which half of a line says too little by itself
-_SHARPNESS, _RIDGE = 2.0, 0.1
-# Rounded from a logistic fit to model-labelled lines. The bias is then lowered, as a wrong reply
-# costs more than a miss.
-_OF_REGRESSION, _OF_CUE, _OF_MOOD, _BIAS = 10.0, 0.5, 1.2, -4.6
 
 
 class Asking(NamedTuple):
@@ -113,23 +101,7 @@ def weigh(
 def together(part: Part, meanings: Mapping[T, Sequence[Cue]]) -> dict[T, float]:
     """Return the log odds of the likeliest of some meanings, each of which has its cues."""
     keys, groups = [*meanings], [*meanings.values()]
-    cues = [(number, cue.vector) for number, own in enumerate(groups) for cue in own]
-    if not part.meaning or not cues or any(vector is None for _, vector in cues):
-        return {keys[number]: odds for number, _, odds in odds_of(part, Meanings(groups))}
-    vectors = np.array([vector for _, vector in cues])
-    near = np.argsort(-(vectors @ part.meaning.vector), kind="stable")[:_NEAREST]
-    vectors, owners = vectors[near], [cues[each][0] for each in near]
-    kernel = np.exp(_SHARPNESS * (vectors @ vectors.T - 1)) + _RIDGE * np.eye(len(near))
-    shares = np.linalg.solve(kernel, np.exp(_SHARPNESS * (vectors @ part.meaning.vector - 1)))
-    scores = np.bincount(owners, shares, len(groups))
-    best = np.argsort(-scores, kind="stable")[:_SHORTLIST].tolist()
-    found = {}
-    for at, _, odds in odds_of(part, Meanings([groups[number] for number in best])):
-        own = groups[best[at]]
-        mood = sum((x.part.mood == "asks") == (part.mood == "asks") for x in own) / len(own)
-        total = _OF_REGRESSION * float(scores[best[at]]) + _OF_CUE * odds + _OF_MOOD * mood + _BIAS
-        found[keys[best[at]]] = max(total, odds) if odds == SURELY else total
-    return found
+    return {keys[number]: odds for number, _, odds in odds_of(part, Meanings(groups))}
 
 
 def _halves(part: Part) -> Iterator[tuple[type, Part]]:
