@@ -160,6 +160,10 @@ class _Simulator:
     def _challenges(self, facts: FactStore, talk: Talk, at: str, role: str) -> Iterator[Step]:
         runtime = self._runtime
         for what in runtime.at_hand(facts, talk, role):
+            is_heeded = self._awaits_puts or what in runtime.claims.replies
+            is_new = is_heeded and (role, what) not in facts.relations.get(CONFRONTED, ())
+            if not is_new and not runtime.is_telling(facts, talk, role, what):
+                continue
             challenge = runtime.challenge(facts, talk, role, what)
             kinds = (BROKEN, EXPOSED, *[CONFRONTED] * (self._awaits_puts or bool(challenge.answer)))
             before, after = (

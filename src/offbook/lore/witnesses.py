@@ -129,12 +129,7 @@ class Witnesses(LoreRuntime):
 
     def challenge(self, facts: FactStore, talk: Talk, to: str, what: str) -> Challenge:
         """Return what would come of putting something to someone. Changes nothing."""
-        lies = self.lore.lies
-        breaks = tuple(
-            name
-            for name, lie in lies.items()
-            if what in lie.breaks and self._is_open(facts, talk, to, lie.sentence)
-        )
+        lies, breaks = self.lore.lies, self._broken_by(facts, talk, to, what)
         exposes = self._exposed(facts, to, what)
         challenge = Challenge(to, what, exposes, breaks, after := Draft.of(facts))
         self.confront(after, talk, challenge)
@@ -147,6 +142,12 @@ class Witnesses(LoreRuntime):
         )
         replies = [*(n for lie in fallen for n in lie.covers), *self.claims.replies.get(what, ())]
         return challenge._replace(admits=admits, answer=self.first_of(after, talk, to, replies))
+
+    def is_telling(self, facts: FactStore, talk: Talk, to: str, what: str) -> bool:
+        """Whether putting something would break a lie, or expose what is not yet exposed."""
+        exposed = facts.relations.get(EXPOSED, ())
+        is_new = any((claim, what) not in exposed for claim in self._exposed(facts, to, what))
+        return is_new or bool(self._broken_by(facts, talk, to, what))
 
     def confront(self, facts: FactStore, talk: Talk, challenge: Challenge) -> None:
         """Record that something was put to someone, but not their answer."""
@@ -183,6 +184,10 @@ class Witnesses(LoreRuntime):
         topic = self.lore.sentences[number].topic
         rule, held = self.lore.topics[topic].rule, self.held(facts)
         return topic in self._known(facts, to) and self._can(rule, facts, talk, held, to)
+
+    def _broken_by(self, facts: FactStore, talk: Talk, to: str, what: str) -> tuple[str, ...]:
+        lies = (each for each in self.lore.lies.items() if what in each[1].breaks)
+        return tuple(name for name, lie in lies if self._is_open(facts, talk, to, lie.sentence))
 
     def _exposed(self, facts: FactStore, to: str, what: str) -> tuple[str, ...]:
         """Return the claims that someone stands by, and that something contradicts."""
