@@ -26,9 +26,9 @@ from offbook.lore.build.knowledge import with_names
 from offbook.lore.build.names import Gazetteer
 from offbook.lore.build.patterns import patterns
 from offbook.lore.build.pronouns import Context
-from offbook.lore.build.ranker import traits
 from offbook.lore.build.reading import carried, resolved
 from offbook.lore.build.source import sections
+from offbook.lore.build.traits import traits
 from offbook.lore.build.tree import Referent
 from offbook.lore.doubts import RANKED
 from offbook.lore.model import NARRATOR

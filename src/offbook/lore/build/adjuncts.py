@@ -11,10 +11,14 @@ _SET_PHRASES = {
         "Means": "by mean, by means, with help, with aid, by way",
         "Concess": "in spite, in addition, in contrast",
         "Conditn": "in case, in event, on condition",
-        "Discourse": "of course, at last, in fact, for example, for instance, after all, in turn",
+        "Discourse": "of course, at last, in fact, for example, for instance, after all, in turn, "
+        "on contrary, in word, in general, in particular, in short, in truth, at rate, in practice",
     }.items()
     for phrase in phrases.split(",")
 }
+# After these verbs, the preposition tells of no place.
+_GOVERNED = {(verb, "in") for verb in ("result", "believe", "specialize", "specialise", "invest")}
+_GOVERNED |= {(verb, "on") for verb in ("depend", "rely", "focus", "fire", "base", "call", "spy")}
 _CAUSAL = ("because", "due", "owing", "thanks")
 
 
@@ -23,6 +27,13 @@ def prepositional(verb: Node, phrase: Node) -> str:
     word, thing = phrase.text.lower(), phrase.one("Pobj")
     if word in _CAUSAL:
         return "Cause"
+    if (
+        word == "as"
+        and phrase.order < verb.order
+        and phrase.one("Prep")
+        and not _names_a_time(phrase)
+    ):
+        return "Discourse"  # "as for the bell"
     if word == "according":
         return "Source"
     if word in ("out", "up", "down", "off") and (inner := phrase.one("Prep")):  # "out of the door"
@@ -56,7 +67,11 @@ def prepositional(verb: Node, phrase: Node) -> str:
             dated = any(det.lemma == "the" for det in thing.all("Det"))
             return "Prep" if dated and not thing.one("Count", "Attrib") else "Duration"
         return "Time" if word in words("temporal") else "Prep"
-    located = thing.has("Place") or (thing.has("Name") and not thing.has("Person"))
+    if word in ("in", "at") and thing.lemma in words("occasion") and thing.one("Det", "Poss"):
+        return "Time"
+    located = thing.has("Place") or (thing.has("Name") and not thing.has("Person", "Event"))
+    if (verb.lemma, word) in _GOVERNED:
+        return "Prep"
     if word in words("locative"):
         located = located or (word == "at" and thing.has("Group"))
         solid = thing.is_noun and thing.one("Det", "Poss") and not thing.has("Person")
@@ -85,7 +100,7 @@ def adverbial(adverb: Node) -> str:
     """Return the relation of an adverb, or of a noun used as one."""
     word = adverb.lemma
     phrase = " ".join(node.lemma for node in adverb.in_order())
-    if phrase in words("discourse") or phrase in ("once more", "after all", "as well"):
+    if phrase in words("discourse") or phrase in ("once more", "after all", "as well", "all right"):
         return "Discourse"
     if word in words("place_adverb"):
         return "Locn"
@@ -98,5 +113,5 @@ def adverbial(adverb: Node) -> str:
     if word in words("bearing") and adverb.one("Prep"):  # "ten miles south of the mill"
         return "Locn"
     manner = word.endswith("ly") and word not in words("degree") | words("hedge")
-    manner = manner or word in ("hard", "fast", "together")
+    manner = manner or word in ("hard", "fast")
     return "Manner" if manner else "Adv" if adverb.relation == "advmod" else "Npadv"

@@ -11,6 +11,7 @@ from offbook.lore.build.clauses import statements
 from offbook.lore.build.features import annotate
 from offbook.lore.build.guards import guards
 from offbook.lore.build.patterns import Pattern
+from offbook.lore.build.pronouns import indefinite
 from offbook.lore.build.ranker import rate
 from offbook.lore.build.reach import list_parts, open_up, single_aims
 from offbook.lore.build.tree import Node, Pair, lemmas, length
@@ -87,7 +88,7 @@ def _chosen(wordings: Wordings) -> tuple[Pair, Candidate]:
 
 def _merit(opener: Candidate) -> tuple[bool, float]:
     """A good question with a verb of its own comes before `What can you tell me about …?`."""
-    return opener.pattern != "about" and opener.chance >= GOOD, opener.chance
+    return opener.pattern == "lean" and opener.chance >= GOOD, opener.chance
 
 
 def generate(root: Node, patterns: Sequence[Pattern]) -> Iterator[Wordings]:
@@ -110,6 +111,8 @@ def generate(root: Node, patterns: Sequence[Pattern]) -> Iterator[Wordings]:
                     yield [_opener(Pair("lean", clause, bare, sentence, True), _words(bare))]
     if sentence and (topic := openers.topic(root)):
         yield [_opener(Pair("about", root, topic, sentence, True), openers.about(topic))]
+    if sentence and (scene := openers.setting(root)):
+        yield [_opener(Pair("happened", root, scene, sentence, True), openers.happened(scene))]
 
 
 def _foci(root: Node) -> Iterator[tuple[Node, Node]]:
@@ -126,9 +129,11 @@ def _wordings(
 ) -> Iterator[tuple[Pair, Candidate]]:
     kept = {node.word for node in captures.values() if node is not focus} | {focus.word}
     asked = clause.swapped(focus, construct(pattern.question, captures))
-    answer = short_answer(construct(pattern.answer, captures), clause, _SHORT_ANSWER)
+    answer = indefinite(short_answer(construct(pattern.answer, captures), clause, _SHORT_ANSWER))
+    # "Who died?" could be asked of any moment in a tale, so it is also tried with all its clauses.
+    is_thin = len(lemmas(trim(asked, kept, Cut.CLAUSES).walk())) < 2 and clause.lemma != "be"
     size = 0
-    for cut in Cut:
+    for cut in [*Cut][not is_thin :]:
         trimmed = trim(asked, kept, cut)
         if size != (size := length(trimmed)):
             pair = Pair(pattern.name, clause, generator.question(trimmed), answer)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from offbook.lore.build.english import PRONOUNS, conjugate, words
 from offbook.lore.build.modifiers import about, finite
-from offbook.lore.build.pronouns import definite
+from offbook.lore.build.pronouns import definite, name_of
 from offbook.lore.build.relations import subordinator
 from offbook.lore.build.tree import Node, made
 
@@ -37,7 +37,7 @@ def _assert(verb: Node, scope: list[Node]) -> Iterator[Node]:
     conjuncts = [child for child in verb.all("Conj") if child.is_verb]
     if conjuncts and any(cc.lemma in ("or", "nor", "either", "neither") for cc in verb.all("Cc")):
         return
-    clause = _stand_alone(verb, conjuncts, scope)
+    clause = _stand_alone(verb, conjuncts, scope).plus(*_reason(verb))
     scope = clause.all("Conditn", "Source")
     # In a tale, it is seldom clear where a claim that is not in quotation marks ends.
     drifts = clause.one("Source") and verb.has("Midtext") and not verb.has("Quoted")
@@ -49,6 +49,20 @@ def _assert(verb: Node, scope: list[Node]) -> Iterator[Node]:
     for conjunct in conjuncts:
         if subject or conjunct.one("Tsub"):
             yield from _assert(_share(verb, conjunct), scope)
+
+
+def _reason(verb: Node) -> list[Node]:
+    """Return the first half of `I could not reach, so I stood on a pot` as the second's cause."""
+    follows = any(c.lemma == "so" and c.order < verb.order for c in verb.all(*_LOOSE))
+    if not follows or verb.one("Cause") or len(earlier := verb.all("RunOn")) != 1:
+        return []
+    cause = earlier[0].without(*_LOOSE)
+    because = made("because", "Mark", cause.start - 0.5, "IN")
+    return (
+        []
+        if cause.one("Conj", "RunOn")
+        else [cause.plus(because).but(relation="Cause").marked("Fronted", "Told")]
+    )
 
 
 def _stand_alone(verb: Node, conjuncts: list[Node], scope: list[Node]) -> Node:
@@ -123,7 +137,7 @@ def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
     subject = clause.one("Tsub")
     for child in clause.children:
         gerund = child.one("Pobj") if child.lemma in words("then_doing") else None
-        if child.relation in ("Conditn", "Source"):
+        if child.relation in ("Conditn", "Source") or child.has("Told"):
             continue
         if child.relation == "Ccomp" and child.is_finite:
             if real and subject and child.is_verb:
@@ -141,9 +155,9 @@ def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
             if not clause.has("Pass") or child.lemma != "by":
                 yield from _assert(finite(gerund, subject, clause), scope)
         else:
-            yield from _in_nouns(
-                child, clause, scope, real and clause.lemma not in words("wishing")
-            )
+            exists = real and clause.lemma not in words("wishing")
+            same = _glossed(clause, child) if real else None
+            yield from _in_nouns(child, clause, scope, exists, same=same)
 
 
 def _is_presupposed(inner: Node, clause: Node, denied: bool, real: bool) -> bool:
@@ -173,6 +187,8 @@ def _absolute(phrase: Node) -> tuple[Node, Node] | None:
 
 def _is_action(participle: Node) -> bool:
     """Whether a participle tells of an event, unlike `tired` or `generally speaking`."""
+    if participle.lemma in ("result", "mean", "include"):  # said of the whole clause
+        return False
     if participle.lemma in words("hedging_participle"):
         return participle.lemma == "speak" and bool(participle.one("Locn", "Prep"))
     return participle.tag == "VBG" or bool(participle.one("Aux", "Agent", "Locn", "Time", "Prep"))
@@ -204,14 +220,22 @@ def _source(claimant: Node) -> Node | None:
 
 
 def _in_nouns(
-    node: Node, clause: Node, scope: list[Node], real: bool, is_nested: bool = False
+    node: Node,
+    clause: Node,
+    scope: list[Node],
+    real: bool,
+    is_nested: bool = False,
+    same: Node | None = None,
 ) -> Iterator[Node]:
-    """Yield what relative clauses, participles and appositions say of the nouns in a phrase."""
+    """Yield what relative clauses, participles and appositions say of the nouns in a phrase.
+
+    `same` is a better way to name the phrase: the Elsa of `Elsa is a baker who sells pies`.
+    """
     real = real and not node.is_verb
     for content in node.all("Acl", "Relcl") if real and node.lemma in words("claim") else ():
         if subordinator(content) == "that" and (source := _source(definite(node))):
             yield from _assert(content, [*scope, source])  # "the rumour that the bell is gone"
-    for said in _said_of(node, clause, real) if node.is_noun else ():
+    for said in _said_of(node, clause, real, same) if node.is_noun else ():
         # In "the son of a poor family, who …", either noun may be the one meant.
         rival = is_nested or node.one("Conj", "Predet") or node.relation == "Conj"
         best = any(child.tag in ("JJS", "RBS") for child in node.children)
@@ -225,14 +249,25 @@ def _in_nouns(
             nested = (node.is_noun and child.relation == "Prep") or (
                 is_nested and node.relation == "Prep"
             )
-            yield from _in_nouns(child, clause, scope, real, nested)
+            yield from _in_nouns(child, clause, scope, real, nested, _glossed(node, child))
+
+
+def _glossed(head: Node, phrase: Node) -> Node | None:
+    """Return the name, if any, that a predicate or an apposition describes."""
+    is_predicate = phrase.relation == "Pred" and head.lemma == "be"
+    named = head.one("Tsub") if is_predicate else head if phrase.relation == "Appos" else None
+    if not named or phrase.has("Name") or phrase.one("Conj") or not named.is_noun:
+        return None
+    is_known = (named.has("Name") or named.referent) and phrase.lemma not in words("vague")
+    bare = named.without("Relcl", "Acl", "Appos", "Punct", "Case")
+    return bare if is_known and named.has("Plur") == phrase.has("Plur") else None
 
 
 def _gives_examples(phrase: Node) -> bool:
     return phrase.lemma == "include" or any(node.lemma == "such" for node in phrase.children)
 
 
-def _said_of(noun: Node, clause: Node, real: bool) -> Iterator[Node]:
+def _said_of(noun: Node, clause: Node, real: bool, same: Node | None) -> Iterator[Node]:
     """Yield a noun's modifiers as clauses, if it names something that the author takes to exist."""
     examples = [child for child in noun.all("Prep") if _gives_examples(child)]
     head = noun.without("Relcl", "Acl", "Appos", "Punct", "Conj", "Cc", "Case")
@@ -249,5 +284,7 @@ def _said_of(noun: Node, clause: Node, real: bool) -> Iterator[Node]:
         aside = modifier.has("Aside")
         exists = real or (known and (aside or not clause.has("Modal")))
         narrows = generic and not aside and modifier.relation == "Relcl"
-        if exists and not narrows and (said := about(definite(head), modifier, clause)):
-            yield said
+        names = modifier.relation == "Appos" or modifier.lemma in ("name", "call")
+        better = None if names else same or name_of(noun)
+        if exists and not narrows and (said := about(better or definite(head), modifier, clause)):
+            yield said.marked(*["Restricts"] * (not better and not aside and not names))

@@ -11,11 +11,7 @@ from offbook.lore.build.nouns import is_place_name, noun_class
 from offbook.lore.build.preparing import Names, Spans, opens_with_name, prepare, with_subject
 from offbook.lore.build.relations import relate
 from offbook.lore.build.repairs import repair
-from offbook.lore.build.reparsing import (
-    best_parse,
-    has_main_verb,
-    second_thoughts,
-)
+from offbook.lore.build.reparsing import best_parse, has_main_verb, trust
 from offbook.lore.build.source import Passage, speech_marks
 from offbook.lore.build.tree import Node, Referent
 
@@ -31,7 +27,8 @@ _ENTITIES = {
     **dict.fromkeys(["GPE", "LOC", "FAC"], "place"),
     **dict.fromkeys(["DATE", "TIME"], "time"),
     **dict.fromkeys(["ORG", "NORP"], "group"),
-    **dict.fromkeys(["EVENT", "WORK_OF_ART", "LAW", "PRODUCT", "LANGUAGE"], "thing"),
+    **dict.fromkeys(["WORK_OF_ART", "LAW", "PRODUCT", "LANGUAGE"], "thing"),
+    "EVENT": "event",
 }
 _CONTRACTED = {"n't": "not", "nt": "not", "ca": "can", "wo": "will", "sha": "shall", "'ll": "will"}
 _CONTRACTED |= {"'m": "am", "'re": "are", "'ve": "have"}
@@ -51,7 +48,8 @@ def logical_forms(passages: Iterable[Passage], names: Names) -> Iterator[Node]:
         for token in doc:
             if token.head.i != token.i:
                 nodes[token.head.i].children.append(nodes[token.i])
-        for node, doubts in zip(nodes, second_thoughts(first, doc), strict=True):
+        doubts = trust(first, doc)
+        for node in nodes:
             node.features |= doubts
         root, *brackets = (nodes[part.root.i] for part in doc.sents)
         for aside in brackets:
@@ -185,13 +183,18 @@ def _named_class(token: "Token", common: str) -> str:
         and (token.ent_type_ != "ORG" or any(left.dep_ == "poss" for left in token.lefts))
     ):
         return common  # "his Royal Mantle"
-    # The model guesses wildly at names that it has never met. Those that act are mostly people.
-    located = token.dep_ == "pobj" and token.head.lower_ in ("in", "at", "near", "into")
-    if not determined and not located and (token.is_oov or not token.ent_type_ or _acts(token)):
-        return "unknown" if token.dep_ in ("pobj", "dobj") and not token.is_oov else "person"
-    if not determined and not token.n_lefts and token.dep_ == "nsubj" and token.ent_type_ != "GPE":
+    if (
+        token.ent_type_ in _ENTITIES
+        and (determined or token.ent_type_ != "ORG")
+        and not _acts(token)
+    ):
+        return _ENTITIES[token.ent_type_]
+    # Of the names that the model cannot place, those that act are mostly people.
+    if token.ent_type_ == "PERSON" or (
+        not determined and not token.n_lefts and token.dep_ == "nsubj"
+    ):
         return "person"
-    return _ENTITIES.get(token.ent_type_, "person" if token.ent_type_ else "unknown")
+    return _ENTITIES.get(token.ent_type_, "unknown")
 
 
 def _acts(name: "Token") -> bool:

@@ -105,7 +105,11 @@ def _wh_phrase(clause: Node) -> Node | None:
     ]
     amid = any(verb.order < n < above.order for n in others) and max(others) > above.order
     far = above.has("Fronted", "SetOff") or above.word - verb.word > _STRANDED_REACH
-    return above if amid or far or above.lemma in words("unstranded") else wh
+    # "Whom was he shot by across the border?" is hard to read.
+    clashes = above.lemma not in ("as", "like") and any(
+        node.order > above.order for node in verb.all("Prep", "Locn", "Agent", "Tobj")
+    )
+    return above if amid or far or clashes or above.lemma in words("unstranded") else wh
 
 
 def _canonical(clause: Node) -> Node:
@@ -190,12 +194,15 @@ def _forms(node: Node, referent: Referent, named: bool) -> tuple[str, str, str]:
         return form(FIRST), form(SECOND), form(third or PRONOUNS["they"])
     name = referent.name if pronoun else node.text
     if case in ("possessive", "independent"):
-        name += "'" if name.endswith("s") and referent.kind == "plural" else "'s"
+        name += (
+            "'" if name.endswith("s") and (referent.kind == "plural" or " of " in name) else "'s"
+        )
     return form(FIRST), form(SECOND), name
 
 
 def _tidy(text: str) -> str:
     """Clear away the punctuation that moved or dropped words have left behind."""
+    text = re.sub(r"\bcan not\b(?! only)", "cannot", text)
     if text.count('"') % 2:
         text = text.replace('"', "")
     text = re.sub(r"(?<=\w)[.,]'(?!\w)", "'", text)

@@ -9,7 +9,7 @@ def guards(pair: Pair) -> tuple[str, ...]:
     failed = {
         "speech": _is_unowned_speech(pair),
         "supposed": pair.clause.has("Unasserted") and not pair.is_whole,
-        "pronoun": any(n.has("Unclear") and not _is_bound(n, pair.own) for n in pair.own),
+        "pronoun": any(n.has("Unclear") and not is_bound(n, pair.own) for n in pair.own),
     }
     return tuple(code for code, fails in failed.items() if fails)
 
@@ -26,7 +26,7 @@ def _is_unowned_speech(pair: Pair) -> bool:
     )
 
 
-def _is_bound(pronoun: Node, nodes: list[Node]) -> bool:
+def is_bound(pronoun: Node, nodes: list[Node]) -> bool:
     """Whether the pair has an earlier noun for the pronoun, and so reads as the author's did."""
     earlier = (n for n in nodes if 0 <= n.word < pronoun.word and (n.alias or n.referent))
     is_object = pronoun.relation not in ("Poss", "Tsub")  # in "men fear them", it is not the men

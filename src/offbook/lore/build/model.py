@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from offbook import conda
 from offbook.errors import OffbookError, Place, missing_extra
 from offbook.files import cache_folder
+from offbook.lore.build import transformer
 from offbook.scratch import move, scratch_folder
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def parser() -> "Language":
 
     folder = model_folder()
     try:
-        return spacy.load(folder)
+        return transformer.load(folder) if transformer.is_converted(folder) else spacy.load(folder)
     except (OSError, ValueError) as error:
         cause = f"cannot load the English model: {error}"
         repair = f"Delete the folder and try again, or {_BY_HAND}."

@@ -1,7 +1,7 @@
 """Relative clauses, participles and appositions, each rebuilt as a clause that can stand alone."""
 
 from offbook.lore.build.english import conjugate, words
-from offbook.lore.build.tree import Node, made
+from offbook.lore.build.tree import KINDS, Node, made
 
 _RELATIVE = ("WP", "WDT")
 _LAST = 9000.0
@@ -117,7 +117,8 @@ def _apposition(head: Node, other: Node, clause: Node) -> Node | None:
         return None
     past = clause.has("Past") and not name.referent
     be = conjugate("be", past, 3, name.has("Plur"))
-    subject = name.but(relation="Tsub").moved(0).marked(*description.features & {"Person"})
+    kinds = (name if name.has("Listed") else description).features & KINDS
+    subject = name.but(relation="Tsub", features=name.features - KINDS | kinds).moved(0)
     description = description.but(features=description.features - {"Aside"})
     subject = subject.but(features=subject.features - {"Aside"})
     verb = made(be, "Root", 1, "VBD" if past else "VBZ", "be").marked("Appos")

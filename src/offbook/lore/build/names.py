@@ -53,6 +53,7 @@ class Gazetteer:
             for text in texts
             for found in _CAPITALS.finditer(text)
             if not _OPENING.search(text, endpos=found.start())
+            and found[0].lower() not in FUNCTION_WORDS
         }.union(gave)
         # Under the heading "Haze", "Haze is a cold world" is not about the weather.
         self._proper |= {

@@ -8,10 +8,13 @@ from itertools import takewhile
 
 from offbook.lore.build.english import words
 from offbook.lore.build.generator import phrase
-from offbook.lore.build.tree import Node
+from offbook.lore.build.guards import is_bound
+from offbook.lore.build.tree import Node, length
 from offbook.lore.deixis import PLAYER, slot
 
 _FRAME = ("Tsub", "Expl", "Aux", "Neg", "Prt", "Punct", "Source", "Adv", "Det")
+_GUESSES = {"Guessed", "Close", "Distant", "Faint", "Loose"}
+_LONGEST_SETTING = 6
 _NAMING = ("Det", "Poss", "Compound", "Attrib", "Piece", "Count", "Conj", "Cc", "Punct")
 
 
@@ -48,16 +51,29 @@ def whole(root: Node) -> Node | None:
         return None
     loose = root.all("Cc", "Discourse", "Punct")
     ties = [*takewhile(lambda node: node in loose, root.in_order())]
-    return root.but(children=[child for child in root.children if child not in ties])
+    said = root.but(children=[child for child in root.children if child not in ties])
+    return _unguessed(said, [*said.walk()])
+
+
+def _unguessed(node: Node, sentence: list[Node]) -> Node:
+    """Leave a pronoun as it was written, if its meaning was a guess and the sentence explains it."""
+    own = node.but(children=[_unguessed(child, sentence) for child in node.children])
+    is_guess = node.has("Guessed") and node.referent and not node.referent.role
+    if is_guess and is_bound(node, sentence):
+        return own.but(referent=None, features=node.features - _GUESSES)
+    return own
 
 
 def topic(root: Node) -> Node | None:
     """Return what a sentence is about: its subject or, if that will not do, its object."""
-    objects = [n for each in root.all("Prep", "Agent") for n in each.all("Pobj") if n.has("Person")]
+    objects = [n for each in root.all("Prep", "Agent", "Locn") for n in each.all("Pobj")]
+    objects = [noun for noun in objects if noun.has("Person", "Name")]
     nouns = [*root.all("Tsub", "Tobj", "Tind"), *objects]
     named = [noun for noun in nouns if noun.is_noun and _is_known(noun, noun.relation == "Tsub")]
     others = [noun for noun in named if noun.lemma not in ("i", "we")]
-    if not (noun := next(iter(others or named), None)):
+    # What someone did one evening is no answer to "What can you tell me about yourself?".
+    is_lasting = root.operator.tag in ("VBP", "VBZ") or root.lemma == "bear"
+    if not (noun := next(iter(others or named * is_lasting), None)):
         return None
     kept = [c for c in noun.children if c.relation in _NAMING or c.lemma == "of"]
     if not noun.one("Det", "Poss") and not noun.has(
@@ -85,3 +101,19 @@ def about(noun: Node) -> str:
     if (who := noun.referent) and who.role and not noun.children:
         said = slot(who.role, "myself", "yourself", who.name)
     return f"what can you tell me about {said}"
+
+
+def setting(root: Node) -> Node | None:
+    """Return the time or place of an event, if a player could name it: `on Friday`."""
+    if root.operator.tag != "VBD" or root.lemma in ("be", "have") or root.one("Neg"):
+        return None
+    for each in (*root.all("Time"), *root.all("Locn")):
+        is_fixed = each.lemma in ("in", "at", "on", "during", "after", "when") or each.is_noun
+        is_plain = not any(node.is_verb or node.lemma in ("a", "an") for node in each.walk())
+        if is_fixed and is_plain and each.children and length(each) <= _LONGEST_SETTING:
+            return each
+    return None
+
+
+def happened(scene: Node) -> str:
+    return f"what happened {phrase(scene)}"

@@ -22,7 +22,7 @@ _BRACKETS = re.compile(r"(?<=\S )\([^()]*\)")
 _NEXT_VERB = re.compile(r" (?:(?:not|never|just|already|always|only|all|\w+ly) )*(\w+)")
 _PARTICIPLE_WITH_CLAUSE = re.compile(r"\w+ing (?:[A-Z]\w+ )+(?:is|was|has|had|would|\w+ed) .*,")
 _ABSTRACT = re.compile(r"(?:ion|ism|phy|ogy|ness|ment|ity)$")
-_ALSO_PARTICIPLES = ("better", "come", "become", "run")
+_ALSO_PARTICIPLES = ("better", "come", "become", "run", "put", "set", "cut", "hit", "shut", "hurt")
 _ADVERB = re.compile(r"^(?:last|once|also|still) ")
 _STAND_INS = {"female": "Mary", "place": "London", "thing": "Titanic", "group": "Congress"}
 

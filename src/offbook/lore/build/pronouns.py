@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from offbook.lore.build.english import PRONOUNS, words
 from offbook.lore.build.generator import phrase
 from offbook.lore.build.nouns import is_alive
-from offbook.lore.build.tree import Node, Referent
+from offbook.lore.build.tree import KINDS, Node, Referent
 from offbook.lore.deixis import PLAYER
 
 # How well each kind of pronoun fits each kind of referent.
@@ -110,6 +110,10 @@ def referent_of(noun: Node) -> Referent:
         if not noun.one("Conj"):
             return Referent(known.name, known.kind, known.role, known.lemmas, known.tokens + tokens)
         return Referent("", "plural")
+    if (name := name_of(noun)) and not noun.one("Conj"):
+        own, called = referent_of(noun.without("Appos", "Acl")), referent_of(name)
+        lemmas = (*called.lemmas, *own.lemmas[-1:])
+        return called if called.role else Referent(called.name, own.kind, "", lemmas, tokens)
     core = definite(noun.without("Relcl", "Acl", "Appos", "Punct", "Advmod", "Case"))
     core.children = [c for c in core.children if c.relation != "Prep" or c.lemma == "of"]
     kinds = ("Plur", "Male", "Female", "Person", "Animal", "Group")
@@ -134,11 +138,34 @@ def referent_of(noun: Node) -> Referent:
     return Referent(name, "plural" if kind == "plur" else kind, "", lemmas, tokens)
 
 
+def name_of(noun: Node) -> Node | None:
+    """Return the name in `a scavenger named Pike` or `their chief, Dunstan Crake`."""
+    calling = [each for each in noun.all("Acl") if each.lemma in ("name", "call")]
+    names = [*noun.all("Appos"), *(name for each in calling for name in each.all("Oprd"))]
+    if noun.has("Name", "Pron", "Plur") or not names or not names[0].has("Name"):
+        return None
+    if names[0].has("Bracketed") or names[0].one("Conj") or noun.one("Prep"):
+        return None
+    name = names[0].without("Punct", "Relcl", "Acl", "Appos")
+    kinds = noun.features & KINDS
+    return name.but(features=name.features - KINDS - {"Aside", "SetOff"} | kinds)
+
+
+def indefinite(noun: Node) -> Node:
+    """Undo `definite`, for an answer: it is the first that the player hears of the thing."""
+    for article in noun.all("Det"):
+        if article.has("A", "An"):
+            return noun.swapped(article, article.but(text="an" if article.has("An") else "a"))
+    return noun
+
+
 def definite(noun: Node) -> Node:
     """Return a noun phrase with `the` for `a`."""
     article = noun.one("Det")
     if article and article.lemma in ("a", "an", "this", "these") and not noun.one("Predet"):
-        return noun.swapped(article, article.but(text="the", lemma="the"))
+        return noun.swapped(
+            article, article.but(text="the", lemma="the").marked(article.text.title())
+        )
     return noun.but()
 
 
@@ -183,6 +210,9 @@ def _resolve_third(
         controlled |= verb.is_verb and node.relation != "Poss" and bool(parents[verb].one("Tobj"))
         verb = parents[verb]
     doer = verb.one("Tsub") or node
+    if kind == "plural" and node.relation == "Poss" and doer.lemma in words("anyone"):
+        node.features |= {"Dummy"}  # "everyone takes their apples"
+        return
     subject = (
         None if controlled else seen.get(parents.get(verb, doer) if doer.tag[0] == "W" else doer)
     )
@@ -235,9 +265,13 @@ def _is_dummy(verb: Node) -> bool:
     """Whether a verb's `it` stands for nothing, as in `it rained` or `it is hard to say`."""
     if verb.lemma in ("rain", "snow", "seem", "happen", "appear"):
         return True
+    if verb.lemma == "turn" and verb.one("Prt") and verb.one("Ccomp"):
+        return True
     if verb.lemma not in ("be", "grow", "become", "take", "remain") and not verb.has("Pass"):
         return False
-    if any(each.has("Person") for each in verb.all("Pred")):  # "it was the butler"
+    if any(
+        each.has("Person") or each.lemma in words("weather") for each in verb.all("Pred")
+    ):  # "it was the butler"
         return True
     parts = [verb, *verb.all("Pred", "Tobj")]
     to_do = any(each.operator.tag == "TO" for each in verb.all("Advcl"))

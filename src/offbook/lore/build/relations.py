@@ -50,7 +50,7 @@ def relate(head: Node) -> None:
     _pair_phrases(head)
     if head.lemma in words("partitive") or head.tag == "CD":  # "a number of guests" are people
         head.features |= {"Person" for noun in _of_chain(head) if noun.has("Person")}
-    if head.is_noun:
+    if head.is_noun and not head.has("Thing", "Place", "Event"):
         head.features |= {"Person" for other in head.all("Conj") if other.has("Person")}
     if head.is_noun and head.one("Conj") and any(cc.lemma == "and" for cc in head.walk()):
         head.features |= {"Plur"}

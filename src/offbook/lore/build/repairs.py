@@ -127,7 +127,9 @@ def _mend_tag(verb: Node) -> None:
     """Tell a past from a participle, and a present from an infinitive, by the verb's company."""
     helpers = verb.all("aux", "auxpass")
     regular = verb.text.endswith("ed") and verb_lemmas(verb.text)
-    if helpers:
+    if verb.tag == "VBP" and verb.text == "got" and not helpers:
+        verb.tag = "VBD"
+    elif helpers:
         if verb.tag == "VBD" and helpers[-1].lemma in ("have", *["be"] * bool(regular)):
             verb.tag = "VBN"
     elif verb.relation in ("ROOT", "advcl", "relcl") and (subject := verb.one("nsubj")):

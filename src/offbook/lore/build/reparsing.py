@@ -44,16 +44,9 @@ def best_parse(doc: "Doc") -> "Doc":
     return doc
 
 
-def second_thoughts(first: "Doc", best: "Doc") -> list[set[str]]:
-    """Return features for each word that say how far its parse can be trusted."""
-    spaces, starts = [bool(t.whitespace_) for t in first], {part.start for part in first.sents}
-    said = [t.text if t.is_stop else _NOUNS.get(t.tag_, t.text) for t in best]
-    other = parser()(unparsed(said, spaces, starts), disable=["ner", "lemmatizer"])
-    whole = {"Reparsed"} if best is not first else set() if _is_sound(best, best) else {"Unsound"}
-    return [
-        whole | ({"Disputed"} if one.head.i != two.head.i else set())
-        for one, two in zip(best, other, strict=True)
-    ]
+def trust(first: "Doc", best: "Doc") -> set[str]:
+    """Return the features that say how far a sentence's parse can be trusted."""
+    return {"Reparsed"} if best is not first else set() if _is_sound(best, best) else {"Unsound"}
 
 
 def _plainer(doc: "Doc") -> Iterator[dict[int, str]]:

@@ -6,6 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
+# The features that say what sort of thing a noun is.
+KINDS = frozenset(
+    ("Person", "Male", "Female", "Animal", "Group", "Place", "Thing", "Event", "Unknown")
+)
+
 
 class Referent(Struct, frozen=True, array_like=True):
     """Someone or something that a pronoun can stand for."""

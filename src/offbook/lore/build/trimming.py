@@ -4,16 +4,18 @@ from enum import IntEnum
 
 from offbook.lore.build.english import words
 from offbook.lore.build.relations import subordinator
-from offbook.lore.build.tree import Node
+from offbook.lore.build.tree import Node, length
 
 _OPTIONAL = ("Cause", "Purpose", "Means", "Concess", "Since", "Partcp", "Advcl")
 _SEPARABLE = ("Cause", "Concess", "Since", "Partcp")
 _STRAY = ("Conj", "Appos", "Acl", "Relcl", "Dep", "RunOn")
+_SHORT_CLAUSE = 10
 
 
 class Cut(IntEnum):
     """How much goes."""
 
+    ASIDES = -1  # only asides, and long or marked clauses
     CLAUSES = 0  # asides, subordinate clauses, and what stood before the subject
     PHRASES = 1  # also times, outer phrases, and what describes a noun at length
     INNER = 2  # also the like within infinitives and reported clauses
@@ -37,7 +39,7 @@ def trim(clause: Node, kept: set[int], cut: Cut) -> Node:
             continue
         if cut is Cut.INNER and _keeps_parts(clause, child):
             child = trim(child, kept, cut)
-        elif cut and not needed(child):
+        elif cut > Cut.CLAUSES and not needed(child):
             child = _core(child, clause)
         children.append(child)
     trimmed = clause.but(children=children)
@@ -75,6 +77,8 @@ def _is_aside(node: Node) -> bool:
 
 
 def _is_spare(child: Node, clause: Node, cut: Cut) -> bool:
+    if cut is Cut.ASIDES and child.relation not in _STRAY and length(child) <= _SHORT_CLAUSE:
+        return any(node.marks or node.has("Unclear") for node in child.walk())
     lean = cut > Cut.CLAUSES and clause.lemma not in words("motion") | words("placing")
     if child.relation in ("Time", "Until", "Duration"):
         relative = child.lemma in words("time_adverb") and not child.children  # later than what?
