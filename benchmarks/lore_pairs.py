@@ -1,15 +1,24 @@
-"""The share of shown pairs that are good, and of sentences that give one, on prose not fitted to.
+"""The share of shown pairs that are good, and of sentences that give one.
 
-A pair is good if it is grammatical, makes sense alone and is answered rightly. The labels, in
-lore_labels.csv, are a model's. Each is kept by a digest of its sentence, question and answer.
+A pair is good if it is grammatical, makes sense alone and is answered rightly.
+
+    lore_pairs.py DATA                                  the prose that the ranker was not fitted to
+    lore_pairs.py --draw N --files A.md B.md > S.csv    N random shown pairs, to be labelled
+    lore_pairs.py --score S.csv                         once its column `good` holds 1 or 0
+
+Each file is a story by itself. The labels in lore_labels.csv, for fitting, and lore_sample.csv,
+for measuring, are a model's. Each is kept by a digest of its sentence, question and answer.
 """
 
 import csv
 import random
-from collections import Counter
+import sys
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from corpora import arguments
+from scipy.stats import binomtest
 
 from offbook.loading import EXAMPLES
 from offbook.lore.build import build_lore
@@ -18,11 +27,20 @@ from offbook.lore.deixis import PLAYER, SLOT, answered, asked
 from offbook.lore.model import OPENER
 
 HERE = Path(__file__).parent
-SAMPLE = 200
+SAMPLE = 100  # of each kind of prose
+
+
+class Shown(NamedTuple):
+    pair: str
+    file: str
+    before: str
+    sentence: str
+    question: str
+    answer: str
 
 
 def prose(data):
-    """Return the files of each kind of prose. Each file is a story by itself."""
+    """Return the files of each kind of prose."""
     return {
         "lore": sorted(HERE.glob("talks/prose/en*/lore/*.md")),
         "testimony": sorted(HERE.glob("talks/fit/*/lore/*.md")),
@@ -30,21 +48,19 @@ def prose(data):
     }
 
 
+def unseen(data):
+    """Return the files of each kind that are kept for measuring. A story goes to one side whole."""
+    found, stories = prose(data), sorted(HERE.glob("talks/fit/*/lore"))[1::3]
+    testimony = [path for path in found["testimony"] if path.parent in stories]
+    return {kind: paths[1::2] for kind, paths in found.items()} | {"testimony": testimony}
+
+
 def fitted(data):
     """Return the files to fit the ranker to: lore_prose, the village, and part of the rest."""
-    others = (path for paths in prose(data).values() for path in paths if not is_unseen(path, data))
+    kept = unseen(data)
+    others = (x for kind, paths in prose(data).items() for x in paths if x not in kept[kind])
     bundled = sorted(EXAMPLES.glob("village/lore/*.md"))
     return [*sorted(HERE.glob("lore_prose/*.md")), *bundled, *others]
-
-
-def is_unseen(path, data):
-    """A story with several files goes to one side whole."""
-    for kind, paths in prose(data).items():
-        if path in paths and kind == "testimony":
-            return sorted(HERE.glob("talks/fit/*/lore")).index(path.parent) % 3 == 1
-        if path in paths:
-            return paths.index(path) % 2 == 1
-    return False
 
 
 def key(sentence, pair):
@@ -52,48 +68,95 @@ def key(sentence, pair):
 
 
 def spoken(pair):
-    """Return a pair as put to the file's one character, who is the only role but the player."""
+    """Return a question and answer as put to the only role in them that is not the player."""
     roles = (slot[1] for slot in SLOT.finditer(pair.question + pair.answer))
     to = next((role for role in roles if role != PLAYER), "")
-    return f"{asked(pair.question, to)} {answered(pair.answer, to)}"
+    return asked(pair.question, to), answered(pair.answer, to)
 
 
-def labels():
-    with (HERE / "lore_labels.csv").open(newline="") as file:
+def labels(name):
+    with (HERE / name).open(newline="") as file:
         return {row["pair"]: row["good"] == "1" for row in csv.DictReader(file)}
 
 
 def shown_in(paths):
-    """Return each shown line with its sentence and the two before, and counts of sentences."""
-    shown, counts = [], Counter()
+    """Return every shown pair, and a line that says how many sentences give one."""
+    shown, sentences, asking, specific = [], 0, 0, 0
     for path in paths:
         lore = build_lore(path.parent, [path])
-        texts, lines = [each.text for each in lore.sentences], [x for x in lore.lines if x.shown]
-        shown += [(x, texts[x.sentence], texts[max(x.sentence - 2, 0) : x.sentence]) for x in lines]
-        counts["all"] += len(texts)
-        counts["any"] += len({line.sentence for line in lines})
-        counts["specific"] += len({line.sentence for line in lines if line.kind != OPENER})
-    return shown, counts
+        texts = ["", *(each.text for each in lore.sentences)]
+        lines = [line for line in lore.lines if line.shown]
+        for line in lines:
+            before, text = texts[line.sentence : line.sentence + 2]
+            shown.append(Shown(key(text, line), path.name, before, text, *spoken(line)))
+        sentences += len(lore.sentences)
+        asking += len({line.sentence for line in lines})
+        specific += len({line.sentence for line in lines if line.kind != OPENER})
+    return shown, (
+        f"{len(shown)} pairs shown; {asking / max(sentences, 1):.1%} of {sentences} sentences "
+        f"give one ({specific / max(sentences, 1):.1%} without openers)"
+    )
+
+
+def share(verdicts):
+    if not verdicts:
+        return "none labelled"
+    low, high = binomtest(sum(verdicts), len(verdicts)).proportion_ci(method="wilson")
+    good = f"{sum(verdicts)} of {len(verdicts)} good, {sum(verdicts) / len(verdicts):.1%}"
+    return f"{good} (95% interval {low:.0%} to {high:.0%})"
+
+
+def draw(count, paths, seed):
+    """The sheet has no chances, so that they cannot sway whoever labels it."""
+    shown, summary = shown_in(paths)
+    print(summary, file=sys.stderr)
+    sheet = csv.writer(sys.stdout, lineterminator="\n")
+    sheet.writerow([*Shown._fields, "good"])
+    for row in random.Random(seed).sample(shown, min(count, len(shown))):
+        # A spreadsheet would take such a cell for a formula.
+        sheet.writerow([*("'" * cell.startswith((*"=+-@",)) + cell for cell in row), ""])
+
+
+def score(path):
+    by_file = defaultdict(list)
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        rows = csv.DictReader(file)
+        for row in rows:
+            if (good := (row.get("good") or "").strip()) not in ("0", "1"):
+                sys.exit(f'{path}:{rows.line_num}: "good" is "{good}". Write 1 or 0.')
+            by_file[row.get("file", "")].append(good == "1")
+    for name, verdicts in sorted(by_file.items()):
+        print(f"{name}: {sum(verdicts)} of {len(verdicts)}")
+    print(share([verdict for verdicts in by_file.values() for verdict in verdicts]))
+
+
+def measure(data):
+    """The sample is the pairs with the lowest digests, so that a small change keeps most of it."""
+    known, verdicts = labels("lore_sample.csv"), []
+    for kind, paths in unseen(data).items():
+        shown, summary = shown_in(paths)
+        sample = sorted(shown)[:SAMPLE]
+        own = [known[row.pair] for row in sample if row.pair in known]
+        print(f"{kind}: {summary}; {share(own)}; {len(sample) - len(own)} unlabelled")
+        verdicts += own
+    print(f"all: {share(verdicts)}")
 
 
 def main():
     parser = arguments(__doc__)
-    parser.add_argument("--show", action="store_true", help="print the sample, to label it")
+    parser.add_argument("--draw", type=int, metavar="N")
+    parser.add_argument("--files", type=Path, nargs="+", default=[])
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--score", type=Path, metavar="CSV")
     options = parser.parse_args()
-    known, kinds, verdicts = labels(), prose(options.data), []
-    for number, (kind, paths) in enumerate(kinds.items()):
-        shown, counts = shown_in(path for path in paths if is_unseen(path, options.data))
-        sample = random.Random(1).sample(shown, (SAMPLE + number) // len(kinds))
-        for line, text, before in sample if options.show else ():
-            print(f"{key(text, line)} {spoken(line)}\n    [{' '.join(before)}] {text}")
-        own = Counter(known.get(key(text, line)) for line, text, _ in sample)
-        verdicts += own.elements()
-        print(
-            f"{kind}: {counts['any'] / counts['all']:.1%} of {counts['all']} sentences give a pair "
-            f"({counts['specific'] / counts['all']:.1%} without openers); "
-            f"{own[True]} good, {own[False]} bad, {own[None]} unlabelled, of {len(shown)} shown"
-        )
-    print(f"good: {verdicts.count(True)} of {len(verdicts)}")
+    if bool(options.draw) != bool(options.files):
+        parser.error("--draw and --files go together")
+    if options.draw:
+        draw(options.draw, options.files, options.seed)
+    elif options.score:
+        score(options.score)
+    else:
+        measure(options.data)
 
 
 if __name__ == "__main__":

@@ -77,7 +77,7 @@ def all_cases(data):
 
 
 def main(data):
-    known = labels()
+    known = labels("lore_labels.csv")
     cases = [case for case in all_cases(data) if key(case.sentence, case.pair) in known]
     good = np.array([known[key(case.sentence, case.pair)] for case in cases])
     counter = CountVectorizer(analyzer=lambda case: case.traits, min_df=RAREST)

@@ -13,7 +13,7 @@ import pytest
 from offbook import OffbookError, conda
 from offbook.lore.build.model import model_folder
 
-NAME = "spacy-model-en_core_web_md"
+NAME = "spacy-model-en_core_web_trf"
 ARCHIVE = f"{NAME}-3.8.0-0.tar.bz2"
 PATIENCE = 0.5
 
@@ -113,3 +113,24 @@ def test_a_mirror_may_be_a_folder(install, tmp_path, monkeypatch):
         (folder / name).write_bytes(content)
     monkeypatch.setenv("OFFBOOK_CONDA_MIRROR", str(folder.parent))
     assert (install() / "config.cfg").is_file()
+
+
+def test_the_smaller_model_of_an_earlier_version_serves_with_no_network(
+    install, tmp_path, monkeypatch, capsys
+):
+    (smaller := tmp_path / "cache" / "en_core_web_md").mkdir(parents=True)
+    (smaller / "config.cfg").touch()
+    (tmp_path / "empty").mkdir()
+    monkeypatch.setenv("OFFBOOK_CONDA_MIRROR", str(tmp_path / "empty"))
+    assert install() == smaller
+    assert "worse questions" in capsys.readouterr().err
+
+
+def test_a_damaged_model_is_refused_and_not_kept(install, tmp_path, monkeypatch):
+    (tmp_path / "model" / "transformer").mkdir(parents=True)
+    (tmp_path / "model" / "config.cfg").touch()
+    (tmp_path / "model" / "transformer" / "model").write_text("cut short")
+    monkeypatch.setenv("OFFBOOK_SPACY_MODEL", str(tmp_path / "model"))
+    with pytest.raises(OffbookError, match="cannot install the English model"):
+        install()
+    assert list((tmp_path / "cache").iterdir()) == []

@@ -12,13 +12,15 @@ _SET_PHRASES = {
         "Concess": "in spite, in addition, in contrast",
         "Conditn": "in case, in event, on condition",
         "Discourse": "of course, at last, in fact, for example, for instance, after all, in turn, "
-        "on contrary, in word, in general, in particular, in short, in truth, at rate, in practice",
+        "on contrary, in word, in general, in particular, in short, in truth, at rate, "
+        "in practice, for part",
     }.items()
     for phrase in phrases.split(",")
 }
-# After these verbs, the preposition tells of no place.
+# After these verbs, the preposition tells of no place or time.
 _GOVERNED = {(verb, "in") for verb in ("result", "believe", "specialize", "specialise", "invest")}
 _GOVERNED |= {(verb, "on") for verb in ("depend", "rely", "focus", "fire", "base", "call", "spy")}
+_GOVERNED |= {("name", "after"), ("look", "after"), ("take", "after")}
 _CAUSAL = ("because", "due", "owing", "thanks")
 
 
@@ -43,6 +45,10 @@ def prepositional(verb: Node, phrase: Node) -> str:
         if _names_a_time(phrase):  # "as of Monday", "until just before the war"
             return "Until" if word in ("until", "till") else "Time"
         return "Discourse" if word == "after" and phrase.children else "Prep"
+    if (verb.lemma, word) in _GOVERNED or (thing.lemma == "order" and thing.one("Prep")):
+        return "Prep"
+    if thing.lemma in words("part_of") and _names_a_time(thing) and word in words("temporal"):
+        return "Time"  # "in the middle of the night"
     if set_phrase := _SET_PHRASES.get((word, thing.lemma)):
         return set_phrase
     if word == "in" and thing.lemma in words("manner"):
@@ -70,8 +76,6 @@ def prepositional(verb: Node, phrase: Node) -> str:
     if word in ("in", "at") and thing.lemma in words("occasion") and thing.one("Det", "Poss"):
         return "Time"
     located = thing.has("Place") or (thing.has("Name") and not thing.has("Person", "Event"))
-    if (verb.lemma, word) in _GOVERNED:
-        return "Prep"
     if word in words("locative"):
         located = located or (word == "at" and thing.has("Group"))
         solid = thing.is_noun and thing.one("Det", "Poss") and not thing.has("Person")
@@ -102,6 +106,8 @@ def adverbial(adverb: Node) -> str:
     phrase = " ".join(node.lemma for node in adverb.in_order())
     if phrase in words("discourse") or phrase in ("once more", "after all", "as well", "all right"):
         return "Discourse"
+    if adverb.has("Person") and adverb.relation == "npadvmod" and not adverb.has("Pron"):
+        return "Discourse"  # "I saw nothing, Inspector"
     if word in words("place_adverb"):
         return "Locn"
     if word in words("frequency"):

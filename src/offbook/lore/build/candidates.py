@@ -27,7 +27,7 @@ GOOD_OPENER, GOOD_FOR_TOKEN = 0.6, 0.3
 _SHORT_SENTENCE = 12
 _OPENER_WEIGHT = 0.5
 _SHORT_ANSWER = 10
-_SHORT_QUESTION, _SHORTEST_TO_CUT = 14, 9
+_SHORT_QUESTION, _NEARLY = 14, 0.1
 
 
 class Candidate(Struct, frozen=True, array_like=True, gc=False):
@@ -78,12 +78,13 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
 
 
 def _chosen(wordings: Wordings) -> tuple[Pair, Candidate]:
-    """Return the fullest wording that is good and short, or else the likeliest to be good."""
+    """Return the fullest wording that is short and nearly as good as the best, or else the best."""
+    best = max(wordings, key=lambda wording: (not wording[1].doubts, wording[1].chance))
     for pair, each in wordings:
-        is_good = each.chance >= GOOD and length(pair.question) <= _SHORT_QUESTION
-        if not each.doubts and (is_good or length(pair.question) <= _SHORTEST_TO_CUT):
+        is_good = each.doubts == best[1].doubts and each.chance >= best[1].chance - _NEARLY
+        if is_good and length(pair.question) <= _SHORT_QUESTION:
             return pair, each
-    return max(wordings, key=lambda wording: (not wording[1].doubts, wording[1].chance))
+    return best
 
 
 def _merit(opener: Candidate) -> tuple[bool, float]:
@@ -131,7 +132,9 @@ def _wordings(
     asked = clause.swapped(focus, construct(pattern.question, captures))
     answer = indefinite(short_answer(construct(pattern.answer, captures), clause, _SHORT_ANSWER))
     # "Who died?" could be asked of any moment in a tale, so it is also tried with all its clauses.
-    is_thin = len(lemmas(trim(asked, kept, Cut.CLAUSES).walk())) < 2 and clause.lemma != "be"
+    is_thin = (
+        length(trim(asked, kept, Cut.CLAUSES).without("Aux", "Prt")) < 3 and clause.lemma != "be"
+    )
     size = 0
     for cut in [*Cut][not is_thin :]:
         trimmed = trim(asked, kept, cut)

@@ -175,6 +175,8 @@ def _is_presupposed(inner: Node, clause: Node, denied: bool, real: bool) -> bool
         happened = past and clause.has("Past") and (apart or not denied) and opener != "before"
         # "When it rains, it pours" tells of no rain, but this "while" means "whereas".
         return happened or (opener == "while" and apart and not clause.has("Modal"))
+    if opener == "that" and clause.lemma in words("report") | words("attitude"):
+        return False  # it is what is said, whatever the parser made of it
     return inner.relation in ("Advcl", "Locn") and opener in ("so", "where", "that") and real
 
 

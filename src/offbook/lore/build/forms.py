@@ -169,6 +169,8 @@ def _named_class(token: "Token", common: str) -> str:
         return common  # "King Olaf", "Monday"
     if common == "person" and token.ent_type_ in ("", "PERSON"):
         return common
+    if common == "person" and determined and token.ent_type_ == "ORG" and token.n_lefts > 1:
+        return "group"  # "the Coast Guard"
     if is_place_name(token.text):
         return "place"
     if (

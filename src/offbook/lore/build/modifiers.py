@@ -26,7 +26,8 @@ def finite(participle: Node, subject: Node, clause: Node) -> Node:
     if participle.one("Tsub", "Neg"):
         return participle
     dated = participle.tag == "VBN" and bool(participle.one("Time"))  # "built in 1911"
-    verb = _tensed(participle, clause.has("Past") or dated, subject.has("Plur"))
+    is_over = clause.has("Past") or (clause.tag == "VBN" and clause.operator.lemma == "have")
+    verb = _tensed(participle, is_over or dated, subject.has("Plur"))
     return verb.plus(subject.but(relation="Tsub").moved(participle.start - 0.9)).marked("Reduced")
 
 
@@ -105,7 +106,8 @@ def _examples(head: Node, including: Node, clause: Node) -> Node | None:
 
 
 def _apposition(head: Node, other: Node, clause: Node) -> Node | None:
-    other = other.without("Punct", "Relcl", "Appos")
+    aims = [each for each in other.all("Relcl") if each.operator.tag == "TO"]  # "the first to go"
+    other = other.without("Punct", "Relcl", "Appos").plus(*aims)
     name, description = (head, other) if head.has("Name") else (other, head)
     if not name.has("Name") or description.has("Name") or not description.one("Det", "Poss"):
         return None

@@ -9,13 +9,14 @@ from itertools import takewhile
 from offbook.lore.build.english import words
 from offbook.lore.build.generator import phrase
 from offbook.lore.build.guards import is_bound
+from offbook.lore.build.pronouns import name_of
 from offbook.lore.build.tree import Node, length
 from offbook.lore.deixis import PLAYER, slot
 
 _FRAME = ("Tsub", "Expl", "Aux", "Neg", "Prt", "Punct", "Source", "Adv", "Det")
 _GUESSES = {"Guessed", "Close", "Distant", "Faint", "Loose"}
 _LONGEST_SETTING = 6
-_NAMING = ("Det", "Poss", "Compound", "Attrib", "Piece", "Count", "Conj", "Cc", "Punct")
+_NAMING = ("Det", "Poss", "Compound", "Attrib", "Piece", "Count", "Conj", "Cc", "Punct", "Case")
 
 
 def details(question: Node) -> int:
@@ -49,6 +50,8 @@ def whole(root: Node) -> Node | None:
     """Return a statement in the author's words, less any that tie it to the one before."""
     if not root.is_verb or root.has("Asks") or any(node.has("Quoted") for node in root.walk()):
         return None
+    if root.in_order()[-1].text == ":":  # it only leads into a list or a speech
+        return None
     loose = root.all("Cc", "Discourse", "Punct")
     ties = [*takewhile(lambda node: node in loose, root.in_order())]
     said = root.but(children=[child for child in root.children if child not in ties])
@@ -56,7 +59,7 @@ def whole(root: Node) -> Node | None:
 
 
 def _unguessed(node: Node, sentence: list[Node]) -> Node:
-    """Leave a pronoun as it was written, if its meaning was a guess and the sentence explains it."""
+    """Leave a pronoun as it was written, if we only guessed and the sentence explains it."""
     own = node.but(children=[_unguessed(child, sentence) for child in node.children])
     is_guess = node.has("Guessed") and node.referent and not node.referent.role
     if is_guess and is_bound(node, sentence):
@@ -72,9 +75,14 @@ def topic(root: Node) -> Node | None:
     named = [noun for noun in nouns if noun.is_noun and _is_known(noun, noun.relation == "Tsub")]
     others = [noun for noun in named if noun.lemma not in ("i", "we")]
     # What someone did one evening is no answer to "What can you tell me about yourself?".
-    is_lasting = root.operator.tag in ("VBP", "VBZ") or root.lemma == "bear"
-    if not (noun := next(iter(others or named * is_lasting), None)):
+    is_lasting = (
+        root.tag in ("VBP", "VBZ") and not root.one("Ccomp", "Neg")
+    ) or root.lemma == "bear"
+    selves = [noun for noun in named if noun.lemma == "i" and is_lasting]
+    if not (noun := next(iter(others or selves), None)):
         return None
+    if name := name_of(noun):
+        return name.but(relation="Pobj").marked(noun.relation)
     kept = [c for c in noun.children if c.relation in _NAMING or c.lemma == "of"]
     if not noun.one("Det", "Poss") and not noun.has(
         "Name"
@@ -88,7 +96,10 @@ def _is_known(noun: Node, is_subject: bool) -> bool:
     """Whether a player could bring a thing up unprompted: `the mill`, but not `a limp`."""
     if noun.has("Pron"):
         return bool(noun.referent and noun.referent.role != PLAYER)
-    if noun.has("Time") or noun.lemma in words("vague") | words("idiom") | words("part_of"):
+    if noun.has("Time") or noun.lemma in words("vague") | words("anyone") | {
+        "name",
+        "people",
+    } | words("idiom") | words("part_of"):
         return False
     articles = [article.lemma for article in noun.all("Det")]
     generic = is_subject and not articles and not noun.one("Count") and not noun.has("Negative")
@@ -107,7 +118,8 @@ def setting(root: Node) -> Node | None:
     """Return the time or place of an event, if a player could name it: `on Friday`."""
     if root.operator.tag != "VBD" or root.lemma in ("be", "have") or root.one("Neg"):
         return None
-    for each in (*root.all("Time"), *root.all("Locn")):
+    named = [each for each in root.all("Locn") if any(n.has("Name") for n in each.all("Pobj"))]
+    for each in (*root.all("Time"), *named):
         is_fixed = each.lemma in ("in", "at", "on", "during", "after", "when") or each.is_noun
         is_plain = not any(node.is_verb or node.lemma in ("a", "an") for node in each.walk())
         if is_fixed and is_plain and each.children and length(each) <= _LONGEST_SETTING:

@@ -18,7 +18,14 @@ _FITS = {
 }
 # What a mention adds to its referent's salience. It halves with each sentence, until it is gone.
 _SALIENCE = {"Tsub": 4, "Tobj": 2, "Tind": 2, "Pred": 2, "Pobj": 1, "Poss": 1, "Conj": 1}
-_HEADING, _NESTED, _GONE = 1.5, 0.6, 0.25
+_HEADING, _NESTED, _LASTING, _GONE = 1.5, 0.6, 0.4, 0.25
+_MAIN = (
+    "Root",
+    "ROOT",
+    "Conj",
+    "RunOn",
+    "Ccomp",
+)  # other clauses' subjects count for less
 _OPEN = ("?",)  # the lemmas of what an open pronoun stands for
 # A referent must be more than so many times likelier than the next. To mistake a person is worse.
 _LEAD = {"male": 2.0, "female": 2.0, "thing": 1.5, "plural": 1.5}
@@ -61,7 +68,7 @@ def resolve(
             if kind in ("male", "female") and seen[node].kind in ("person", "name"):
                 seen[node] = replace(seen[node], kind=kind)  # so a later "him" is not this "she"
         elif _introduces(node, parents.get(node, node)):
-            seen[node] = referent_of(node)
+            seen[node] = referent_of(_as_named(node, parents.get(node, node)))
             node.alias = seen[node].name
             if node.has("Person") and node.one("Conj"):  # "Tom and I met. He …"
                 _mention(salience, referent_of(_first_of(node)), _SALIENCE["Conj"])
@@ -69,13 +76,29 @@ def resolve(
             continue
         # "The edge of the world" is not about the world.
         is_nested = node.relation == "Pobj" and parents.get(parents[node], node).is_noun
-        _mention(salience, seen[node], _NESTED if is_nested else _SALIENCE.get(node.relation, 1))
+        is_minor = node.relation == "Tsub" and parents[node].relation not in _MAIN
+        weight = _SALIENCE["Tobj"] if is_minor else _SALIENCE.get(node.relation, 1)
+        _mention(salience, seen[node], _NESTED if is_nested else weight)
     for node in (n for verb in root.walk() for n in verb.all("Pred", "Oprd") if n.has("Name")):
         named = parents[node].all("Tsub", "Tobj")
         if any(each.lemma == "name" or each.referent == node.referent for each in named):
             node.referent = None  # in "I am Odo" or "they call me Odo", the name is what is told
-    left = ((referent, weight / 2) for referent, weight in salience.items())
+    left = (
+        (each, max(weight / 2, _LASTING * _is_someone(each))) for each, weight in salience.items()
+    )
     return Context(tuple((each, weight) for each, weight in left if weight > _GONE), running)
+
+
+def _is_someone(referent: Referent) -> bool:
+    """A man or a woman with a name can be a "he" or a "she" long after the last mention."""
+    return referent.kind in ("male", "female") and referent.name[:1].isupper() and not referent.role
+
+
+def _as_named(noun: Node, verb: Node) -> Node:
+    """Return Denise for the supervisor of `Your supervisor is Denise`."""
+    name = verb.one("Pred") if verb.lemma == "be" and noun.relation == "Tsub" else None
+    is_named = name and name.has("Name") and not noun.has("Name") and not verb.one("Neg")
+    return name if name and is_named and not noun.referent else noun
 
 
 def _first_of(pair: Node) -> Node:
@@ -229,7 +252,12 @@ def _resolve_third(
     meant, *others = sorted(odds, key=odds.__getitem__, reverse=True) or [Referent("", kind)]
     leads = not others or odds[meant] > _LEAD[kind] * odds[others[0]]
     is_close = bool(others) and odds[meant] < 3 * odds[others[0]]
-    if node.has("Quoted") or _is_named_later(node, verb, parents):
+    is_christened = (
+        node.relation == "Tobj"
+        and meant.name
+        and any(phrase(each) == meant.name for each in verb.all("Oprd"))
+    )  # "people call it the Ark"
+    if node.has("Quoted") or is_christened or _is_named_later(node, verb, parents):
         node.features |= {"Unclear"}
     elif not odds or (leads and meant.lemmas == _OPEN):
         # Beside people who have names, a "she" who has none is likely a slip.
@@ -247,6 +275,8 @@ def _resolve_third(
             *["Loose"]
             * (_FITS[kind][meant.kind] < 0.7 or (kind, meant.kind) == ("thing", "animal")),
         }
+        if parents.get(node, node).lemma == "of" and meant.name.islower() and " " not in meant.name:
+            node.referent = replace(meant, name=f"the {meant.name}")  # "two of the chairs"
         if kind == "plural" and not any(map(is_alive, meant.lemmas[-1:])) and meant.name.islower():
             node.features -= {"Person"}
     else:

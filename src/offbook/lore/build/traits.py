@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from offbook.lore.build.english import PRONOUNS, words
+from offbook.lore.build.generator import phrase
 from offbook.lore.build.nouns import is_only_person
 from offbook.lore.build.tree import KINDS, Node, Pair, lemmas, length
+from offbook.lore.deixis import SLOT
+from offbook.words.tokens import plain_words
 
 _WORD_CLASSES = ("pointing", "stranded", "sequel", "vague", "part_of", "time_adverb", "idiom")
 _VERB_CLASSES = ("incomplete", "light", "motion", "placing", "report")
@@ -14,6 +17,7 @@ _COMPLEMENTS = ("Tobj", "Pred", "Oprd", "Xcomp", "Ccomp", "Tind", "Agent", "Locn
 _REFERRING = {"Guessed", "Close", "Distant", "Faint", "Loose", "Stray", "Unclear", "Dummy"}
 _REFERRING |= {"Negative", "Quoted", "Verbatim", "Excerpt"}
 _TOPICAL = ("about", "happened")  # openers whose question is not made from a clause
+_SPEAKERS = ("first", "second", "we")
 _NOUN_ROLES = ("Tsub", "Tobj", "Pobj")
 
 
@@ -39,6 +43,7 @@ def _shape(pair: Pair) -> Iterator[str]:
         yield f"whole finite {answer.is_finite and bool(answer.one('Tsub', 'Expl'))}"
     if pair.pattern in _TOPICAL:
         yield from _described(pair.pattern, question)
+        yield f"{pair.pattern} with " + " ".join(sorted({c.relation for c in question.children}))
         yield f"{pair.pattern} {question.relation}, finite {answer.operator.tag}"
         return
     yield from (f"plain {is_plain(clause)}", f"{pair.pattern} plain {is_plain(clause)}")
@@ -105,10 +110,10 @@ def _gap(pair: Pair) -> Iterator[str]:
         yield from (f"{wh.text} for {kind}, guessed {is_guess}" for kind in kinds or [answer.tag])
 
 
-def _described(role: str, phrase: Node) -> Iterator[str]:
-    yield f"{role} {phrase.tag}"
-    yield f"{role} opens {phrase.in_order()[0].tag}"
-    yield from (f"{role} is {each}" for each in phrase.features - {"Midtext", "Open", "Pron"})
+def _described(role: str, said: Node) -> Iterator[str]:
+    yield f"{role} {said.tag}"
+    yield f"{role} opens {said.in_order()[0].tag}"
+    yield from (f"{role} is {each}" for each in said.features - {"Midtext", "Open", "Pron"})
 
 
 def _substance(pair: Pair) -> Iterator[str]:
@@ -121,6 +126,7 @@ def _substance(pair: Pair) -> Iterator[str]:
         defines = question.lemma == "be" and pair.answer.relation == "Pred"  # "What is Veldra?"
         yield "defines" if defines else f"asks with {min(len(asked), 4)}, complement {whole}"
         yield f"verb {question.lemma}"
+        yield f"{pair.pattern} asks with {min(len(asked), 3)}, complement {whole}"
         if question.lemma in ("be", "have", "do"):
             yield f"{pair.pattern} verb {question.lemma}"
         for name in (x for x in _VERB_CLASSES if question.lemma in words(x) and not defines):
@@ -165,6 +171,10 @@ def _emptiness(pair: Pair, core: Node) -> Iterator[str]:
 def _reference(pair: Pair) -> Iterator[str]:
     """Words that may lean on something outside the pair."""
     asked = {*pair.question.walk()}
+    for side, tree in (("question", pair.question), ("answer", pair.answer)):
+        said = plain_words(SLOT.sub("", phrase(tree)))  # with names for the pronouns that have one
+        third = [w for w in said if w in PRONOUNS and PRONOUNS[w].kind not in _SPEAKERS]
+        yield from (f"{side} says {word}, whole {pair.is_whole}" for word in third)
     for node in (n for tree in (pair.question, pair.answer) for n in tree.walk() if n.word >= 0):
         word = node.text.lower()
         side = "question" if node in asked else "whole" if pair.is_whole else "answer"
@@ -199,10 +209,10 @@ def _reference(pair: Pair) -> Iterator[str]:
             yield "capitals"
 
 
-def _lacks_noun(phrase: Node) -> bool:
+def _lacks_noun(head: Node) -> bool:
     """`The second`, `this`, `one`: the noun was said earlier."""
-    nounless = phrase.tag[:2] in ("JJ", "RB", "DT", "CD") or phrase.lemma in words("vague")
-    return nounless and not phrase.one("Prep", "Relcl")
+    nounless = head.tag[:2] in ("JJ", "RB", "DT", "CD") or head.lemma in words("vague")
+    return nounless and not head.one("Prep", "Relcl")
 
 
 def _size(pair: Pair) -> Iterator[str]:

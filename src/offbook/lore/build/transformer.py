@@ -1,14 +1,13 @@
 """spaCy's `en_core_web_trf`, with its RoBERTa run on CTranslate2.
 
-spaCy itself would run it on PyTorch, which is several times the model's size and slower on a CPU.
+spaCy itself would run it on PyTorch, which is a far larger thing to install.
 The tagger, parser and entity recogniser are spaCy's own, and read the states that this gives them.
 """
 
 import io
 import pickletools
 import shutil
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,9 +25,10 @@ if TYPE_CHECKING:
 WIDTH = 768
 _LAYERS = _HEADS = 12
 _WINDOW = 142  # the most pieces that it was trained to read at once
+_BATCH = 16
 _FIRST_POSITION = 2  # RoBERTa counts from after its padding
 _ENCODER = "encoder"  # the folder of a converted model that holds the transformer
-_HEADS_OF = ("tagger", "parser", "ner")
+_COMPONENTS = ("tagger", "parser", "ner")
 _ARCHITECTURE = "offbook.Transformer.v1"
 
 
@@ -37,30 +37,36 @@ class Transformer:
         import ctranslate2
         from tokenizers import Tokenizer
 
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8")
+        self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
+        # In int8 it is three times as fast, but a long sentence's parse then depends on the CPU.
+        self._encoder = ctranslate2.Encoder(str(folder), compute_type="float32")
         self._ends = [self._tokenizer.token_to_id(end) for end in ("<s>", "</s>")]
 
-    def read(self, doc: "Doc") -> Floats:
-        """Return a state for each word: the mean of its pieces'."""
-        said = [(doc[t.i - 1].whitespace_ if t.i else "") + t.text for t in doc]
-        pieces = [
-            self._tokenizer.encode(word.encode(errors="replace").decode()).ids for word in said
+    def read(self, docs: Sequence["Doc"]) -> Iterator[Floats]:
+        """Yield each text's states, one for each word: the mean of its pieces'."""
+        pieces = [self._pieces(doc) for doc in docs]
+        ids, (opening, closing) = [[*chain(*words)] for words in pieces], self._ends
+        windows = [
+            [opening, *own[at : at + _WINDOW], closing]
+            for own in ids
+            for at in range(0, len(own), _WINDOW)
         ]
-        ids, (opening, closing) = [*chain(*pieces)], self._ends
-        windows = (
-            [opening, *ids[at : at + _WINDOW], closing] for at in range(0, len(ids), _WINDOW)
-        )
-        # Never in batches, so that a sentence's parse does not depend on its neighbours.
-        outputs = (self._encoder.forward_batch([window]).last_hidden_state for window in windows)
-        states = np.concatenate(
-            [np.empty((0, WIDTH), "f4"), *(np.array(x)[0, 1:-1] for x in outputs)]
-        )
-        sizes = np.array([len(each) for each in pieces], "i4")
-        means: Floats = np.add.reduceat(states, sizes.cumsum() - sizes) / sizes[:, None].astype(
-            "f4"
-        )
-        return means
+        states = self._states(windows)
+        for words in pieces:
+            means = [np.mean([next(states) for _ in word], axis=0) for word in words]
+            yield np.array(means, "f4").reshape(-1, WIDTH)
+
+    def _pieces(self, doc: "Doc") -> list[list[int]]:
+        said = ((doc[token.i - 1].whitespace_ if token.i else "") + token.text for token in doc)
+        return [self._tokenizer.encode(word.encode(errors="replace").decode()).ids for word in said]
+
+    def _states(self, windows: list[list[int]]) -> Iterator[Floats]:
+        """Yield the state of every piece in turn, less each window's two ends."""
+        for at in range(0, len(windows), _BATCH):
+            batch = windows[at : at + _BATCH]
+            padded = np.array(self._encoder.forward_batch(batch).last_hidden_state)
+            for window, states in zip(batch, padded, strict=True):
+                yield from states[1 : len(window) - 1]
 
 
 def is_converted(folder: Path) -> bool:
@@ -71,22 +77,19 @@ def needs_converting(folder: Path) -> bool:
     return (folder / "transformer/model").is_file()
 
 
-@cache
-def transformer(folder: Path) -> Transformer:
-    return Transformer(folder / _ENCODER)
-
-
 def load(folder: Path) -> "Language":
-    """Return the pipeline of a converted model. A text's states are left in its `Doc.tensor`."""
+    """Return the pipeline of a converted model."""
     import spacy
     from thinc.api import Model, noop
+
+    transformer = Transformer(folder / _ENCODER)
 
     def forward(
         _: Any, docs: Sequence["Doc"], is_train: bool
     ) -> tuple[list[Floats], Callable[..., Any]]:
-        for doc in docs:
-            if not doc.tensor.size:
-                doc.tensor = transformer(folder).read(doc)
+        unread = [doc for doc in docs if not doc.tensor.size]  # three components ask in turn
+        for doc, states in zip(unread, transformer.read(unread), strict=True):
+            doc.tensor = states
         return [doc.tensor for doc in docs], lambda _: []
 
     def listener() -> Model[Any, Any]:
@@ -99,7 +102,7 @@ def load(folder: Path) -> "Language":
 
 
 def convert(source: Path, into: Path) -> None:
-    """Copy spaCy's model, with its transformer in CTranslate2's form, at a quarter of the size."""
+    """Copy spaCy's model, with its transformer in CTranslate2's form, at half the size."""
     from spacy.util import load_config
 
     shutil.copytree(source, into, ignore=shutil.ignore_patterns("transformer"))
@@ -107,7 +110,7 @@ def convert(source: Path, into: Path) -> None:
     config["nlp"]["pipeline"].remove("transformer")
     del config["components"]["transformer"]
     config["system"]["gpu_allocator"] = None
-    for name in _HEADS_OF:
+    for name in _COMPONENTS:
         config["components"][name]["model"]["tok2vec"] = {"@architectures": _ARCHITECTURE}
         _forget_listener(into / name / "model")
     config.to_disk(into / "config.cfg")
@@ -155,14 +158,14 @@ def _write_encoder(weights: dict[str, Floats], pieces: list[str], folder: Path) 
     from ctranslate2.specs import Activation, TransformerEncoderModelSpec, TransformerEncoderSpec
 
     def table(name: str) -> Floats:
-        return weights[f"embeddings.inner.{name}_embeddings.weight"].reshape(-1, WIDTH).copy()
+        return weights[f"embeddings.inner.{name}_embeddings.weight"].reshape(-1, WIDTH)
 
     def norm(spec: Any, name: str) -> None:
         spec.gamma, spec.beta = weights[f"{name}.weight"], weights[f"{name}.bias"]
 
     def linear(spec: Any, name: str) -> None:
         spec.bias = weights[f"{name}.bias"]
-        spec.weight = weights[f"{name}.weight"].reshape(len(spec.bias), -1).copy()
+        spec.weight = weights[f"{name}.weight"].reshape(len(spec.bias), -1)
 
     encoder = TransformerEncoderSpec(
         _LAYERS, _HEADS, pre_norm=False, activation=Activation.GELU, layernorm_embedding=True
@@ -182,5 +185,5 @@ def _write_encoder(weights: dict[str, Floats], pieces: list[str], folder: Path) 
     spec.register_vocabulary(pieces)
     spec.config.layer_norm_epsilon = 1e-5
     spec.validate()
-    spec.optimize(quantization="int8")
+    spec.optimize(quantization="float16")
     spec.save(str(folder))

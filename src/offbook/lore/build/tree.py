@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+STEP = 1e-4  # in `order`, between the words of a phrase that has been moved
 # The features that say what sort of thing a noun is.
 KINDS = frozenset(
     ("Person", "Male", "Female", "Animal", "Group", "Place", "Thing", "Event", "Unknown")
@@ -109,7 +110,7 @@ class Node:
 
     def moved(self, order: float) -> "Node":
         """Return a copy whose words are all said just after `order`, in their own sequence."""
-        places = {id(node): order + rank / 1e4 for rank, node in enumerate(self.in_order(), 1)}
+        places = {id(node): order + rank * STEP for rank, node in enumerate(self.in_order(), 1)}
 
         def move(node: Node) -> Node:
             return node.but(order=places[id(node)], children=[move(c) for c in node.children])

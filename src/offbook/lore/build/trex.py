@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 
 from offbook.errors import OffbookError, Place
-from offbook.lore.build.tree import Node, made
+from offbook.lore.build.tree import STEP, Node, made
 
 MAX_LENGTH = 500
 MAX_WAYS = 200  # at one node, where each child of a pattern multiplies them
@@ -98,7 +98,7 @@ def construct(trex: Trex, captures: Captures) -> Node:
         child = construct(inner, captures)
         old = next((c for c in node.all(*relations) if c in captures.values()), None)
         if not inner.capture:
-            child = child.moved(old.start if old else node.order + 1000)
+            child = child.moved(old.start - STEP if old else node.order + 1000)
         child.relation = old.relation if old else relations[0]
         node.children = [c for c in node.children if c is not old]
         node = node.plus(child)

@@ -78,7 +78,10 @@ def _is_aside(node: Node) -> bool:
 
 def _is_spare(child: Node, clause: Node, cut: Cut) -> bool:
     if cut is Cut.ASIDES and child.relation not in _STRAY and length(child) <= _SHORT_CLAUSE:
-        return any(node.marks or node.has("Unclear") for node in child.walk())
+        is_risky = any(node.marks or node.has("Unclear") for node in child.walk())
+        return is_risky and _is_spare(child, clause, Cut.CLAUSES)
+    if _completes(child, clause):
+        return False
     lean = cut > Cut.CLAUSES and clause.lemma not in words("motion") | words("placing")
     if child.relation in ("Time", "Until", "Duration"):
         relative = child.lemma in words("time_adverb") and not child.children  # later than what?
@@ -94,6 +97,16 @@ def _is_spare(child: Node, clause: Node, cut: Cut) -> bool:
     if child.relation in _STRAY:
         return child.has("SetOff") or (cut > 0 and child.has("Outer"))
     return child.relation in _OPTIONAL
+
+
+def _completes(phrase: Node, clause: Node) -> bool:
+    """`Legal only aboard ships`, `accused him of lying`, `from bad to worse`: it is the point."""
+    if phrase.relation not in ("Prep", "Locn") or phrase.has("Fronted", "SetOff"):
+        return False
+    is_range = phrase.lemma == "to" and any(each.lemma == "from" for each in clause.children)
+    return (
+        is_range or phrase.lemma in ("of", "as") or any(c.lemma == "only" for c in phrase.children)
+    )
 
 
 def _core(phrase: Node, clause: Node) -> Node:
