@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from corpora import data_folder
 
 from offbook.lore.build import build_lore
+from offbook.lore.build.candidates import GOOD
 from offbook.lore.listing import list_lines
 
 PARTS = {"all": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
@@ -46,7 +47,10 @@ def main(data):
         rows = [
             row for row in list_lines(build_lore(path.parent, [path])) if row.kind == "argument"
         ]
-    for name, chosen in [("shown", [r for r in rows if not r.doubtful]), ("with doubtful", rows)]:
+    shown = [row for row in rows if not row.doubtful]
+    # Each sentence is a note by itself. In running prose, a pair needs a higher chance.
+    surer = {f"shown, from {x}": [r for r in shown if r.chance >= x] for x in (0.6, GOOD)}
+    for name, chosen in {"shown": shown, **surer, "with doubtful": rows}.items():
         for label, part in PARTS.items():
             count, coverage, precision = measure(items, chosen, part)
             print(f"{name}, {label}: {count} pairs, {coverage=:.1%}, {precision=:.1%}")

@@ -20,8 +20,9 @@ from offbook.lore.build.trimming import Cut, short_answer, trim
 from offbook.lore.model import OPENER
 
 MAX_WORDS = 150  # a longer sentence gives no questions
-# The chance of being good that a pair needs to be shown. A long sentence has many to choose from.
+# The chance of being good that a pair needs to be shown. Running prose gives many to choose from.
 GOOD, GOOD_IF_SHORT = 0.8, 0.7
+GOOD_IN_NOTE = 0.5  # a sentence that stands by itself was written to be asked about
 # An opener is often all that its sentence has. A story may not go on without a token.
 GOOD_OPENER, GOOD_FOR_TOKEN = 0.6, 0.3
 _SHORT_SENTENCE = 12
@@ -63,6 +64,7 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
     kept, general = [], dict[int, bool]()  # whether each main clause has a general question
     for pair, each in specific:
         bar = GOOD_IF_SHORT if length(root) <= _SHORT_SENTENCE else GOOD
+        bar = GOOD_IN_NOTE if root.has("Note") else bar
         if each.gives:  # the best way to win a token is kept
             ways = (x.chance for _, x in specific if x.gives == each.gives and not x.doubts)
             bar = min(bar, max([GOOD_FOR_TOKEN, *ways]))

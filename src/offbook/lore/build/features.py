@@ -30,6 +30,12 @@ def annotate(root: Node) -> None:
             first = next((node for node in child.in_order() if node.relation != "Punct"), child)
             child.features |= _passed(_position(parent, child, first in set_off))
             tests = _role(parent, child)
+            if (
+                parent.lemma == "have"
+                and child.relation == "Tobj"
+                and not child.has("Name", "Pron")
+            ):
+                child.features -= {"Person"}  # nobody asks "Whom do you have?"
             if child.relation == "Ccomp":
                 part = speech != {node for node in child.walk() if node.is_content}
                 tests |= {"Excerpt": child.has("Quoted") and part, "Asks": asks}

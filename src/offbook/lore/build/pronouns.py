@@ -26,7 +26,8 @@ _MAIN = (
     "RunOn",
     "Ccomp",
 )  # other clauses' subjects count for less
-_OPEN = ("?",)  # the lemmas of what an open pronoun stands for
+# The lemmas of what an open pronoun stands for, and of the "she" that a section begins with.
+_OPEN, _UNNAMED = ("?",), ("?", "?")
 # A referent must be more than so many times likelier than the next. To mistake a person is worse.
 _LEAD = {"male": 2.0, "female": 2.0, "thing": 1.5, "plural": 1.5}
 _LONGEST_NAME = 7
@@ -64,7 +65,10 @@ def resolve(
             _resolve_third(node, kind, salience, seen, parents)
             if node.has("Dummy", "Quoted"):
                 continue
-            seen[node] = node.referent or Referent("", kind, lemmas=_OPEN * node.has("Open"))
+            if node.has("Open") and kind in ("male", "female") and before == Context():
+                node.features |= {"Unnamed"}
+            unknown = _UNNAMED if node.has("Unnamed") else _OPEN * node.has("Open")
+            seen[node] = node.referent or Referent("", kind, lemmas=unknown)
             if kind in ("male", "female") and seen[node].kind in ("person", "name"):
                 seen[node] = replace(seen[node], kind=kind)  # so a later "him" is not this "she"
         elif _introduces(node, parents.get(node, node)):
@@ -259,10 +263,10 @@ def _resolve_third(
     )  # "people call it the Ark"
     if node.has("Quoted") or is_christened or _is_named_later(node, verb, parents):
         node.features |= {"Unclear"}
-    elif not odds or (leads and meant.lemmas == _OPEN):
+    elif not odds or (leads and meant.lemmas in (_OPEN, _UNNAMED)):
         # Beside people who have names, a "she" who has none is likely a slip.
         is_stray = any(each.name[:1].isupper() and not each.role for each in salience)
-        node.features |= {"Open", *["Stray"] * is_stray}
+        node.features |= {"Open", *["Stray"] * is_stray, *["Unnamed"] * (meant.lemmas == _UNNAMED)}
     elif leads and meant.name and not node.children and salience[meant] > _NESTED / 2:
         node.referent = meant
         node.features |= {

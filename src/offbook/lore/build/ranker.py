@@ -21,8 +21,22 @@ def rate(pair: Pair) -> tuple[float, str]:
     totals = dict.fromkeys(RANKED, 0.0)
     for trait in traits(pair):
         totals[trait.partition(" ")[0]] += weights.get(trait, 0)
+    if _points_as_written(pair):
+        totals["pointing"] = max(totals["pointing"], weights["pointing"])
     odds = math.exp(weights["bias"] + sum(totals.values()))
     return round(odds / (1 + odds), 3), min(totals, key=lambda code: totals[code] - weights[code])
+
+
+def _points_as_written(pair: Pair) -> bool:
+    """Whether a pair's `she` or `this` means as much as it did where the author wrote it.
+
+    A note has no neighbours to lean on, and a story may never name its `she`.
+    """
+    if any(node.has("Guessed", "Loose") for node in pair.own):
+        return False
+    unresolved = [node for node in pair.own if node.has("Open")]
+    is_unnamed = bool(unresolved) and all(node.has("Unnamed") for node in unresolved)
+    return pair.clause.has("Note") or is_unnamed
 
 
 @cache

@@ -82,9 +82,10 @@ def carried(context: Context, passage: Passage) -> Context:
 def resolved(root: Node, passage: Passage, context: Context, owner: Referent | None) -> Context:
     """Resolve a sentence's pronouns in place, and return what it leaves for the next."""
     after = resolve(root, context, owner, _referent(passage.topic), running=not passage.alone)
-    if after.running and (context.running or not passage.opens):
-        for node in root.walk():
-            node.features |= {"Midtext"}
+    follows = context.running or not passage.opens
+    for node in root.walk():
+        node.features |= {"Midtext"} if after.running and follows else set()
+        node.features |= {"Note"} if passage.alone and not follows else set()
     return after
 
 

@@ -1,4 +1,4 @@
-"""What the ranker sees of a pair: short phrases such as `thin answer is a pronoun`."""
+"""What the ranker sees of a pair: short phrases such as `thin splits an idiom`."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -47,7 +47,7 @@ def _shape(pair: Pair) -> Iterator[str]:
         yield f"{pair.pattern} {question.relation}, finite {answer.operator.tag}"
         return
     yield from (f"plain {is_plain(clause)}", f"{pair.pattern} plain {is_plain(clause)}")
-    yield from (f"clause {each}" for each in clause.features)
+    yield from (f"clause {each}" for each in clause.features - {"Note"})
     yield "verb " + " ".join(node.tag for node in (*clause.all("Aux"), clause))
     roles = [child.relation for child in question.children]
     yield from (f"has {role}" for role in roles)
@@ -113,7 +113,10 @@ def _gap(pair: Pair) -> Iterator[str]:
 def _described(role: str, said: Node) -> Iterator[str]:
     yield f"{role} {said.tag}"
     yield f"{role} opens {said.in_order()[0].tag}"
-    yield from (f"{role} is {each}" for each in said.features - {"Midtext", "Open", "Pron"})
+    yield from (
+        f"{role} is {each}"
+        for each in said.features - {"Midtext", "Note", "Open", "Pron", "Unnamed"}
+    )
 
 
 def _substance(pair: Pair) -> Iterator[str]:
@@ -136,10 +139,8 @@ def _substance(pair: Pair) -> Iterator[str]:
         known = lemmas(n for n in question.walk() if not n.has("Pron")) if is_naming else asked
         yield f"tells {min(len({*told} - {*known}), 3)}, whole {pair.is_whole}"
     if pair.answer.word >= 0 and not pair.is_whole:
-        yield f"answer opens {pair.answer.in_order()[0].lemma}"
+        yield from [f"answer opens {pair.answer.in_order()[0].lemma}"] * (not core.has("Open"))
         yield f"answer is bare {core.tag[:3] * (not core.children)}"
-        if (core.has("Pron") and not core.referent) or core.text.endswith(("self", "selves")):
-            yield "answer is a pronoun"
         yield from (f"answer is {name}" for name in _WORD_CLASSES if core.lemma in words(name))
         yield from _emptiness(pair, core)
 
@@ -164,13 +165,14 @@ def _emptiness(pair: Pair, core: Node) -> Iterator[str]:
         yield from (f"cast asked with own {n.relation} {n.text.endswith('self')}" for n in own)
     if core.has("Negative") or any(child.has("Negative") for child in core.children):
         yield f"negative answer in {role}"
-    if core.has("Pron") and not core.referent:
-        yield f"answer is {PRONOUNS[core.text.lower()].kind}, running {core.has('Midtext')}"
 
 
 def _reference(pair: Pair) -> Iterator[str]:
     """Words that may lean on something outside the pair."""
     asked = {*pair.question.walk()}
+    if (core := pair.answer.one("Pobj") or pair.answer).has("Pron") and not core.referent:
+        yield f"answer is {PRONOUNS[core.text.lower()].kind}"
+        yield "answer is a pronoun"
     for side, tree in (("question", pair.question), ("answer", pair.answer)):
         said = plain_words(SLOT.sub("", phrase(tree)))  # with names for the pronouns that have one
         third = [w for w in said if w in PRONOUNS and PRONOUNS[w].kind not in _SPEAKERS]
