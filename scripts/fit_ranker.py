@@ -58,7 +58,8 @@ def cases_in(path):
     for section in parts:
         passages, context = with_names(section, gazetteer, {}), Context()
         for passage, root in zip(passages, logical_forms(passages, {}), strict=True):
-            context = resolved(root, passage, carried(context, passage), owner)
+            before = carried(context, passage) if context.begun else context
+            context = resolved(root, passage, before, owner, is_note=False)
             for trees, pair in chain.from_iterable(generate(root, used)):
                 if not pair.doubts:
                     yield Case(str(path), passage.text, pair, traits(trees))

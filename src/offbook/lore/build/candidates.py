@@ -21,10 +21,10 @@ from offbook.lore.model import OPENER
 
 MAX_WORDS = 150  # a longer sentence gives no questions
 # The chance of being good that a pair needs to be shown. Running prose gives many to choose from.
-GOOD, GOOD_IF_SHORT = 0.8, 0.7
+GOOD, GOOD_IF_SHORT = 0.9, 0.8
 GOOD_IN_NOTE = 0.5  # a sentence that stands by itself was written to be asked about
-# An opener is often all that its sentence has. A story may not go on without a token.
-GOOD_OPENER, GOOD_FOR_TOKEN = 0.6, 0.3
+# Less will do for all that a sentence has, and less still for a token, which a story may need.
+GOOD_IF_ONLY, GOOD_FOR_TOKEN = 0.7, 0.3
 _SHORT_SENTENCE = 12
 _OPENER_WEIGHT = 0.5
 _SHORT_ANSWER = 10
@@ -62,9 +62,9 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
         found.setdefault((each.question, each.answer), (pair, each))
     specific = [(pair, each) for pair, each in found.values() if not pair.is_whole]
     kept, general = [], dict[int, bool]()  # whether each main clause has a general question
+    usual = _bar(root, [each for _, each in found.values()])
     for pair, each in specific:
-        bar = GOOD_IF_SHORT if length(root) <= _SHORT_SENTENCE else GOOD
-        bar = GOOD_IN_NOTE if root.has("Note") else bar
+        bar = usual
         if each.gives:  # the best way to win a token is kept
             ways = (x.chance for _, x in specific if x.gives == each.gives and not x.doubts)
             bar = min(bar, max([GOOD_FOR_TOKEN, *ways]))
@@ -76,7 +76,15 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
     if general and all(general.values()):
         return kept
     wholes = [each for pair, each in found.values() if pair.is_whole and not each.doubts]
-    return kept + sorted((x for x in wholes if x.chance >= GOOD_OPENER), key=_merit)[-1:]
+    return kept + sorted((x for x in wholes if x.chance >= GOOD_IF_ONLY), key=_merit)[-1:]
+
+
+def _bar(root: Node, pairs: Sequence[Candidate]) -> float:
+    """Return the chance that a sentence's pairs need. It is lowered to let the best one through."""
+    if root.has("Note"):
+        return GOOD_IN_NOTE
+    best = max([GOOD_IF_ONLY, *(each.chance for each in pairs if not each.doubts)])
+    return min(best, GOOD_IF_SHORT if length(root) <= _SHORT_SENTENCE else GOOD)
 
 
 def _chosen(wordings: Wordings) -> tuple[Pair, Candidate]:
@@ -91,12 +99,15 @@ def _chosen(wordings: Wordings) -> tuple[Pair, Candidate]:
 
 def _merit(opener: Candidate) -> tuple[bool, float]:
     """A good question with a verb of its own comes before `What can you tell me about …?`."""
-    return opener.pattern == "lean" and opener.chance >= GOOD, opener.chance
+    return opener.pattern == "lean" and opener.chance >= GOOD_IF_SHORT, opener.chance
 
 
 def generate(root: Node, patterns: Sequence[Pattern]) -> Iterator[Wordings]:
     """Yield every pair of a sentence whose pronouns are resolved, with doubts only from guards."""
-    if sum(1 for _ in root.walk()) > MAX_WORDS:
+    is_title = length(root) > 2 and all(
+        node.text[1:] == node.text[1:].upper() for node in root.walk()
+    )
+    if is_title or sum(1 for _ in root.walk()) > MAX_WORDS:
         return
     annotate(root)
     sentence = openers.whole(root)

@@ -93,6 +93,8 @@ def _stand_alone(verb: Node, conjuncts: list[Node], scope: list[Node]) -> Node:
 def _is_loose(child: Node, verb: Node) -> bool:
     """Whether a word only ties a clause to others. In `never seen again`, it is what is denied."""
     limits = child.lemma in ("again", "yet") and child.relation == "Discourse" and verb.one("Neg")
+    if child.relation == "Adv" and any(child.order < mark.order for mark in verb.all("Mark")):
+        return True  # "largely because"
     kept = child.order > verb.order and (child.text == "," or limits)
     return child.relation in _LOOSE and not kept
 

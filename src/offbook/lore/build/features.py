@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from offbook.lore.build.english import words
 from offbook.lore.build.relations import subordinator
-from offbook.lore.build.tree import Node
+from offbook.lore.build.tree import KINDS, Node
 
 _AGE = re.compile(r"\d\d?|(?!one$)[a-z]+")
 _BREAKS = (",", "(", "-", "—", "--", ":", ";")
@@ -26,6 +26,7 @@ def annotate(root: Node) -> None:
         if before.text == ",":
             node.features |= {"AfterComma"}
     for parent in root.walk():
+        _take_kind(parent)
         for child in parent.children:
             first = next((node for node in child.in_order() if node.relation != "Punct"), child)
             child.features |= _passed(_position(parent, child, first in set_off))
@@ -40,6 +41,15 @@ def annotate(root: Node) -> None:
                 part = speech != {node for node in child.walk() if node.is_content}
                 tests |= {"Excerpt": child.has("Quoted") and part, "Asks": asks}
             child.features |= _passed(tests)
+
+
+def _take_kind(verb: Node) -> None:
+    """In `Vaulking is a sport`, a name of no known kind is of the predicate's."""
+    name, noun = verb.one("Tsub"), verb.one("Pred")
+    if verb.lemma != "be" or not name or not noun or verb.one("Neg") or noun.has("Name"):
+        return
+    if name.has("Name") and not name.has("Listed", "Male", "Female") and noun.has(*KINDS):
+        name.features = name.features - KINDS | noun.features & KINDS
 
 
 def _passed(tests: dict[str, bool]) -> set[str]:

@@ -123,7 +123,7 @@ def _canonical(clause: Node) -> Node:
         early = subject is not None and child.order < subject.start
         if child.relation == "Source":
             child = child.plus(made(",", "Punct", _BACK)).moved(_FRONT - 1)
-        elif early and child.relation == "Adv" and not child.children:
+        elif early and child.relation in ("Adv", "Frequency") and not child.children:
             child = child.moved(clause.order - 0.01 if clause.lemma != "be" else clause.order)
         elif early and child.relation in _ADJUNCTS:
             child = child.moved(_BACK + child.order)

@@ -122,6 +122,11 @@ def _apposition(head: Node, other: Node, clause: Node) -> Node | None:
     kinds = (name if name.has("Listed") else description).features & KINDS
     subject = name.but(relation="Tsub", features=name.features - KINDS | kinds).moved(0)
     description = description.but(features=description.features - {"Aside"})
+    if [child.lemma for child in description.children] == ["the"] and not other.has("Aside"):
+        article = (
+            "An" if description.text[0] in "aeiou" else "A"
+        )  # "the novelist Ruth" is one of many
+        description = description.but(children=[description.children[0].marked(article)])
     subject = subject.but(features=subject.features - {"Aside"})
     verb = made(be, "Root", 1, "VBD" if past else "VBZ", "be").marked("Appos")
     return verb.plus(subject, description.but(relation="Pred").moved(2))

@@ -40,6 +40,7 @@ class Context(Struct, frozen=True, array_like=True):
 
     salient: tuple[tuple[Referent, float], ...] = ()
     running: bool = False  # it was running prose, not a note by itself
+    begun: bool = False  # the section has had a sentence
 
 
 def resolve(
@@ -65,7 +66,7 @@ def resolve(
             _resolve_third(node, kind, salience, seen, parents)
             if node.has("Dummy", "Quoted"):
                 continue
-            if node.has("Open") and kind in ("male", "female") and before == Context():
+            if node.has("Open") and kind in ("male", "female") and not before.begun:
                 node.features |= {"Unnamed"}
             unknown = _UNNAMED if node.has("Unnamed") else _OPEN * node.has("Open")
             seen[node] = node.referent or Referent("", kind, lemmas=unknown)
@@ -90,7 +91,7 @@ def resolve(
     left = (
         (each, max(weight / 2, _LASTING * _is_someone(each))) for each, weight in salience.items()
     )
-    return Context(tuple((each, weight) for each, weight in left if weight > _GONE), running)
+    return Context(tuple((each, weight) for each, weight in left if weight > _GONE), running, True)
 
 
 def _is_someone(referent: Referent) -> bool:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -50,13 +51,14 @@ def read(path: Path, turns: Sequence[Turn], names: Names, patterns: list[Pattern
     unseen = [turn[0] for turn, key in zip(turns, keys, strict=True) if key not in old]
     parses = logical_forms(unseen, names)
     readings, context, changed = [], Context(), False
-    for (passage, owner, opens_section), key in zip(turns, keys, strict=True):
+    are_notes = notes([passage for passage, _, _ in turns])
+    for (passage, owner, opens_section), key, is_note in zip(turns, keys, are_notes, strict=True):
         context = Context() if opens_section else carried(context, passage)
-        setting = encode((context, owner))
+        setting = encode((context, owner, is_note))
         reading = old.get(key, {}).get(setting)
         if reading is None:
             root = next(logical_forms([passage], names) if key in old else parses)
-            reading, changed = _read(root, passage, context, owner, patterns), True
+            reading, changed = _read(root, passage, context, owner, is_note, patterns), True
         new.setdefault(key, {})[setting] = reading
         readings.append(reading)
         context = reading.after
@@ -67,25 +69,37 @@ def read(path: Path, turns: Sequence[Turn], names: Names, patterns: list[Pattern
     return readings
 
 
+def notes(passages: Sequence[Passage]) -> list[bool]:
+    """Return whether each sentence is a note: a paragraph by itself, not amid longer ones."""
+    single = [a.opens and b.opens for a, b in pairwise([*passages, Passage("")])]
+    return [
+        own and any(single[max(n - 1, 0) : n] + single[n + 1 : n + 2] or [True])
+        for n, own in enumerate(single)
+    ]
+
+
 def carried(context: Context, passage: Passage) -> Context:
     """One-sentence paragraphs are separate notes: only the cast carries from one to the next."""
     if not passage.opens:
         return context
     if context.running or not passage.alone:  # a new paragraph is likely to have a new subject
-        return Context(tuple((who, weight / 2) for who, weight in context.salient), context.running)
+        return Context(
+            tuple((who, weight / 2) for who, weight in context.salient), context.running, True
+        )
     people = [
         each for each in context.salient if each[0].kind in ("male", "female", "person", "name")
     ]
-    return Context(tuple(people) if all(who.role for who, _ in people) else ())
+    return Context(tuple(people) if all(who.role for who, _ in people) else (), begun=True)
 
 
-def resolved(root: Node, passage: Passage, context: Context, owner: Referent | None) -> Context:
+def resolved(
+    root: Node, passage: Passage, context: Context, owner: Referent | None, is_note: bool
+) -> Context:
     """Resolve a sentence's pronouns in place, and return what it leaves for the next."""
     after = resolve(root, context, owner, _referent(passage.topic), running=not passage.alone)
-    follows = context.running or not passage.opens
+    is_midtext = after.running and (context.running or not passage.opens)
     for node in root.walk():
-        node.features |= {"Midtext"} if after.running and follows else set()
-        node.features |= {"Note"} if passage.alone and not follows else set()
+        node.features |= {*["Midtext"] * is_midtext, *["Note"] * is_note}
     return after
 
 
@@ -104,9 +118,10 @@ def _read(
     passage: Passage,
     context: Context,
     owner: Referent | None,
+    is_note: bool,
     patterns: list[Pattern],
 ) -> Reading:
-    after = resolved(root, passage, context, owner)
+    after = resolved(root, passage, context, owner, is_note)
     marked: dict[tuple[str, int], list[Node]] = {}
     for node in root.in_order():
         for mark in node.marks:

@@ -86,6 +86,8 @@ def _gap(pair: Pair) -> Iterator[str]:
     while path[-1] in parents:
         path.append(parents[path[-1]])
     yield "gap in " + " ".join(node.relation for node in path)
+    others = (child for child in question.children if child is not path[-2])
+    yield from (f"{wh.text} beside {child.relation}" for child in others)
     if pair.clause.has("Neg", "Denies"):
         yield f"gap in {path[-2].relation} of a denial"
     if wh.relation == "Pobj":
