@@ -43,7 +43,7 @@ def _assert(verb: Node, scope: list[Node]) -> Iterator[Node]:
     drifts = clause.one("Source") and verb.has("Midtext") and not verb.has("Quoted")
     if drifts and (verb.relation != "Ccomp" or conjuncts):
         clause = clause.marked("Drifts")
-    if subject and verb.is_finite:
+    if subject and subject.tag != "WDT" and verb.is_finite:
         yield clause
         yield from _within(clause, scope)
     for conjunct in conjuncts:

@@ -156,7 +156,8 @@ def _clues(before: str, name: str, after: str, following: str) -> Iterator[tuple
 def _head_class(phrase: str) -> str:
     """Return the class of the noun that a phrase begins with: `place` for `cold world of ice`."""
     said: list[str] = []
-    for word in regex.findall(r"[\w-]+|\S", phrase.lower()):
+    owned = regex.sub(r"^\w+'s ", "", phrase.lower())  # "team's manager"
+    for word in regex.findall(r"[\w-]+|\S", owned):
         ends = word in FUNCTION_WORDS or word in words("after_noun") or not word[0].isalnum()
         if (ends or word.endswith(("ed", "ing"))) and said and is_noun(said[-1]):
             if word != "," or not is_adjective(said[-1]):  # "a dry, windswept world"

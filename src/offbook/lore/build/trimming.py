@@ -101,12 +101,14 @@ def _is_spare(child: Node, clause: Node, cut: Cut) -> bool:
 
 def _completes(phrase: Node, clause: Node) -> bool:
     """`Legal only aboard ships`, `accused him of lying`, `from bad to worse`: it is the point."""
+    if phrase.relation in ("Prep", "Locn", "Time") and any(
+        c.lemma == "only" for c in phrase.children
+    ):
+        return True
     if phrase.relation not in ("Prep", "Locn") or phrase.has("Fronted", "SetOff"):
         return False
     is_range = phrase.lemma == "to" and any(each.lemma == "from" for each in clause.children)
-    return (
-        is_range or phrase.lemma in ("of", "as") or any(c.lemma == "only" for c in phrase.children)
-    )
+    return is_range or phrase.lemma in ("of", "as")
 
 
 def _core(phrase: Node, clause: Node) -> Node:
