@@ -135,3 +135,14 @@ def test_a_decision_holds_when_only_the_generator_has_reworded_its_line(story, d
     rebuilt = story()
     assert rebuilt.warnings == ()
     assert next(line.answer for line in rebuilt.lines if line.id == id_) == "Out back."
+
+
+def test_a_decision_holds_when_the_generator_has_a_new_name_for_someone(story, tmp_path):
+    lines = story(mara="The mayor is Mrs Dimmock. She sells eels.").lines
+    line = next(x for x in lines if x.question == "what does Mrs Dimmock sell?")
+    lock = tmp_path / "lines.lock"
+    then = lock.read_text().replace(line.question, "what does the mayor sell?")
+    lock.write_text(f'{then}[lines.{line.id}]\nanswer = "Fish."\n')
+    rebuilt = story()
+    assert rebuilt.warnings == ()
+    assert next(x.answer for x in rebuilt.lines if x.id == line.id) == "Fish."

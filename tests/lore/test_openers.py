@@ -44,3 +44,9 @@ def test_the_menu_can_be_turned_off_and_typing_still_works(story, tmp_path):
     scene = offbook.load(tmp_path).start(seed=1)
     assert [item.text for item in scene.still().menu] == ["Wave"]
     assert "bees" in scene.say("what do you keep?", to="mara").events[0].text.lower()
+
+
+def test_an_event_with_no_one_to_ask_about_is_asked_for_by_its_time(rows):
+    said = {row.question for row in rows("On Friday I slipped out through a window.")}
+    assert "What happened on Friday?" in said
+    assert "What can you tell me about yourself?" not in said

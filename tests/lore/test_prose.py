@@ -64,6 +64,54 @@ def test_prose_gives_good_pairs_and_not_bad_ones(rows, text, right, wrong):
     assert not [pair for pair in said if wrong in pair]
 
 
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (
+            "Mothskin is a lining that blinds cameras.",
+            "What blinds cameras? Mothskin.",
+            "he lining",
+        ),
+        ("The king met a girl who sells eels.", "Who sells eels? A girl.", "? The girl"),
+        ("A scout named Pike came. He sold a map.", "Who sold a map? Pike.", "The scout."),
+        ("The cook is Denise. She bakes pies.", "Who bakes pies? Denise.", "She"),
+        ("Everyone takes their apples to the mill.", "Who takes their apples", "'s apples"),
+        ("The novelist Ruth Adeyne left.", "Who was Ruth Adeyne? A novelist.", "? The novelist."),
+        ("The town is famous for its eels.", "What is the town famous for? Its eels.", "Who"),
+        ("I was cold, so I lit a fire.", "Why did you light a fire? Because I was cold.", " so?"),
+        ("Robots are legal only aboard ships.", "legal only aboard ships? Yes.", "legal? Yes"),
+        ("I saw a lantern, Inspector.", "What did you see? A lantern.", "Inspector?"),
+        ("Tom saw sixty ships moored in the bay.", "sixty ships", "hips how many"),
+        ("The vase fell at the break.", "When did the vase fall? At the break.", "At what"),
+        ("I can't swim.", "Can you swim? No.", "can not"),
+    ],
+)
+def test_things_are_named_and_asked_for_as_a_player_would(rows, text, right, wrong):
+    said = {f"{row.question} {row.answer}" for row in rows(text)}
+    assert any(right in pair for pair in said)
+    assert not [pair for pair in said if wrong in pair]
+
+
+def test_a_title_in_capitals_gives_no_questions(rows):
+    assert rows("THE CAPTAIN TAKES THE FIELD") == []
+
+
+def test_a_belief_in_two_parts_is_not_asserted(rows):
+    text = "The Gleaners believe that the blight was a judgement and that the farmers are sinners."
+    assert not [pair for pair in shown(rows(text)) if pair.startswith(("Was the", "Are the"))]
+
+
+def test_a_note_may_point_outside_itself_and_running_prose_may_not(rows):
+    note, pair = "This machine crushes the ore.", "What does this machine crush? The ore."
+    assert pair in shown(rows(note))
+    assert pair not in shown(rows(f"The mine has a pump and a mill. {note}"))
+
+
+def test_a_sentence_longer_than_the_parser_reads_at_once_is_parsed(rows):
+    names = ", ".join(f"Zyx{letter}qvorth" for letter in "abcdefghijklmnopqrstuvwxyz" * 2)
+    assert any(row.answer == "The queen." for row in rows(f"The queen hired {names} and Tom."))
+
+
 def test_a_heading_that_names_nothing_is_no_subject(rows):
     assert not [row for row in rows("# History\nFounded in 1702.") if "History" in row.full]
 

@@ -21,10 +21,10 @@ from offbook.lore.model import OPENER
 
 MAX_WORDS = 150  # a longer sentence gives no questions
 # The chance of being good that a pair needs to be shown. Running prose gives many to choose from.
-GOOD, GOOD_IF_SHORT = 0.9, 0.8
-GOOD_IN_NOTE = 0.5  # a sentence that stands by itself was written to be asked about
+GOOD, GOOD_IF_SHORT = 0.9, 0.75
+GOOD_IN_NOTE = 0.45  # a sentence that stands by itself was written to be asked about
 # Less will do for all that a sentence has, and less still for a token, which a story may need.
-GOOD_IF_ONLY, GOOD_FOR_TOKEN = 0.7, 0.3
+GOOD_IF_ONLY, GOOD_FOR_TOKEN = 0.6, 0.3
 _SHORT_SENTENCE = 12
 _OPENER_WEIGHT = 0.5
 _SHORT_ANSWER = 10

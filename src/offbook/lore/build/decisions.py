@@ -66,15 +66,16 @@ def regenerated(lock: Lock, now: Mapping[Entry, Sequence[tuple[str, str]]]) -> L
     current = {line for lines in now.values() for line in lines}
     fresh = {e.id: [x for x in now[e] if x not in recorded] for e in lock.entries if e in now}
     moved: dict[str, tuple[Entry, Entry]] = {}
-    for old in lock.entries:
-        if old.group in ("", DECIDED) or (old.group, old.text) in current:
-            continue
-        lines = fresh.get(old.group.partition("-")[0], [])
-        for new in sorted(lines, key=lambda line: line[0] != old.group):
-            if _is_same_pair(old.text, new[1], new[0] == old.group):
-                moved[old.id] = old, Entry(old.id, *new)
-                lines.remove(new)
-                break
+    for is_same in (_is_same_pair, _is_renamed):  # the surer matches are made first
+        for old in lock.entries:
+            if old.group in ("", DECIDED) or (old.group, old.text) in current or old.id in moved:
+                continue
+            lines = fresh.get(old.group.partition("-")[0], [])
+            for new in sorted(lines, key=lambda line: line[0] != old.group):
+                if is_same(old.text, new[1], new[0] == old.group):
+                    moved[old.id] = old, Entry(old.id, *new)
+                    lines.remove(new)
+                    break
 
     def today(entry: Entry) -> Entry:
         old, new = moved.get(entry.id, (entry, entry))
@@ -87,11 +88,20 @@ def regenerated(lock: Lock, now: Mapping[Entry, Sequence[tuple[str, str]]]) -> L
 
 def _is_same_pair(one: str, other: str, same_pattern: bool) -> bool:
     """Whether two wordings differ only in grammar, or in that one says more than the other."""
-    (asks, tells), (asks_now, tells_now) = (
-        [_stems(part) for part in text.partition("? ")[::2]] for text in (one, other)
-    )
+    (asks, tells), (asks_now, tells_now) = _sides(one), _sides(other)
     same_answer = tells == tells_now or (same_pattern and (tells < tells_now or tells_now < tells))
     return same_answer and (asks <= asks_now or asks_now <= asks) and bool(same_pattern or tells)
+
+
+def _is_renamed(one: str, other: str, same_pattern: bool) -> bool:
+    """Whether two wordings differ in what they call something: `the mayor`, then `Mrs Dimmock`."""
+    (asks, tells), (asks_now, tells_now) = _sides(one), _sides(other)
+    is_alike = 2 * len(asks & asks_now) >= min(len(asks), len(asks_now))
+    return same_pattern and (asks == asks_now or (tells == tells_now and is_alike))
+
+
+def _sides(wording: str) -> list[set[str]]:
+    return [_stems(part) for part in wording.partition("? ")[::2]]
 
 
 def _stems(wording: str) -> set[str]:
