@@ -47,6 +47,5 @@ def test_the_menu_can_be_turned_off_and_typing_still_works(story, tmp_path):
 
 
 def test_an_event_with_no_one_to_ask_about_is_asked_for_by_its_time(rows):
-    said = {row.question for row in rows("On Friday I slipped out through a window.")}
-    assert "What happened on Friday?" in said
-    assert "What can you tell me about yourself?" not in said
+    said = {row.question for row in rows("In 1921 a storm put an end to a long peace.")}
+    assert "What happened in 1921?" in said

@@ -38,7 +38,7 @@ def shown(rows):
             "'",
         ),
         ("I'd found a key.", "Had you found a key? Yes.", "ould"),
-        ("# iron key\nA key made of iron.", "The iron key is a key made of iron.", "make"),
+        ("# iron key\nA key made of iron.", "What is the iron key? A key made of iron.", "make"),
         ("I'd sell the farm.", "Would you sell the farm? Yes.", "ad "),
         ("The lamp's been broken since May.", "What has been broken since May? The lamp.", "is b"),
         ("I have a sister in Margate.", "Do you have a sister in Margate? Yes.", "Whom"),

@@ -262,7 +262,11 @@ def _glossed(head: Node, phrase: Node) -> Node | None:
     named = head.one("Tsub") if is_predicate else head if phrase.relation == "Appos" else None
     if not named or phrase.has("Name") or phrase.one("Conj") or not named.is_noun:
         return None
-    is_known = (named.has("Name") or named.referent) and phrase.lemma not in words("vague")
+    articles = [[det.lemma for det in each.all("Det")] for each in (named, phrase)]
+    is_known = (
+        named.has("Name") or named.referent or articles in ([["the"], ["a"]], [["the"], ["an"]])
+    )
+    is_known = is_known and phrase.lemma not in words("vague")
     bare = named.without("Relcl", "Acl", "Appos", "Punct", "Case")
     return bare if is_known and named.has("Plur") == phrase.has("Plur") else None
 
