@@ -48,7 +48,7 @@ def main(data):
             row for row in list_lines(build_lore(path.parent, [path])) if row.kind == "argument"
         ]
     shown = [row for row in rows if not row.doubtful]
-    # Each sentence is a note by itself. In running prose, a pair needs a higher chance.
+    # Each sentence stands by itself. In running prose, a pair needs a higher chance.
     surer = {f"shown, from {x}": [r for r in shown if r.chance >= x] for x in (0.6, GOOD)}
     for name, chosen in {"shown": shown, **surer, "with doubtful": rows}.items():
         for label, part in PARTS.items():

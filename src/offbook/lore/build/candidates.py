@@ -11,9 +11,9 @@ from offbook.lore.build.clauses import statements
 from offbook.lore.build.features import annotate
 from offbook.lore.build.guards import guards
 from offbook.lore.build.patterns import Pattern
-from offbook.lore.build.pronouns import indefinite
 from offbook.lore.build.ranker import rate
 from offbook.lore.build.reach import list_parts, open_up, single_aims
+from offbook.lore.build.referents import indefinite
 from offbook.lore.build.tree import Node, Pair, lemmas, length
 from offbook.lore.build.trex import Captures, construct, extract
 from offbook.lore.build.trimming import Cut, short_answer, trim

@@ -7,8 +7,8 @@ someone's claim carries its `Source`, and one under a condition carries its `Con
 from collections.abc import Iterator
 
 from offbook.lore.build.english import PRONOUNS, conjugate, words
-from offbook.lore.build.modifiers import about, finite
-from offbook.lore.build.pronouns import definite, name_of
+from offbook.lore.build.modifiers import finite, glossed, said_of
+from offbook.lore.build.referents import definite
 from offbook.lore.build.relations import subordinator
 from offbook.lore.build.tree import Node, made
 
@@ -158,7 +158,7 @@ def _within(clause: Node, scope: list[Node]) -> Iterator[Node]:
                 yield from _assert(finite(gerund, subject, clause), scope)
         else:
             exists = real and clause.lemma not in words("wishing")
-            same = _glossed(clause, child) if real else None
+            same = glossed(clause, child) if real else None
             yield from _in_nouns(child, clause, scope, exists, same=same)
 
 
@@ -239,7 +239,7 @@ def _in_nouns(
     for content in node.all("Acl", "Relcl") if real and node.lemma in words("claim") else ():
         if subordinator(content) == "that" and (source := _source(definite(node))):
             yield from _assert(content, [*scope, source])  # "the rumour that the bell is gone"
-    for said in _said_of(node, clause, real, same) if node.is_noun else ():
+    for said in said_of(node, clause, real, same) if node.is_noun else ():
         # In "the son of a poor family, who …", either noun may be the one meant.
         rival = is_nested or node.one("Conj", "Predet") or node.relation == "Conj"
         best = any(child.tag in ("JJS", "RBS") for child in node.children)
@@ -253,46 +253,4 @@ def _in_nouns(
             nested = (node.is_noun and child.relation == "Prep") or (
                 is_nested and node.relation == "Prep"
             )
-            yield from _in_nouns(child, clause, scope, real, nested, _glossed(node, child))
-
-
-def _glossed(head: Node, phrase: Node) -> Node | None:
-    """Return the name, if any, that a predicate or an apposition describes."""
-    is_predicate = phrase.relation == "Pred" and head.lemma == "be"
-    named = head.one("Tsub") if is_predicate else head if phrase.relation == "Appos" else None
-    if not named or phrase.has("Name") or phrase.one("Conj") or not named.is_noun:
-        return None
-    articles = [[det.lemma for det in each.all("Det")] for each in (named, phrase)]
-    is_known = (
-        named.has("Name") or named.referent or articles in ([["the"], ["a"]], [["the"], ["an"]])
-    )
-    is_known = is_known and phrase.lemma not in words("vague")
-    bare = named.without("Relcl", "Acl", "Appos", "Punct", "Case")
-    return bare if is_known and named.has("Plur") == phrase.has("Plur") else None
-
-
-def _gives_examples(phrase: Node) -> bool:
-    return phrase.lemma == "include" or any(node.lemma == "such" for node in phrase.children)
-
-
-def _said_of(noun: Node, clause: Node, real: bool, same: Node | None) -> Iterator[Node]:
-    """Yield a noun's modifiers as clauses, if it names something that the author takes to exist."""
-    examples = [child for child in noun.all("Prep") if _gives_examples(child)]
-    head = noun.without("Relcl", "Acl", "Appos", "Punct", "Conj", "Cc", "Case")
-    head = head.but(features=head.features - {"Aside", "SetOff"})
-    if noun.one("Conj") and noun.tag in ("NN", "NNP"):
-        head = head.but(features=head.features - {"Plur"})
-    if any(n.has("Negative") or n.lemma in ("any", "every", "each") for n in head.walk()):
-        return
-    article = noun.one("Det")
-    known = noun.has("Name") or noun.one("Poss") or (article and article.lemma == "the")
-    # "People who pay get in" does not say that people pay.
-    generic = not noun.one("Det", "Poss", "Count") and not known and not clause.has("Past")
-    for modifier in [*noun.all("Relcl", "Acl", "Appos"), *examples]:
-        aside = modifier.has("Aside")
-        exists = real or (known and (aside or not clause.has("Modal")))
-        narrows = generic and not aside and modifier.relation == "Relcl"
-        names = modifier.relation == "Appos" or modifier.lemma in ("name", "call")
-        better = None if names else same or name_of(noun)
-        if exists and not narrows and (said := about(better or definite(head), modifier, clause)):
-            yield said.marked(*["Restricts"] * (not better and not aside and not names))
+            yield from _in_nouns(child, clause, scope, real, nested, glossed(node, child))

@@ -1,13 +1,58 @@
 """Relative clauses, participles and appositions, each rebuilt as a clause that can stand alone."""
 
+from collections.abc import Iterator
+
 from offbook.lore.build.english import conjugate, words
+from offbook.lore.build.referents import definite, name_of
 from offbook.lore.build.tree import KINDS, Node, made
 
 _RELATIVE = ("WP", "WDT")
 _LAST = 9000.0
 
 
-def about(head: Node, modifier: Node, clause: Node) -> Node | None:
+def glossed(head: Node, phrase: Node) -> Node | None:
+    """Return the name, if any, that a predicate or an apposition describes."""
+    is_predicate = phrase.relation == "Pred" and head.lemma == "be"
+    named = head.one("Tsub") if is_predicate else head if phrase.relation == "Appos" else None
+    if not named or phrase.has("Name") or phrase.one("Conj") or not named.is_noun:
+        return None
+    articles = [[det.lemma for det in each.all("Det")] for each in (named, phrase)]
+    is_known = (
+        named.has("Name") or named.referent or articles in ([["the"], ["a"]], [["the"], ["an"]])
+    )
+    is_known = is_known and phrase.lemma not in words("vague")
+    bare = named.without("Relcl", "Acl", "Appos", "Punct", "Case")
+    return bare if is_known and named.has("Plur") == phrase.has("Plur") else None
+
+
+def _gives_examples(phrase: Node) -> bool:
+    return phrase.lemma == "include" or any(node.lemma == "such" for node in phrase.children)
+
+
+def said_of(noun: Node, clause: Node, real: bool, same: Node | None) -> Iterator[Node]:
+    """Yield a noun's modifiers as clauses, if it names something that the author takes to exist."""
+    examples = [child for child in noun.all("Prep") if _gives_examples(child)]
+    head = noun.without("Relcl", "Acl", "Appos", "Punct", "Conj", "Cc", "Case")
+    head = head.but(features=head.features - {"Aside", "SetOff"})
+    if noun.one("Conj") and noun.tag in ("NN", "NNP"):
+        head = head.but(features=head.features - {"Plur"})
+    if any(n.has("Negative") or n.lemma in ("any", "every", "each") for n in head.walk()):
+        return
+    article = noun.one("Det")
+    known = noun.has("Name") or noun.one("Poss") or (article and article.lemma == "the")
+    # "People who pay get in" does not say that people pay.
+    generic = not noun.one("Det", "Poss", "Count") and not known and not clause.has("Past")
+    for modifier in [*noun.all("Relcl", "Acl", "Appos"), *examples]:
+        aside = modifier.has("Aside")
+        exists = real or (known and (aside or not clause.has("Modal")))
+        narrows = generic and not aside and modifier.relation == "Relcl"
+        names = modifier.relation == "Appos" or modifier.lemma in ("name", "call")
+        better = None if names else same or name_of(noun)
+        if exists and not narrows and (said := _about(better or definite(head), modifier, clause)):
+            yield said.marked(*["Restricts"] * (not better and not aside and not names))
+
+
+def _about(head: Node, modifier: Node, clause: Node) -> Node | None:
     """Return what a modifier says of its noun, within `clause`."""
     if modifier.relation == "Appos":
         return _apposition(head, modifier, clause)

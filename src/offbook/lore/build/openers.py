@@ -9,7 +9,7 @@ from itertools import takewhile
 from offbook.lore.build.english import words
 from offbook.lore.build.generator import phrase
 from offbook.lore.build.guards import is_bound
-from offbook.lore.build.pronouns import name_of
+from offbook.lore.build.referents import name_of
 from offbook.lore.build.tree import Node, length
 from offbook.lore.deixis import PLAYER, slot
 

@@ -40,7 +40,7 @@ class Transformer:
         self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
         # In int8 it is three times as fast, but a long sentence's parse then depends on the CPU.
         self._encoder = ctranslate2.Encoder(str(folder), compute_type="float32")
-        self._ends = [self._tokenizer.token_to_id(end) for end in ("<s>", "</s>")]
+        self._ends = [self._tokenizer.get_vocab()[end] for end in ("<s>", "</s>")]
 
     def read(self, docs: Sequence["Doc"]) -> Iterator[Floats]:
         """Yield each text's states, one for each word: the mean of its pieces'."""
@@ -89,7 +89,7 @@ def load(folder: Path) -> "Language":
     ) -> tuple[list[Floats], Callable[..., Any]]:
         unread = [doc for doc in docs if not doc.tensor.size]  # three components ask in turn
         for doc, states in zip(unread, transformer.read(unread), strict=True):
-            doc.tensor = states
+            doc.tensor = states  # type: ignore[assignment]
         return [doc.tensor for doc in docs], lambda _: []
 
     def listener() -> Model[Any, Any]:
@@ -97,7 +97,7 @@ def load(folder: Path) -> "Language":
         pooling: Model[Any, Any] = Model("pooling", forward, layers=[noop()])
         return Model("transformer", forward, dims={"nO": WIDTH}, layers=[pooling])
 
-    spacy.registry.architectures.register(_ARCHITECTURE, func=listener)
+    spacy.util.registry.architectures.register(_ARCHITECTURE, func=listener)
     return spacy.load(folder)
 
 
