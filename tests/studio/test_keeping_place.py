@@ -79,7 +79,7 @@ def test_the_editor_keeps_its_cursor_and_history_and_takes_typing_after_a_save(s
 
 def test_a_build_that_rewrites_the_locks_record_is_no_conflict(studio, tmp_path):
     page = studio(story := write(tmp_path / "farm", {"lore/mara.md": BEES}))
-    sees(page, "old garden")
+    sees(page, "What do you keep?")
     page.goto(f"{page.url}edit?file=lines.lock&line=2")
     expect(page.locator(".cm-content")).to_be_focused()
     page.keyboard.type("# mine")

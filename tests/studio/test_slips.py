@@ -148,7 +148,7 @@ def double_click(page, button, between):
 @pytest.mark.parametrize(("name", "story"), [("Lines", "inn"), ("Questions", "farm")])
 def test_a_double_click_on_ban_bans_one_row(studio, request, name, story):
     tab(page := studio(folder := request.getfixturevalue(story)), name)
-    expect(rows := page.locator(".entry")).to_have_count(4)
+    expect(rows := page.locator(".entry")).to_have_count(4 + (story == "farm"))  # and its opener
     (texts := rows.locator(".words:not(.words ~ .words)")).first.wait_for()
     before = texts.all_inner_texts()
 
