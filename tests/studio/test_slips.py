@@ -147,8 +147,11 @@ def double_click(page, button, between):
 
 @pytest.mark.parametrize(("name", "story"), [("Lines", "inn"), ("Questions", "farm")])
 def test_a_double_click_on_ban_bans_one_row(studio, request, name, story):
-    tab(page := studio(folder := request.getfixturevalue(story)), name)
-    expect(rows := page.locator(".entry")).to_have_count(4 + (story == "farm"))  # and its opener
+    folder = request.getfixturevalue(story)
+    if story == "farm":  # a sentence with no opener, which a ban would withdraw
+        (folder / "lore/mara.md").write_text("I keep seven hives.")
+    tab(page := studio(folder), name)
+    expect(rows := page.locator(".entry")).to_have_count(4)
     (texts := rows.locator(".words:not(.words ~ .words)")).first.wait_for()
     before = texts.all_inner_texts()
 
