@@ -26,9 +26,9 @@ from offbook.lore.build.knowledge import with_names
 from offbook.lore.build.names import Gazetteer
 from offbook.lore.build.patterns import patterns
 from offbook.lore.build.pronouns import Context
-from offbook.lore.build.ranker import traits
 from offbook.lore.build.reading import carried, resolved
 from offbook.lore.build.source import sections
+from offbook.lore.build.traits import traits
 from offbook.lore.build.tree import Referent
 from offbook.lore.doubts import RANKED
 from offbook.lore.model import NARRATOR
@@ -58,7 +58,8 @@ def cases_in(path):
     for section in parts:
         passages, context = with_names(section, gazetteer, {}), Context()
         for passage, root in zip(passages, logical_forms(passages, {}), strict=True):
-            context = resolved(root, passage, carried(context, passage), owner)
+            before = carried(context, passage) if context.begun else context
+            context = resolved(root, passage, before, owner, is_note=False)
             for trees, pair in chain.from_iterable(generate(root, used)):
                 if not pair.doubts:
                     yield Case(str(path), passage.text, pair, traits(trees))
@@ -77,7 +78,7 @@ def all_cases(data):
 
 
 def main(data):
-    known = labels()
+    known = labels("lore_labels.csv")
     cases = [case for case in all_cases(data) if key(case.sentence, case.pair) in known]
     good = np.array([known[key(case.sentence, case.pair)] for case in cases])
     counter = CountVectorizer(analyzer=lambda case: case.traits, min_df=RAREST)

@@ -44,3 +44,8 @@ def test_the_menu_can_be_turned_off_and_typing_still_works(story, tmp_path):
     scene = offbook.load(tmp_path).start(seed=1)
     assert [item.text for item in scene.still().menu] == ["Wave"]
     assert "bees" in scene.say("what do you keep?", to="mara").events[0].text.lower()
+
+
+def test_an_event_with_no_one_to_ask_about_is_asked_for_by_its_time(rows):
+    said = {row.question for row in rows("In 1921 a storm put an end to a long peace.")}
+    assert "What happened in 1921?" in said

@@ -13,20 +13,22 @@ from offbook.lore.build.guards import guards
 from offbook.lore.build.patterns import Pattern
 from offbook.lore.build.ranker import rate
 from offbook.lore.build.reach import list_parts, open_up, single_aims
+from offbook.lore.build.referents import indefinite
 from offbook.lore.build.tree import Node, Pair, lemmas, length
 from offbook.lore.build.trex import Captures, construct, extract
 from offbook.lore.build.trimming import Cut, short_answer, trim
 from offbook.lore.model import OPENER
 
 MAX_WORDS = 150  # a longer sentence gives no questions
-# The chance of being good that a pair needs to be shown. A long sentence has many to choose from.
-GOOD, GOOD_IF_SHORT = 0.8, 0.7
-# An opener is often all that its sentence has. A story may not go on without a token.
-GOOD_OPENER, GOOD_FOR_TOKEN = 0.6, 0.3
+# The chance of being good that a pair needs to be shown. Running prose gives many to choose from.
+GOOD, GOOD_IF_SHORT = 0.9, 0.75
+GOOD_IN_NOTE = 0.45  # a sentence that stands by itself was written to be asked about
+# Less will do for all that a sentence has, and less still for a token, which a story may need.
+GOOD_IF_ONLY, GOOD_FOR_TOKEN = 0.6, 0.3
 _SHORT_SENTENCE = 12
 _OPENER_WEIGHT = 0.5
 _SHORT_ANSWER = 10
-_SHORT_QUESTION, _SHORTEST_TO_CUT = 14, 9
+_SHORT_QUESTION, _NEARLY = 14, 0.1
 
 
 class Candidate(Struct, frozen=True, array_like=True, gc=False):
@@ -60,8 +62,9 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
         found.setdefault((each.question, each.answer), (pair, each))
     specific = [(pair, each) for pair, each in found.values() if not pair.is_whole]
     kept, general = [], dict[int, bool]()  # whether each main clause has a general question
+    usual = _bar(root, [each for _, each in found.values()])
     for pair, each in specific:
-        bar = GOOD_IF_SHORT if length(root) <= _SHORT_SENTENCE else GOOD
+        bar = usual
         if each.gives:  # the best way to win a token is kept
             ways = (x.chance for _, x in specific if x.gives == each.gives and not x.doubts)
             bar = min(bar, max([GOOD_FOR_TOKEN, *ways]))
@@ -73,26 +76,38 @@ def candidates(root: Node, patterns: Sequence[Pattern]) -> list[Candidate]:
     if general and all(general.values()):
         return kept
     wholes = [each for pair, each in found.values() if pair.is_whole and not each.doubts]
-    return kept + sorted((x for x in wholes if x.chance >= GOOD_OPENER), key=_merit)[-1:]
+    return kept + sorted((x for x in wholes if x.chance >= GOOD_IF_ONLY), key=_merit)[-1:]
+
+
+def _bar(root: Node, pairs: Sequence[Candidate]) -> float:
+    """Return the chance that a sentence's pairs need. It is lowered to let the best one through."""
+    if root.has("Note"):
+        return GOOD_IN_NOTE
+    best = max([GOOD_IF_ONLY, *(each.chance for each in pairs if not each.doubts)])
+    return min(best, GOOD_IF_SHORT if length(root) <= _SHORT_SENTENCE else GOOD)
 
 
 def _chosen(wordings: Wordings) -> tuple[Pair, Candidate]:
-    """Return the fullest wording that is good and short, or else the likeliest to be good."""
+    """Return the fullest wording that is short and nearly as good as the best, or else the best."""
+    best = max(wordings, key=lambda wording: (not wording[1].doubts, wording[1].chance))
     for pair, each in wordings:
-        is_good = each.chance >= GOOD and length(pair.question) <= _SHORT_QUESTION
-        if not each.doubts and (is_good or length(pair.question) <= _SHORTEST_TO_CUT):
+        is_good = each.doubts == best[1].doubts and each.chance >= best[1].chance - _NEARLY
+        if is_good and length(pair.question) <= _SHORT_QUESTION:
             return pair, each
-    return max(wordings, key=lambda wording: (not wording[1].doubts, wording[1].chance))
+    return best
 
 
 def _merit(opener: Candidate) -> tuple[bool, float]:
     """A good question with a verb of its own comes before `What can you tell me about …?`."""
-    return opener.pattern != "about" and opener.chance >= GOOD, opener.chance
+    return opener.pattern == "lean" and opener.chance >= GOOD_IF_SHORT, opener.chance
 
 
 def generate(root: Node, patterns: Sequence[Pattern]) -> Iterator[Wordings]:
     """Yield every pair of a sentence whose pronouns are resolved, with doubts only from guards."""
-    if sum(1 for _ in root.walk()) > MAX_WORDS:
+    is_title = length(root) > 2 and all(
+        node.text[1:] == node.text[1:].upper() for node in root.walk()
+    )
+    if is_title or sum(1 for _ in root.walk()) > MAX_WORDS:
         return
     annotate(root)
     sentence = openers.whole(root)
@@ -110,6 +125,8 @@ def generate(root: Node, patterns: Sequence[Pattern]) -> Iterator[Wordings]:
                     yield [_opener(Pair("lean", clause, bare, sentence, True), _words(bare))]
     if sentence and (topic := openers.topic(root)):
         yield [_opener(Pair("about", root, topic, sentence, True), openers.about(topic))]
+    if sentence and (scene := openers.setting(root)):
+        yield [_opener(Pair("happened", root, scene, sentence, True), openers.happened(scene))]
 
 
 def _foci(root: Node) -> Iterator[tuple[Node, Node]]:
@@ -126,9 +143,13 @@ def _wordings(
 ) -> Iterator[tuple[Pair, Candidate]]:
     kept = {node.word for node in captures.values() if node is not focus} | {focus.word}
     asked = clause.swapped(focus, construct(pattern.question, captures))
-    answer = short_answer(construct(pattern.answer, captures), clause, _SHORT_ANSWER)
+    answer = indefinite(short_answer(construct(pattern.answer, captures), clause, _SHORT_ANSWER))
+    # "Who died?" could be asked of any moment in a tale, so it is also tried with all its clauses.
+    is_thin = (
+        length(trim(asked, kept, Cut.CLAUSES).without("Aux", "Prt")) < 3 and clause.lemma != "be"
+    )
     size = 0
-    for cut in Cut:
+    for cut in [*Cut][not is_thin :]:
         trimmed = trim(asked, kept, cut)
         if size != (size := length(trimmed)):
             pair = Pair(pattern.name, clause, generator.question(trimmed), answer)

@@ -1,13 +1,58 @@
 """Relative clauses, participles and appositions, each rebuilt as a clause that can stand alone."""
 
+from collections.abc import Iterator
+
 from offbook.lore.build.english import conjugate, words
-from offbook.lore.build.tree import Node, made
+from offbook.lore.build.referents import definite, name_of
+from offbook.lore.build.tree import KINDS, Node, made
 
 _RELATIVE = ("WP", "WDT")
 _LAST = 9000.0
 
 
-def about(head: Node, modifier: Node, clause: Node) -> Node | None:
+def glossed(head: Node, phrase: Node) -> Node | None:
+    """Return the name, if any, that a predicate or an apposition describes."""
+    is_predicate = phrase.relation == "Pred" and head.lemma == "be"
+    named = head.one("Tsub") if is_predicate else head if phrase.relation == "Appos" else None
+    if not named or phrase.has("Name") or phrase.one("Conj") or not named.is_noun:
+        return None
+    articles = [[det.lemma for det in each.all("Det")] for each in (named, phrase)]
+    is_known = (
+        named.has("Name") or named.referent or articles in ([["the"], ["a"]], [["the"], ["an"]])
+    )
+    is_known = is_known and phrase.lemma not in words("vague")
+    bare = named.without("Relcl", "Acl", "Appos", "Punct", "Case")
+    return bare if is_known and named.has("Plur") == phrase.has("Plur") else None
+
+
+def _gives_examples(phrase: Node) -> bool:
+    return phrase.lemma == "include" or any(node.lemma == "such" for node in phrase.children)
+
+
+def said_of(noun: Node, clause: Node, real: bool, same: Node | None) -> Iterator[Node]:
+    """Yield a noun's modifiers as clauses, if it names something that the author takes to exist."""
+    examples = [child for child in noun.all("Prep") if _gives_examples(child)]
+    head = noun.without("Relcl", "Acl", "Appos", "Punct", "Conj", "Cc", "Case")
+    head = head.but(features=head.features - {"Aside", "SetOff"})
+    if noun.one("Conj") and noun.tag in ("NN", "NNP"):
+        head = head.but(features=head.features - {"Plur"})
+    if any(n.has("Negative") or n.lemma in ("any", "every", "each") for n in head.walk()):
+        return
+    article = noun.one("Det")
+    known = noun.has("Name") or noun.one("Poss") or (article and article.lemma == "the")
+    # "People who pay get in" does not say that people pay.
+    generic = not noun.one("Det", "Poss", "Count") and not known and not clause.has("Past")
+    for modifier in [*noun.all("Relcl", "Acl", "Appos"), *examples]:
+        aside = modifier.has("Aside")
+        exists = real or (known and (aside or not clause.has("Modal")))
+        narrows = generic and not aside and modifier.relation == "Relcl"
+        names = modifier.relation == "Appos" or modifier.lemma in ("name", "call")
+        better = None if names else same or name_of(noun)
+        if exists and not narrows and (said := _about(better or definite(head), modifier, clause)):
+            yield said.marked(*["Restricts"] * (not better and not aside and not names))
+
+
+def _about(head: Node, modifier: Node, clause: Node) -> Node | None:
     """Return what a modifier says of its noun, within `clause`."""
     if modifier.relation == "Appos":
         return _apposition(head, modifier, clause)
@@ -26,7 +71,8 @@ def finite(participle: Node, subject: Node, clause: Node) -> Node:
     if participle.one("Tsub", "Neg"):
         return participle
     dated = participle.tag == "VBN" and bool(participle.one("Time"))  # "built in 1911"
-    verb = _tensed(participle, clause.has("Past") or dated, subject.has("Plur"))
+    is_over = clause.has("Past") or (clause.tag == "VBN" and clause.operator.lemma == "have")
+    verb = _tensed(participle, is_over or dated, subject.has("Plur"))
     return verb.plus(subject.but(relation="Tsub").moved(participle.start - 0.9)).marked("Reduced")
 
 
@@ -105,7 +151,8 @@ def _examples(head: Node, including: Node, clause: Node) -> Node | None:
 
 
 def _apposition(head: Node, other: Node, clause: Node) -> Node | None:
-    other = other.without("Punct", "Relcl", "Appos")
+    aims = [each for each in other.all("Relcl") if each.operator.tag == "TO"]  # "the first to go"
+    other = other.without("Punct", "Relcl", "Appos").plus(*aims)
     name, description = (head, other) if head.has("Name") else (other, head)
     if not name.has("Name") or description.has("Name") or not description.one("Det", "Poss"):
         return None
@@ -117,8 +164,14 @@ def _apposition(head: Node, other: Node, clause: Node) -> Node | None:
         return None
     past = clause.has("Past") and not name.referent
     be = conjugate("be", past, 3, name.has("Plur"))
-    subject = name.but(relation="Tsub").moved(0).marked(*description.features & {"Person"})
+    kinds = (name if name.has("Listed") else description).features & KINDS
+    subject = name.but(relation="Tsub", features=name.features - KINDS | kinds).moved(0)
     description = description.but(features=description.features - {"Aside"})
+    if [child.lemma for child in description.children] == ["the"] and not other.has("Aside"):
+        article = (
+            "An" if description.text[0] in "aeiou" else "A"
+        )  # "the novelist Ruth" is one of many
+        description = description.but(children=[description.children[0].marked(article)])
     subject = subject.but(features=subject.features - {"Aside"})
     verb = made(be, "Root", 1, "VBD" if past else "VBZ", "be").marked("Appos")
     return verb.plus(subject, description.but(relation="Pred").moved(2))

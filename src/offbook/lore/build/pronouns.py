@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from offbook.lore.build.english import PRONOUNS, words
 from offbook.lore.build.generator import phrase
 from offbook.lore.build.nouns import is_alive
+from offbook.lore.build.referents import referent_of
 from offbook.lore.build.tree import Node, Referent
 from offbook.lore.deixis import PLAYER
 
@@ -18,11 +19,18 @@ _FITS = {
 }
 # What a mention adds to its referent's salience. It halves with each sentence, until it is gone.
 _SALIENCE = {"Tsub": 4, "Tobj": 2, "Tind": 2, "Pred": 2, "Pobj": 1, "Poss": 1, "Conj": 1}
-_HEADING, _NESTED, _GONE = 1.5, 0.6, 0.25
-_OPEN = ("?",)  # the lemmas of what an open pronoun stands for
+_HEADING, _NESTED, _LASTING, _GONE = 1.5, 0.6, 0.4, 0.25
+_MAIN = (
+    "Root",
+    "ROOT",
+    "Conj",
+    "RunOn",
+    "Ccomp",
+)  # other clauses' subjects count for less
+# The lemmas of what an open pronoun stands for, and of the "she" that a section begins with.
+_OPEN, _UNNAMED = ("?",), ("?", "?")
 # A referent must be more than so many times likelier than the next. To mistake a person is worse.
 _LEAD = {"male": 2.0, "female": 2.0, "thing": 1.5, "plural": 1.5}
-_LONGEST_NAME = 7
 
 Salience = dict[Referent, float]
 
@@ -32,6 +40,7 @@ class Context(Struct, frozen=True, array_like=True):
 
     salient: tuple[tuple[Referent, float], ...] = ()
     running: bool = False  # it was running prose, not a note by itself
+    begun: bool = False  # the section has had a sentence
 
 
 def resolve(
@@ -57,11 +66,14 @@ def resolve(
             _resolve_third(node, kind, salience, seen, parents)
             if node.has("Dummy", "Quoted"):
                 continue
-            seen[node] = node.referent or Referent("", kind, lemmas=_OPEN * node.has("Open"))
+            if node.has("Open") and kind in ("male", "female") and not before.begun:
+                node.features |= {"Unnamed"}
+            unknown = _UNNAMED if node.has("Unnamed") else _OPEN * node.has("Open")
+            seen[node] = node.referent or Referent("", kind, lemmas=unknown)
             if kind in ("male", "female") and seen[node].kind in ("person", "name"):
                 seen[node] = replace(seen[node], kind=kind)  # so a later "him" is not this "she"
         elif _introduces(node, parents.get(node, node)):
-            seen[node] = referent_of(node)
+            seen[node] = referent_of(_as_named(node, parents.get(node, node)))
             node.alias = seen[node].name
             if node.has("Person") and node.one("Conj"):  # "Tom and I met. He …"
                 _mention(salience, referent_of(_first_of(node)), _SALIENCE["Conj"])
@@ -69,13 +81,29 @@ def resolve(
             continue
         # "The edge of the world" is not about the world.
         is_nested = node.relation == "Pobj" and parents.get(parents[node], node).is_noun
-        _mention(salience, seen[node], _NESTED if is_nested else _SALIENCE.get(node.relation, 1))
+        is_minor = node.relation == "Tsub" and parents[node].relation not in _MAIN
+        weight = _SALIENCE["Tobj"] if is_minor else _SALIENCE.get(node.relation, 1)
+        _mention(salience, seen[node], _NESTED if is_nested else weight)
     for node in (n for verb in root.walk() for n in verb.all("Pred", "Oprd") if n.has("Name")):
         named = parents[node].all("Tsub", "Tobj")
         if any(each.lemma == "name" or each.referent == node.referent for each in named):
             node.referent = None  # in "I am Odo" or "they call me Odo", the name is what is told
-    left = ((referent, weight / 2) for referent, weight in salience.items())
-    return Context(tuple((each, weight) for each, weight in left if weight > _GONE), running)
+    left = (
+        (each, max(weight / 2, _LASTING * _is_someone(each))) for each, weight in salience.items()
+    )
+    return Context(tuple((each, weight) for each, weight in left if weight > _GONE), running, True)
+
+
+def _is_someone(referent: Referent) -> bool:
+    """A man or a woman with a name can be a "he" or a "she" long after the last mention."""
+    return referent.kind in ("male", "female") and referent.name[:1].isupper() and not referent.role
+
+
+def _as_named(noun: Node, verb: Node) -> Node:
+    """Return Denise for the supervisor of `Your supervisor is Denise`."""
+    name = verb.one("Pred") if verb.lemma == "be" and noun.relation == "Tsub" else None
+    is_named = name and name.has("Name") and not noun.has("Name") and not verb.one("Neg")
+    return name if name and is_named and not noun.referent else noun
 
 
 def _first_of(pair: Node) -> Node:
@@ -101,45 +129,6 @@ def _introduces(node: Node, parent: Node) -> bool:
     return bool(node.referent) or (
         node.is_noun and node.relation in _SALIENCE and not node.has("Time")
     )
-
-
-def referent_of(noun: Node) -> Referent:
-    """Return a noun phrase as later sentences would name it: `the miller` for `a miller`."""
-    tokens = tuple(sorted({label[1:] for n in noun.walk() for label, _ in n.marks if "#" in label}))
-    if known := noun.referent:
-        if not noun.one("Conj"):
-            return Referent(known.name, known.kind, known.role, known.lemmas, known.tokens + tokens)
-        return Referent("", "plural")
-    core = definite(noun.without("Relcl", "Acl", "Appos", "Punct", "Advmod", "Case"))
-    core.children = [c for c in core.children if c.relation != "Prep" or c.lemma == "of"]
-    kinds = ("Plur", "Male", "Female", "Person", "Animal", "Group")
-    kind = next(
-        (k.lower() for k in kinds if noun.has(k)), "person" if noun.has("Unknown") else "thing"
-    )
-    if kind == "person" and noun.has("Name") and not noun.has("Listed"):
-        kind = "name"  # nothing in the story says what it names
-    nameless = noun.lemma in words("vague") or any(
-        n.has("Pron", "Negative", "Quoted")
-        or n.referent
-        or n.tag[:1] == "W"
-        or n.lemma in ("every", "any", "each")
-        for n in core.walk()
-    )
-    lemmas = (*(n.lemma for n in core.in_order() if n.is_content and n is not core), core.lemma)
-    bare = not core.one("Det", "Poss") and not noun.has("Name", "Plur") and noun.has("Person")
-    nameless = (
-        nameless or bare or any(n.lemma in words("vague") or n.is_verb for n in core.children)
-    )
-    name = "" if nameless or len(core.in_order()) > _LONGEST_NAME else phrase(core)
-    return Referent(name, "plural" if kind == "plur" else kind, "", lemmas, tokens)
-
-
-def definite(noun: Node) -> Node:
-    """Return a noun phrase with `the` for `a`."""
-    article = noun.one("Det")
-    if article and article.lemma in ("a", "an", "this", "these") and not noun.one("Predet"):
-        return noun.swapped(article, article.but(text="the", lemma="the"))
-    return noun.but()
 
 
 def fits(pronoun: Node, noun: Node) -> bool:
@@ -183,6 +172,9 @@ def _resolve_third(
         controlled |= verb.is_verb and node.relation != "Poss" and bool(parents[verb].one("Tobj"))
         verb = parents[verb]
     doer = verb.one("Tsub") or node
+    if kind == "plural" and node.relation == "Poss" and doer.lemma in words("anyone"):
+        node.features |= {"Dummy"}  # "everyone takes their apples"
+        return
     subject = (
         None if controlled else seen.get(parents.get(verb, doer) if doer.tag[0] == "W" else doer)
     )
@@ -199,12 +191,17 @@ def _resolve_third(
     meant, *others = sorted(odds, key=odds.__getitem__, reverse=True) or [Referent("", kind)]
     leads = not others or odds[meant] > _LEAD[kind] * odds[others[0]]
     is_close = bool(others) and odds[meant] < 3 * odds[others[0]]
-    if node.has("Quoted") or _is_named_later(node, verb, parents):
+    is_christened = (
+        node.relation == "Tobj"
+        and meant.name
+        and any(phrase(each) == meant.name for each in verb.all("Oprd"))
+    )  # "people call it the Ark"
+    if node.has("Quoted") or is_christened or _is_named_later(node, verb, parents):
         node.features |= {"Unclear"}
-    elif not odds or (leads and meant.lemmas == _OPEN):
+    elif not odds or (leads and meant.lemmas in (_OPEN, _UNNAMED)):
         # Beside people who have names, a "she" who has none is likely a slip.
         is_stray = any(each.name[:1].isupper() and not each.role for each in salience)
-        node.features |= {"Open", *["Stray"] * is_stray}
+        node.features |= {"Open", *["Stray"] * is_stray, *["Unnamed"] * (meant.lemmas == _UNNAMED)}
     elif leads and meant.name and not node.children and salience[meant] > _NESTED / 2:
         node.referent = meant
         node.features |= {
@@ -217,6 +214,8 @@ def _resolve_third(
             *["Loose"]
             * (_FITS[kind][meant.kind] < 0.7 or (kind, meant.kind) == ("thing", "animal")),
         }
+        if parents.get(node, node).lemma == "of" and meant.name.islower() and " " not in meant.name:
+            node.referent = replace(meant, name=f"the {meant.name}")  # "two of the chairs"
         if kind == "plural" and not any(map(is_alive, meant.lemmas[-1:])) and meant.name.islower():
             node.features -= {"Person"}
     else:
@@ -235,9 +234,13 @@ def _is_dummy(verb: Node) -> bool:
     """Whether a verb's `it` stands for nothing, as in `it rained` or `it is hard to say`."""
     if verb.lemma in ("rain", "snow", "seem", "happen", "appear"):
         return True
+    if verb.lemma == "turn" and verb.one("Prt") and verb.one("Ccomp"):
+        return True
     if verb.lemma not in ("be", "grow", "become", "take", "remain") and not verb.has("Pass"):
         return False
-    if any(each.has("Person") for each in verb.all("Pred")):  # "it was the butler"
+    if any(
+        each.has("Person") or each.lemma in words("weather") for each in verb.all("Pred")
+    ):  # "it was the butler"
         return True
     parts = [verb, *verb.all("Pred", "Tobj")]
     to_do = any(each.operator.tag == "TO" for each in verb.all("Advcl"))
