@@ -27,7 +27,6 @@ from offbook.lore.deixis import PLAYER, SLOT, answered, asked
 from offbook.lore.model import OPENER
 
 HERE = Path(__file__).parent
-SAMPLE = 100  # of each kind of prose
 
 
 class Shown(NamedTuple):
@@ -131,15 +130,17 @@ def score(path):
 
 
 def measure(data):
-    """The sample is the pairs with the lowest digests, so that a small change keeps most of it."""
-    known, verdicts = labels("lore_sample.csv"), []
-    for kind, paths in unseen(data).items():
+    """The labelled pairs were drawn at random. One that is no longer shown is left out."""
+    known, held = labels("lore_sample.csv"), HERE / "lore_prose/held"
+    kinds = {
+        "lore and testimony": sorted(held.glob("*-*.md")),
+        "followups": unseen(data)["followups"],
+        "one statement a line": [held / "statements.md"],
+    }
+    for kind, paths in kinds.items():
         shown, summary = shown_in(paths)
-        sample = sorted(shown)[:SAMPLE]
-        own = [known[row.pair] for row in sample if row.pair in known]
-        print(f"{kind}: {summary}; {share(own)}; {len(sample) - len(own)} unlabelled")
-        verdicts += own
-    print(f"all: {share(verdicts)}")
+        labelled = known.keys() & {row.pair for row in shown}
+        print(f"{kind}: {summary}; {share([known[pair] for pair in labelled])}")
 
 
 def main():
