@@ -312,3 +312,8 @@ def test_a_parameter_written_as_a_capture_is_one_mistake(tmp_path):
     with pytest.raises(offbook.OffbookError, match=r"== toast\(who\)") as raised:
         story_of(tmp_path, "== a\ndo toast(1)\n== toast(?who)\nAnn: {who}.")
     assert len(raised.value.diagnostics) == 1
+
+
+def test_an_option_about_one_person_is_not_picked_for_another():
+    options = ["Arrest Silas.", "Leave."]
+    assert [offbook.match(x, options) for x in ("arrest Nora", "I arrest Silas")] == [None, 0]

@@ -303,6 +303,7 @@ def test_check_proves_that_each_lie_can_be_broken(tmp_path):
     ("text", "code", "line", "says"),
     [
         ("I keep bees. @lie I keep wasps.", "bad-directive", 1, "line of its own"),
+        ("I keep bees.\n@says Mara: Bees.", "bad-directive", 2, "@says Bees."),
         ("I keep bees.\n@says", "bad-directive", 2, "@says Bees"),
         ("I keep bees.\n@sayz Bees.", "unknown-directive", 2, '"says"'),
         ("I keep bees.\n@says Bees {", "unclosed", 2, "partner"),
@@ -429,3 +430,12 @@ def test_the_manuals_examples_play_as_shown(tmp_path, blocks, transcript):
     story = offbook.load(write(tmp_path, {"offbook.toml": cast, **files}))
     played = replay(story, Transcript(lines=tuple(transcript.splitlines()))).lines
     assert [line for line in played if not re.match(r"  \d+\. ", line)] == transcript.splitlines()
+
+
+def test_a_broken_lies_question_leads_to_a_truth_that_has_its_own(tmp_path):
+    lore = "I rowed to the wreck.\n@question Why the boat?\n"
+    lore += "@lie I was asleep.\n@claim nap\n@question Where were you last night?\n@until caught"
+    files = {"lore/tom.md": lore, "beats/a.beats": "~ caught = false"}
+    scene = offbook.load(write(tmp_path, files)).start()
+    scene.set("caught", True)
+    assert scene.say("Where were you last night?").events[-1].text == "I rowed to the wreck."

@@ -77,6 +77,7 @@ class _Rehearsals:
         self._vetoed: dict[str, tuple[Node, str]] = {}
         self._stuck: Counter[str | None] = Counter()
         self._restless: set[str | None] = set()
+        self._played = 0
         self._seeds: dict[str | None, int] = {}
         self._ends = any(isinstance(n, Order) and n.verb == "end" for n in script.nodes())
         # A script with no ending of its own is a part of something else, and is soon explored.
@@ -90,6 +91,8 @@ class _Rehearsals:
             self._play(player, story.start(seed=seed), seed)
         # Random play seldom gets through an interrogation, so some plays start where one ends.
         if story.lore and story.lore.has_testimony:
+            self._stuck.clear()
+            self._seeds.clear()
             solved = simulate(story.lore, story.default_role, scripted(story))[0].facts
             for seed in range(_FEWEST):
                 scene = story.start(seed=seed)
@@ -126,12 +129,13 @@ class _Rehearsals:
             yield warning("cannot-end", "the story has no ending", "Add one: -> end", None)
         for name, count in self._stuck.items() if self._ends else ():
             where = f'in the beat "{name}"' if name else "with no beat left that could start"
-            cause = f"{count} of {self._plays} random plays were stuck {where}"
+            cause = f"{count} of {self._played} random plays were stuck {where}"
             repair = f"Give it a way on, or an `-> end`. One had the seed {self._seeds[name]}."
             yield warning("cannot-end", cause, repair, beats[name].place if name else None)
 
     def _play(self, player: RandomPlayer, scene: Scene, seed: int) -> None:
         said, idle = set(), 0
+        self._played += 1
         for turn in player.play(scene, self._turns):
             idle += 1
             written = (item.id for item in turn.menu if item.bin == "written")

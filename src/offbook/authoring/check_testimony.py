@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from offbook.character.lore_menu import FACTS
-from offbook.drama.check import warning
 from offbook.drama.memory import FEELING
 from offbook.drama.script import ASK_AGAIN, EXPOSE, PUT, Change, Node, Reaction, stimulus
 from offbook.errors import Diagnostic, Place, suggest
@@ -65,7 +64,7 @@ def check_claims(story: Story) -> Iterator[Diagnostic]:
     for (kind, name), place in found.items():
         choices = [*lore.lies] if kind == "lie" else [*claims, *lore.evidence]
         repair = f"{suggest(name, filter(str.isidentifier, choices))} Name a sentence with @claim."
-        yield warning("unknown-claim", f'no {kind} named "{name}"', repair, place)
+        yield Diagnostic("unknown-claim", f'no {kind} named "{name}"', repair, place)
 
 
 def _effects(nodes: Iterable[Node], above: tuple[Condition, ...]) -> Iterator[Scripted]:

@@ -11,7 +11,7 @@ from offbook.hearing.evidence import chances
 from offbook.hearing.likeness import SURELY, Compared, Meanings, evidence, likeness, weighed
 from offbook.hearing.utterance import Part
 from offbook.words.numbers import find_numbers
-from offbook.words.tokens import folded, tokenize
+from offbook.words.tokens import folded, plain_words, tokenize
 
 MOST = 5  # choices that are weighed, the nearest
 _MIDDLING, _NEAR = 0.3, 0.5  # cosines
@@ -20,6 +20,7 @@ _SURE = 0.5  # above the contest's bar, since a choice cannot be taken back
 # It must also be so many times as likely as any other, or else so much nearer.
 _CLEAR, _LEADS = 4, 0.2
 _ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
+_NAME = re.compile(r"(?<=\w )[A-Z][a-z]+\b")
 _BY_PLACE = re.compile(
     r"(i (will )?(take|pick|choose|go with) )?"
     r"((the )?(?P<ordinal>\w+)( one| option| choice)?|(option|choice|number) (?P<number>\w+))"
@@ -39,6 +40,9 @@ def meant_choice(line: Part, choices: Sequence[Sequence[Cue]]) -> tuple[int | No
     odds = weighed("choices", line, found)
     if -SURELY in odds:  # "I won't pay" takes no choice just for being the other one
         odds = [x if _may_refuse(line, y) else -SURELY for x, y in zip(odds, found, strict=True)]
+    odds = [
+        -SURELY if _names_another(line, y.cue.part) else x for x, y in zip(odds, found, strict=True)
+    ]
     *_, rival, chance = 0, *sorted(chances(odds))
     best = found[odds.index(max(odds))]
     is_clear = chance >= _CLEAR * rival or best.evidence["lead"] >= _LEADS
@@ -77,6 +81,15 @@ def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[Compar
             "says yes or no": abs(said),
         }
     return found
+
+
+def _names_another(line: Part, choice: Part) -> bool:
+    """Meaning hardly tells "arrest Nora" from "Arrest Silas"."""
+    typed, written = (
+        {x.lower() for x in _NAME.findall(each.parse.text)} for each in (line, choice)
+    )
+    is_other = typed.isdisjoint(plain_words(choice.parse.text))
+    return bool(typed and written) and is_other and written.isdisjoint(line.words)
 
 
 def _may_refuse(line: Part, choice: Compared) -> bool:

@@ -1,6 +1,7 @@
 """The vectors of a story, which building makes, and which an older story gains as it opens."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 import numpy as np
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from offbook.hearing.acts import recorded_act, standard_examples
 from offbook.hearing.cues import CueVectors
 from offbook.learned.exchanges import with_answers
 from offbook.lore.ask.vectors import encode_lore
+from offbook.lore.claims import Claims
 from offbook.lore.model import WRITTEN, Lore
 from offbook.moves.names import own_name
 from offbook.moves.slots import THING, fill, slots_of
@@ -41,18 +43,24 @@ def encoded(story: BuiltStory, packed: Packed) -> BuiltStory:
         lore_index=index,
         act_examples=examples,
         act_vectors=vectors(text for text, _ in examples),
-        cues=CueVectors.of([*exchanged, *written, *_asked(story.lore)], packed),
+        cues=CueVectors.of(
+            [*exchanged, *written, *_asked(story.lore, story.settings.player)], packed
+        ),
     )
 
 
-def _asked(lore: Lore | None) -> Iterator[str]:
+def _asked(lore: Lore | None, player: str) -> Iterator[str]:
     """Yield the lines that an author wrote to ask for lore or to put it, and what answers those."""
     if not lore or not lore.has_testimony:
         return
+    claims = Claims(lore)
     written = {line.sentence: line.question for line in lore.lines if line.kind == WRITTEN}
     for number, sentence in enumerate(lore.sentences):
         asks = [*sentence.testimony.asks, *filter(None, [written.get(number)])]
         yield from (*asks, *[sentence.text] * bool(asks), *sentence.testimony.puts)
+        tellers = lore.topics[sentence.topic].knowers if sentence.testimony.is_listed else ()
+        for teller, to in product(tellers, lore.cast):
+            yield from claims.ways_to_put(number, teller, to, player)
 
 
 def _recorded(story: BuiltStory) -> Iterator[tuple[str, str]]:

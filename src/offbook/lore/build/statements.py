@@ -105,7 +105,9 @@ def _named(directives: Iterable[Directive], name: str) -> list[Directive]:
 def _inherit(statement: Statement, directives: Sequence[Directive]) -> None:
     own = statement.directives
     own += [each for each in _named(directives, "ask") if each not in own]
-    own += [] if _named(own, "question") else _named(directives, "question")
+    name = "ask" if _named(own, "question") else "question"  # the menu has only one
+    questions = ((name, *each[1:]) for each in _named(directives, "question") if each not in own)
+    own += [each for each in questions if each not in own]
 
 
 def untagged(line: str) -> tuple[str, list[tuple[int, list[str]]]]:

@@ -133,6 +133,14 @@ class Testimonies:
     def _wording(self, number: int, kind: str, directives: Sequence[Directive]) -> str:
         if not directives:
             return ""
+        for name, value, place in directives:
+            who, colon, words = value.partition(":")
+            if colon and who.strip().lower() in self._cast:
+                cause, repair = (
+                    f"@{name} takes no speaker's name",
+                    f"Write: @{name} {words.strip()}",
+                )
+                raise OffbookError("bad-directive", cause, repair, place)
         key = f"{self._plain[number].id}-{kind}"
         self.wordings[key] = written(directives)
         return key
