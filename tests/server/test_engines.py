@@ -80,7 +80,7 @@ def test_a_player_may_match_but_neither_enters_nor_learns_of_scenes(serve, write
 @pytest.mark.parametrize(("encoder", "index"), [("true", 1), ("false", -1)])
 def test_match_goes_by_meaning_if_the_story_holds_the_encoder(serve, write_story, encoder, index):
     path = start(client := serve(write_story({"offbook.toml": f"encoder = {encoder}"})))
-    asked = {"text": "call a physician", "options": ["Where can I sleep?", "I need a doctor."]}
+    asked = {"text": "get me to a hospital", "options": ["Where can I sleep?", "I need a doctor."]}
     assert ok(client.post(path, json={"match": asked}))["match"] == index
 
 

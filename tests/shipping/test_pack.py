@@ -57,7 +57,7 @@ def test_it_holds_only_what_plays(packed):
     listing = [
         sys.executable,
         "-c",
-        "import sys, offbook.story.protocol.connection; print(*sys.modules)",
+        "import sys, offbook.story.protocol.connection, offbook.story.warming; print(*sys.modules)",
     ]
     playing = subprocess.check_output(listing, text=True).split()
     assert [name for name in modules if name.startswith("offbook") and name not in playing] == []

@@ -18,7 +18,7 @@ _MIDDLING, _NEAR = 0.3, 0.5  # cosines
 _LEANS = 0.5  # toward yes or no
 _SURE = 0.5  # above the contest's bar, since a choice cannot be taken back
 # It must also be so many times as likely as any other, or else so much nearer.
-_CLEAR, _LEADS = 4, 0.2
+_CLEAR, _LEADS = 4, 0.15
 _ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
 _NAME = re.compile(r"(?<=\w )[A-Z][a-z]+\b")
 _BY_PLACE = re.compile(
