@@ -1,12 +1,13 @@
 """Whether a typed line means the same as a cue: an example, a written choice or a recorded line."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
-from offbook.arrays import Floats
+from offbook.arrays import Floats, Ints
 from offbook.hearing import regression
 from offbook.hearing.cue import Cue
 from offbook.hearing.cue_evidence import are_contrary, compared
@@ -33,14 +34,18 @@ class Meanings:
 
     def __init__(self, cues: Sequence[Sequence[Cue]]) -> None:
         self.cues = cues
-        every = [cue for own in cues for cue in own]
+        self._every = [cue for own in cues for cue in own]
         self._starts = np.cumsum([0, *map(len, cues)])
-        self._vectors = np.array([cue.vector for cue in every if cue.vector is not None])
-        self._sizes = np.array([len({*cue.part.stems}) for cue in every])
-        self._with_stem: dict[str, list[int]] = {}
-        for number, cue in enumerate(every):
+        self._vectors = np.array([cue.vector for cue in self._every if cue.vector is not None])
+
+    @cached_property
+    def _by_stems(self) -> tuple[Ints, dict[str, list[int]]]:
+        """With no encoder: how many stems each cue has, and the cues that have each stem."""
+        with_stem: dict[str, list[int]] = {}
+        for number, cue in enumerate(self._every):
             for stem in dict.fromkeys(cue.part.stems):
-                self._with_stem.setdefault(stem, []).append(number)
+                with_stem.setdefault(stem, []).append(number)
+        return np.array([len({*cue.part.stems}) for cue in self._every]), with_stem
 
     def nearest(self, part: Part, most: int) -> dict[int, list[float]]:
         """Return the nearest few meanings in order, each with the nearness of its cues."""
@@ -49,10 +54,11 @@ class Meanings:
         if self._vectors.size and part.meaning:
             near = self._vectors @ part.meaning.vector
         else:
-            stems, shared = {*part.stems}, np.zeros(len(self._sizes))
+            sizes, with_stem = self._by_stems
+            stems, shared = {*part.stems}, np.zeros(len(sizes))
             for stem in stems:
-                shared[self._with_stem.get(stem, [])] += 1
-            near = shared / np.maximum(self._sizes + len(stems) - shared, 1)
+                shared[with_stem.get(stem, [])] += 1
+            near = shared / np.maximum(sizes + len(stems) - shared, 1)
         order = np.argsort(-np.maximum.reduceat(near, self._starts[:-1]), kind="stable")
         return {n: near[slice(*self._starts[n : n + 2])].tolist() for n in order[:most].tolist()}
 
