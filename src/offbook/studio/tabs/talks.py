@@ -89,6 +89,7 @@ class _Listing:
             ui.spinner(size="16px")
             w.text("Playing the talks again", "muted")
             return
+        self._read()  # the rows have a timer of their own, which may not have fired yet
         counted = [line for line in self.lines.values() if line.verdict]
         verdicts = Counter(line.verdict for line in counted)
         answerable = sum(bool(line.step["right"]) for line in counted)
