@@ -62,14 +62,13 @@ class Menus:
             self._basis, self._items = basis, menu(self._runtime, state)
         return self._items
 
-
-def answer_for(runtime: LoreRuntime, state: SceneState, id_: str, to: str | None) -> Answer | None:
-    """Return the answer to a chosen question, from `to` or from whoever the menu puts it to."""
-    offered = [] if to else [item.to for item in menu(runtime, state) if item.id == id_]
-    for role in [to] if to else offered or runtime.present(state.facts, state.talk):
-        with suppress(OffbookError):
-            return runtime.answer(state.facts, state.talk, role, id_)
-    return None
+    def answer(self, state: SceneState, id_: str, to: str | None) -> Answer | None:
+        """Return the answer to a chosen question, from `to` or from whoever the menu puts it to."""
+        offered = [to] if to else [item.to for item in self.current(state) if item.id == id_]
+        for role in offered or self._runtime.present(state.facts, state.talk):
+            with suppress(OffbookError):
+                return self._runtime.answer(state.facts, state.talk, role, id_)
+        return None
 
 
 def hearers(runtime: LoreRuntime, state: SceneState) -> list[str]:

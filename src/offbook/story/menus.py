@@ -94,10 +94,11 @@ def with_offers(menu: Sequence[MenuItem], replies: Sequence[Reply]) -> list[Menu
     return [*near.values(), *(item for item in menu if item.id not in near)]
 
 
-def chosen_question(stage: Stage, id_: str, to: str | None) -> Answer:
+def chosen_question(
+    stage: Stage, asked: lore_menu.Menus | None, id_: str, to: str | None
+) -> Answer:
     """Return the answer to a question of the menu. All that are not on offer get one refusal."""
-    runtime = stage.company.lore
-    answer = lore_menu.answer_for(runtime, stage.state, id_, to) if runtime else None
+    answer = asked.answer(stage.state, id_, to) if asked else None
     if answer and answer.speaker in stage.present() and _may_tell(stage, id_, answer.speaker):
         return answer
     raise _not_on_offer()

@@ -128,7 +128,7 @@ class Scene(Standing):
             stage.say(replace(line, text=text, to=put.to), is_scripted=True)
             answering.answer_put(round_, put)
         else:
-            answer = menus.chosen_question(stage, id, to)
+            answer = menus.chosen_question(stage, self._menus, id, to)
             stage.say(replace(line, text=answer.question, to=answer.speaker), is_scripted=True)
             answering.answer_chosen(round_, answer)
         return self._play(first, round_)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from copy import copy
 from enum import IntEnum
+from functools import cached_property
 from itertools import product, takewhile
 from operator import eq
 
@@ -89,24 +90,30 @@ class _Lexicon(dict[str, tuple[int, str]]):
         for short, full in EXPANSIONS.items():
             if all(word in self for word in full):
                 self.setdefault(short, (len(self), short))
-        self._by_half: dict[tuple[int, str], list[str]] = {}
-        self._undoubled: dict[str, str] = {}
+
+    @cached_property
+    def _index(self) -> tuple[dict[tuple[int, str], list[str]], dict[str, str]]:
+        """Words by each half, and with no letter doubled. Most lines have no slip to need it."""
+        by_half: dict[tuple[int, str], list[str]] = {}
+        undoubled: dict[str, str] = {}
         for word in self:
             if word.isascii() and word.isalpha():
                 if len(word) >= _LONG:
-                    self._undoubled.setdefault(_RUN.sub(r"\2", word), word)
+                    undoubled.setdefault(_RUN.sub(r"\2", word), word)
                 for half in _halves(word, len(word)):
-                    self._by_half.setdefault(half, []).append(word)
+                    by_half.setdefault(half, []).append(word)
+        return by_half, undoubled
 
     def near(self, word: str) -> Iterator[tuple[_Slip, str]]:
         """Yield each known word that one slip turns into this one."""
+        by_half, undoubled = self._index
         for known in self.keys() & _unstretched(word):
             yield _Slip.STRETCHED, known
-        if known := self._undoubled.get(_RUN.sub(r"\2", word), ""):
+        if known := undoubled.get(_RUN.sub(r"\2", word), ""):
             yield _Slip.DOUBLED, known
         for length in range(len(word) - 1, len(word) + 2):
             for half in _halves(word, length):
-                for known in self._by_half.get(half, ()):
+                for known in by_half.get(half, ()):
                     if slip := _slip(known, word):
                         yield slip, known
 
