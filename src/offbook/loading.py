@@ -20,6 +20,7 @@ from offbook.story.warming import warm_up
 from offbook.words.encoder import Encoder, shared_encoder
 
 EXAMPLES = Path(__file__).with_name("examples")
+_MANY = 50_000  # new objects
 _OTHERS = {".ink": "an ink script", ".yarn": "a Yarn Spinner script"}
 
 
@@ -36,6 +37,8 @@ def _uncollected() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if gc.get_count()[0] > _MANY:
+                gc.collect()  # or else a full collection would fall in one of the first turns
             gc.enable()
 
 

@@ -58,9 +58,7 @@ def answer(
 
     ordered = listening.orders_in(stage, utterance)
     act_bids = acts.bids(stage, utterance, ordered)
-    asks, put_bids, example_bids = cued.weigh(
-        stage, director, utterance, shelves, examples.bids(stage, director, utterance)
-    )
+    asks, put_bids, example_bids = cued.weigh(stage, director, utterance, shelves)
     lore_bids = inquiry.bids(ordered, asks) if inquiry else []
     examples.prefer(example_bids, act_bids)
     confronting.prefer(stage, put_bids, [*act_bids, *lore_bids, *example_bids, *put_bids])

@@ -9,6 +9,8 @@ from offbook.hearing.utterance import Part
 from offbook.syntax.parse import Parse
 from offbook.words.encoder import unpack
 
+PARSED = 4096  # cues whose parse is kept
+
 
 class Cue(NamedTuple):
     part: Part
@@ -31,6 +33,6 @@ def cue_text(text: str) -> str:
     return _whole(text).text
 
 
-@lru_cache(4096)
+@lru_cache(PARSED)
 def _whole(text: str) -> Part:
     return whole_of(Parse(text), None)

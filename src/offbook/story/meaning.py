@@ -29,7 +29,6 @@ def encoded(story: BuiltStory, packed: Packed) -> BuiltStory:
     """Return a story with the vectors of its lore, its cues and its acts' examples."""
     examples = (*standard_examples(), *_recorded(story)) if story.needs_meaning else ()
     exchanged = (x for each, answer in with_answers(story.repertory) for x in (each.cue, answer))
-    written = texts_of(PromptBook(story.script, story.cast(story.script.player)))
 
     def vectors(texts: Iterable[str]) -> Ints | None:
         rows = [packed(" ".join(in_full(tokenize(text))), False) for text in texts]
@@ -43,16 +42,22 @@ def encoded(story: BuiltStory, packed: Packed) -> BuiltStory:
         lore_index=index,
         act_examples=examples,
         act_vectors=vectors(text for text, _ in examples),
-        cues=CueVectors.of(
-            [*exchanged, *written, *_asked(story.lore, story.settings.player)], packed
-        ),
+        cues=CueVectors.of([*exchanged, *written_cues(story)], packed),
     )
 
 
-def _asked(lore: Lore | None, player: str) -> Iterator[str]:
+def written_cues(story: BuiltStory) -> Iterator[str]:
+    """Yield the author's lines that typed ones are compared with, and what answers them."""
+    book, lore = PromptBook(story.script, story.cast(story.script.player)), story.lore
+    if lore and lore.has_testimony:
+        yield from texts_of(book, [*map(book.cast.name, lore.cast)])
+        yield from _asked(lore, story.settings.player)
+    else:
+        yield from texts_of(book)
+
+
+def _asked(lore: Lore, player: str) -> Iterator[str]:
     """Yield the lines that an author wrote to ask for lore or to put it, and what answers those."""
-    if not lore or not lore.has_testimony:
-        return
     claims = Claims(lore)
     written = {line.sentence: line.question for line in lore.lines if line.kind == WRITTEN}
     for number, sentence in enumerate(lore.sentences):

@@ -6,11 +6,10 @@ from typing import NamedTuple, TypeVar
 from offbook.character.contest import Bid
 from offbook.character.sources import confronting
 from offbook.character.sources.confronting import Put
-from offbook.character.sources.examples import Meant
+from offbook.character.sources.examples import Meant, bids
 from offbook.character.stage import Stage
 from offbook.drama.director import Director
-from offbook.drama.examples import filled, slots_in
-from offbook.drama.reactions import in_scope
+from offbook.drama.examples import slots_in
 from offbook.hearing.cue import Cue
 from offbook.hearing.hearer import says_no_more
 from offbook.hearing.likeness import Meanings, likeness, odds_of
@@ -49,18 +48,19 @@ def weigh(
     director: Director | None,
     utterance: Utterance,
     shelves: Mapping[str, Shelf | None],
-    examples: Sequence[Bid[Meant]] = (),
 ) -> Cued:
-    """`examples` are the script's own bids. Those that are weighed here take their place."""
+    """With no director, only the ways to ask are weighed."""
     lore, found = stage.company.lore, Cued({}, [], [])
     if not lore or not lore.has_testimony or not shelves:
-        return found._replace(examples=[*examples])
-    to, weighed = next(iter(shelves)), set[tuple[int, str]]()
+        return found._replace(examples=bids(stage, director, utterance) if director else [])
+    to, weighed = next(iter(shelves)), set[int]()
     for number, part in enumerate(utterance.parts):
         if part.is_claimed or part.mood == "call":
             continue
-        worded = dict(_examples(stage, director, part)) if director and part.meaning else {}
-        weighed |= {(number, name) for names in worded.values() for name in names}
+        worded = {}
+        if director and part.meaning:
+            worded = _examples(stage, director, part)
+            weighed.add(number)
         shared: dict[Meaning, list[Cue]] = {
             meaning: [*names.values()] for meaning, names in worded.items()
         }
@@ -84,17 +84,14 @@ def weigh(
         found.puts.extend(Bid(number, x, own) for x, own in odds.items() if isinstance(x, Put))
         for meaning, own in odds.items():
             if director and isinstance(meaning, Reacting):
-                name = max(
-                    worded[meaning],
-                    key=lambda x: likeness(
-                        Cue(part, part.meaning and part.meaning.vector), worded[meaning][x]
-                    ),
-                )
+                line, cues = Cue(part, part.meaning and part.meaning.vector), worded[meaning]
+                name = max(cues, key=lambda each: likeness(line, cues[each]))
                 args = (meaning.who,) if slots_in(name) else ()
                 if director.would_answer((name, args)):
                     found.examples.append(Bid(number, Meant([Act(name, args)]), own))
-    found.examples.extend(x for x in examples if (x.part, x.meaning.acts[0].act) not in weighed)
-    found.puts.extend(confronting.named(stage, utterance, to) if director else ())
+    if director:
+        found.examples.extend(bids(stage, director, utterance, weighed))
+        found.puts.extend(confronting.named(stage, utterance, to))
     return found
 
 
@@ -127,16 +124,8 @@ def _asks(stage: Stage, who: str, shelf: Shelf) -> Iterator[tuple[Asking, list[C
         yield Asking(who, at), [stage.company.cues.cue(line, answer) for line in lines]
 
 
-def _examples(
-    stage: Stage, director: Director, part: Part
-) -> Iterator[tuple[Reacting, dict[str, Cue]]]:
-    """Yield the reactions that are listening, with each example that needs no more than a name."""
-    book = stage.book
+def _examples(stage: Stage, director: Director, part: Part) -> dict[Reacting, dict[str, Cue]]:
+    """Return the reactions that are listening, with each example that needs no more than a name."""
     who = next((name for at, _, name in reversed(part.parse.names) if at in part.positions), "")
-    allowed, words = [(), *[("character",)] * bool(who)], {"character": book.cast.name(who)}
-    for _, reaction in in_scope(director, book.examples):
-        names = [] if reaction.text else [x for x in reaction.examples if slots_in(x) in allowed]
-        if names:
-            answer = book.first_words(reaction)
-            cues = {name: stage.company.cues.cue(filled(name, words), answer) for name in names}
-            yield Reacting(reaction.id, who), cues
+    worded = stage.company.headings.at(director).naming(who and stage.book.cast.name(who))
+    return {Reacting(reaction, who): cues for reaction, cues in worded.items()}

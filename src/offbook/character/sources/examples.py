@@ -1,11 +1,11 @@
 """Reactions that are headed by lines which a player might type."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from offbook.character.contest import Bid
-from offbook.character.headings import InScope
+from offbook.character.headings import PLAIN_SLOTS, InScope, Slots
 from offbook.character.sources.dealings import act_of
 from offbook.character.stage import Stage
 from offbook.drama.director import Director
@@ -40,15 +40,21 @@ class _Reading(NamedTuple):
     arguments: list[Arguments]
 
 
-def bids(stage: Stage, director: Director, utterance: Utterance) -> list[Bid[Meant]]:
-    """Return a bid for each of the likeliest examples that would be answered now."""
+def bids(
+    stage: Stage, director: Director, utterance: Utterance, cued: Collection[int] = ()
+) -> list[Bid[Meant]]:
+    """Return a bid for each of the likeliest examples that would be answered now.
+
+    In the `cued` parts, examples with no slot but a name have been weighed against lore already.
+    """
     if not stage.book.examples:
         return []
     heard = stage.company.headings.at(director)
     found: list[Bid[Meant]] = []
     for number, part in enumerate(utterance.parts):
         best: dict[str, Bid[Meant]] = {}
-        for acts, odds in () if part.is_claimed else _weighed(stage, utterance, part, heard):
+        kinds = [x for x in heard.groups if not (number in cued and x in PLAIN_SLOTS)]
+        for acts, odds in () if part.is_claimed else _weighed(stage, utterance, part, heard, kinds):
             name = acts[0].act
             is_better = name not in best or odds > best[name].odds
             if is_better and odds > -SURELY / 2 and director.would_answer((name, acts[0].args)):
@@ -65,9 +71,10 @@ def prefer(examples: Sequence[Bid[Meant]], standard: Sequence[Bid[object]]) -> N
 
 
 def _weighed(
-    stage: Stage, utterance: Utterance, part: Part, heard: InScope
+    stage: Stage, utterance: Utterance, part: Part, heard: InScope, kinds: Sequence[Slots]
 ) -> Iterator[tuple[list[Act], float]]:
-    for slots, groups in heard.groups.items():
+    for slots in kinds:
+        groups = heard.groups[slots]
         if "words" in slots:
             names = (name for group in groups for name in group.examples)
             yield from (([act], SURELY) for x in names if (act := _captured(x, part, utterance)))
@@ -152,11 +159,16 @@ def _captured(example: str, part: Part, utterance: Utterance) -> Act | None:
     return None
 
 
-def texts_of(book: PromptBook) -> Iterator[str]:
-    """Yield what building encodes for a script, so that play need not."""
+def texts_of(book: PromptBook, people: Sequence[str] = ()) -> Iterator[str]:
+    """Yield what building encodes for a script, so that play need not.
+
+    `people` are the names that stand in `{character}` when examples are weighed against lore.
+    """
     for reaction in (each for each in book.nodes.values() if isinstance(each, Reaction)):
         if reaction.text and all(isinstance(part, str) for part in reaction.text.parts):
             yield str(reaction.text)
         for name in (each for each in reaction.examples if "words" not in slots_in(each)):
             yield from (filled(name, wordings(is_named)) for is_named in (True, False))
+            if slots_in(name) in PLAIN_SLOTS:
+                yield from (filled(name, {"character": who}) for who in people)
             yield book.first_words(reaction)
