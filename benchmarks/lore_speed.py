@@ -1,4 +1,4 @@
-"""CPU time of a menu and of a rebuild with 5,000 sentences, and of `check` with 200 tokens.
+"""CPU time of a menu and of a first build with 5,000 sentences, and of `check` with 200 tokens.
 
 The lore is made up from a seed. One character knows all of it, which is the worst case.
 """
@@ -11,16 +11,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
+import offbook
 from offbook.facts.store import FactStore
-from offbook.lore.build import build_lore
 from offbook.lore.build.model import model_folder, parser
 from offbook.lore.check import check_lore
-from offbook.lore.model import Member
 from offbook.lore.runtime import LoreRuntime
 from offbook.lore.talk import Talk
 
 SENTENCES, TOKENS = 5000, 200
-CAST = {role: Member() for role in ["mara", "osric", "wren", "bram", "edda"]}
+CAST = ["mara", "osric", "wren", "bram", "edda"]
 PEOPLE = ["Osric", "Wren", "I", "The miller", "The old priest", "A tall stranger", "The queen"]
 VERBS = ["found", "hid", "sold", "mended", "bought", "dropped", "painted", "buried"]
 KINDS = "red green blue black white golden broken tiny heavy ancient".split()  # noqa: SIM905
@@ -32,19 +31,22 @@ PLACES = ["in the mill", "behind the inn", "near the river", "in the forest", "a
 ENDS = ["", " on Monday", " because the roof leaked", " to please the duke", " last winter"]
 
 
-def write_story(root):
+def write_story(root, sentences=SENTENCES):
+    """One sentence in 25 has a token."""
     chance = random.Random(0)
     wordings = list(product(PEOPLE, VERBS, THINGS, PLACES, ENDS))
     plain = [f"{who} {did} the {thing} {at}{end}." for who, did, thing, at, end in wordings]
-    secrets = [f"{kind} {thing}" for kind, thing in product(KINDS, THINGS)][:TOKENS]
+    secrets = [f"{kind} {thing}" for kind, thing in product(KINDS, THINGS)][: sentences // 25]
     lines = [f"Bram found [the {secret}](#t{n}) in the barn." for n, secret in enumerate(secrets)]
-    lines += chance.sample(plain, SENTENCES - TOKENS)
+    lines += chance.sample(plain, sentences - len(secrets))
     chance.shuffle(lines)
-    sections = [f"# Part {n}\n\n" + "\n".join(lines[n : n + 25]) for n in range(0, SENTENCES, 25)]
+    sections = [f"# Part {n}\n\n" + "\n".join(lines[n : n + 25]) for n in range(0, sentences, 25)]
     (root / "lore").mkdir()
     (root / "lore/mara.md").write_text("\n\n".join(sections))
-    graph = "".join(f't{n} = {{ needs = ["t{n - 1}"] }}\n' for n in range(1, TOKENS))
+    graph = "".join(f't{n} = {{ needs = ["t{n - 1}"] }}\n' for n in range(1, len(secrets)))
     (root / "quests.toml").write_text(f"[tokens]\nt0 = {{}}\n{graph}")
+    cast = "".join(f"[cast.{role}]\n" for role in CAST)
+    (root / "offbook.toml").write_text('player = "visitor"\n' + cast)
     return lines
 
 
@@ -54,18 +56,11 @@ def timed(function, *args):
 
 
 def main(root):
-    lines, path = write_story(root), root / "lore/mara.md"
-    story = (root, [path], root / "quests.toml", root / "lines.lock", CAST)
+    write_story(root)
     parser()
-    lore, seconds = timed(build_lore, *story)
+    story, seconds = timed(offbook.load, root)
+    lore = story.built.lore
     print(f"first build: {len(lore.sentences)} sentences, {len(lore.lines)} pairs, {seconds:.1f} s")
-    rebuilds = []
-    for line in [line for line in lines if " the " in line][:5]:
-        path.write_text(path.read_text().replace(line, line.replace(" the ", " the other ", 1)))
-        lore, seconds = timed(build_lore, *story)
-        rebuilds.append(seconds)
-    median, worst = statistics.median(rebuilds), max(rebuilds)
-    print(f"rebuild after an edit: median {median:.2f} s, worst {worst:.2f} s")
     village, facts, talk = LoreRuntime(lore), FactStore(), Talk()
     village.open(facts, talk)
     times = []

@@ -29,7 +29,7 @@ def quietly(doing: str) -> None:
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
+def uncollected() -> Iterator[None]:
     """Pause the cycle collector, which would scan millions of lasting objects again and again."""
     was_on = gc.isenabled()
     gc.disable()
@@ -42,7 +42,7 @@ def _uncollected() -> Iterator[None]:
             gc.enable()
 
 
-@_uncollected()
+@uncollected()
 def load(
     story: str | Path,
     *,
@@ -81,7 +81,7 @@ def load(
         raise damaged(path, error) from None
 
 
-@_uncollected()
+@uncollected()
 def learn(
     logs: str | Path | Iterable[str | Path],
     *,

@@ -130,7 +130,7 @@ def build_file(path: Path, progress: Progress) -> BuiltStory:
 
 
 def compile_beats(story: BuiltStory, files: Mapping[str, str]) -> Compiler:
-    player = Story(story).default_role
+    player = story.settings.player or Story(story).default_role
     cast, former, lore = story.cast(player), story.settings.former_names, story.lore
     acts = (TESTIMONY_ACTS if lore and lore.has_testimony else {}) | story.rules.acts
     return Compiler(files, cast, player, acts, former, lore.wordings if lore else {})

@@ -10,6 +10,7 @@ NARRATOR = "narrator"  # who knows a lore file that has no cast
 OPENER = "opener"  # the kind of a general question that a whole sentence answers
 WRITTEN = "written"  # and of one that the author wrote
 LIE, REFUSED = "lie", "refused"  # the kinds of topic that are told in place of another
+KEPT = 200_000  # texts, of which a build keeps what it worked out for the next
 
 
 class Member(Struct, frozen=True):

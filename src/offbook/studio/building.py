@@ -12,7 +12,7 @@ from offbook.authoring.talks import Talk, moves_of
 from offbook.authoring.worker import Progress
 from offbook.build.folder import learned_of, lesson_of
 from offbook.errors import Diagnostic, OffbookError
-from offbook.loading import load, opened
+from offbook.loading import load, opened, uncollected
 from offbook.lore.listing import Listed, list_lines
 from offbook.story.built import BuiltStory
 from offbook.story.story import Story
@@ -37,6 +37,7 @@ def learn(progress: Progress, source: Source) -> tuple[object, BuiltStory]:
         return lesson_of(root), learned_of(root, progress)
 
 
+@uncollected()
 def build(progress: Progress, source: Source, learned: BuiltStory | None) -> BuiltStory:
     """Return the story as it is on disk. `learned` stands for its logs."""
     progress("Building")
@@ -62,6 +63,7 @@ def replies(
     return {moves_of(talk): play_talk(story, talk) for talk in talks}
 
 
+@uncollected()
 def examine(
     progress: Progress, source: Source, texts: Mapping[str, str], learned: BuiltStory | None
 ) -> Findings:

@@ -29,7 +29,7 @@ from offbook.studio.packing import Packing
 from offbook.studio.playtest import Hosting, Playtest
 from offbook.studio.rehearsal import Rehearsal
 
-_WATCH = 0.4  # seconds between looks at the files
+_WATCH = 0.2  # seconds between looks at the files
 _LOGS = ("logs/",)
 _LINKED = (".beats", ".md", "quests.toml", LOCK)  # the files that a turn's reasons lead to
 _UNBUILT = ("tests/", RATINGS, "accepted.txt", FORGOTTEN, NAMES, TALKS)

@@ -13,6 +13,8 @@ from offbook.words.phrases import Phrases
 from offbook.words.stems import singulars
 from offbook.words.tokens import folded, tokenize
 
+REMEMBERED = 2048  # texts, since turns ask of the same lines
+
 _ARTICLES = word_set("the a an")
 _DETERMINERS = _ARTICLES | word_set("my your his her its our their")
 _POINTING = word_set("same very whole said")  # "the same mill" is no other mill
@@ -38,11 +40,12 @@ class Giveaways:
         phrases: Mapping[str, Iterable[str]],
         heads: Mapping[str, Iterable[str]] = {},
         people: Iterable[str] = (),
+        kept: int = REMEMBERED,
     ) -> None:
         self.phrases = {name: tuple(texts) for name, texts in phrases.items()}
         self._as_written = Phrases.named(self.phrases)  # which also finds words run together
         self._people = {word for name in people for word in tokenize(name.replace("_", " "))}
-        self._remembered = lru_cache(2048)(self._in_any_spelling)  # a turn asks of the same lines
+        self._remembered = lru_cache(kept)(self._in_any_spelling)
         self._starting: dict[str, list[_Phrase]] = defaultdict(list)
         for name, texts in self.phrases.items():
             nouns = [noun for noun in heads.get(name, ()) if noun.casefold() not in self._people]

@@ -22,13 +22,22 @@ class Telling(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Vectors(Struct, frozen=True):
-    """What the encoder makes of each telling, packed."""
+    """What the encoder makes of each telling, packed. Many share a text, which is kept once."""
 
-    whole: Ints
-    starts: Ints  # where each telling's pieces begin, and last their count
+    whole: Ints  # a row for each text
+    starts: Ints  # where each text's pieces begin, and last their count
     states: Ints
-    cue_starts: Ints
-    cues: Ints  # for each telling, its heading, and then the questions that were made from it
+    cue_starts: Ints  # where each telling's cues begin: its heading, and then its questions
+    cues: Ints
+    # Which text each telling has, and which row each cue. Without these, none is shared.
+    texts: Ints | None = None
+    cue_rows: Ints | None = None
+
+    def texts_of(self, tellings: Ints) -> Ints:
+        return tellings if self.texts is None else self.texts[tellings]
+
+    def rows_of(self, cues: Ints) -> Ints:
+        return cues if self.cue_rows is None else self.cue_rows[cues]
 
 
 class Voice(Struct, frozen=True):

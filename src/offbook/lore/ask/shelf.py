@@ -42,6 +42,7 @@ class Shelf:
         self.tellings = tellings
         self.synonyms, self.vectors = index.synonyms, index.vectors
         self._made, self._who = made, who
+        self._texts = index.vectors.texts_of(numbers) if index.vectors else numbers
         self.where: dict[Hashable, list[int]] = defaultdict(list)
         self.under: dict[str, list[int]] = defaultdict(list)
         for at, telling in enumerate(tellings):
@@ -92,7 +93,7 @@ class Shelf:
     def wholes(self) -> Floats:
         """The meaning of each telling."""
         assert self.vectors
-        return unpack(self.vectors.whole[self.numbers])
+        return unpack(self.vectors.whole[self._texts])
 
     @cached_property
     def gists(self) -> Floats:
@@ -103,14 +104,16 @@ class Shelf:
     def cues(self) -> tuple[Floats, Ints]:
         """The meanings of each telling's heading and then its questions, and where each's start."""
         assert self.vectors
-        starts = self.vectors.cue_starts
-        spans = [self.vectors.cues[starts[n] : starts[n + 1]] for n in self.numbers]
-        return unpack(np.concatenate(spans)), np.cumsum([0, *map(len, spans)])
+        first = self.vectors.cue_starts[self.numbers]
+        sizes = self.vectors.cue_starts[self.numbers + 1] - first
+        starts = np.cumsum([0, *sizes])
+        cues = np.arange(starts[-1]) + (first - starts[:-1]).repeat(sizes)
+        return unpack(self.vectors.cues[self.vectors.rows_of(cues)]), starts
 
     def pieces(self, at: int) -> Floats:
         """Return a vector for each word piece of a telling."""
         assert self.vectors
-        start, end = self.vectors.starts[self.numbers[at] : self.numbers[at] + 2]
+        start, end = self.vectors.starts[self._texts[at] : self._texts[at] + 2]
         return unpack(self.vectors.states[start:end])
 
     def text(self, at: int) -> str:

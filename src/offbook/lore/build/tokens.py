@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from offbook.lore.giveaways import token_giveaways
-from offbook.lore.model import Line, Lore
+from offbook.lore.model import KEPT, Line, Lore
 
 
 class Secrets:
@@ -42,7 +42,7 @@ def with_hints(lore: Lore) -> Lore:
     locks = lore.lockable
     if locks.isdisjoint(lore.token_words):
         return lore
-    named_in = token_giveaways(lore).named_in
+    named_in = token_giveaways(lore, KEPT).named_in
 
     def hints(*texts: str) -> set[str]:
         return locks.intersection(token for text in texts for token in named_in(text))

@@ -1,7 +1,9 @@
 """Claims on a built story."""
 
+from collections.abc import Iterator
+
 from offbook.hearing.taught.model import Taught
-from offbook.lore.ask.model import LoreIndex
+from offbook.lore.ask.model import LoreIndex, Vectors
 from offbook.lore.model import Lore
 from offbook.lore.simulator import rules
 from offbook.story.built import BuiltStory
@@ -82,16 +84,16 @@ def _of_index(index: LoreIndex, lore: Lore) -> Claims:
     yield "answers", between(0, (each.sentence for each in tellings), len(lore.sentences) - 1)
     yield "answers", {each.line for each in tellings} <= {"", *(line.id for line in lore.lines)}
     yield "answers", counts(abs(each.run) + abs(each.paragraph) for each in tellings)
-    if vectors := index.vectors:
-        pieces, cues = len(vectors.states), len(vectors.cues)
-        yield (
-            "vectors",
-            packed(vectors.whole, size, WIDTH) and packed(vectors.states, pieces, WIDTH),
-        )
-        yield "vectors", indexes(vectors.starts, pieces + 1, size + 1) and rising(vectors.starts)
-        yield "vectors", packed(vectors.cues, cues, WIDTH)
-        starts = vectors.cue_starts
-        yield (
-            "vectors",
-            indexes(starts, cues + 1, size + 1) and bool((starts[:-1] < starts[1:]).all()),
-        )
+    if index.vectors:
+        yield from (("vectors", holds) for holds in _of_vectors(index.vectors, size))
+
+
+def _of_vectors(vectors: Vectors, tellings: int) -> Iterator[bool]:
+    texts, pieces, rows = len(vectors.whole), len(vectors.states), len(vectors.cues)
+    yield packed(vectors.whole, texts, WIDTH) and packed(vectors.states, pieces, WIDTH)
+    yield indexes(vectors.starts, pieces + 1, texts + 1) and rising(vectors.starts)
+    yield texts == tellings if vectors.texts is None else indexes(vectors.texts, texts, tellings)
+    yield packed(vectors.cues, rows, WIDTH)
+    yield vectors.cue_rows is None or indexes(vectors.cue_rows, rows)
+    starts, cues = vectors.cue_starts, rows if vectors.cue_rows is None else len(vectors.cue_rows)
+    yield indexes(starts, cues + 1, tellings + 1) and bool((starts[:-1] < starts[1:]).all())
