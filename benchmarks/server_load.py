@@ -1,4 +1,4 @@
-"""Holds 1,000 scenes open in one server at 500 calls a second, and watches latency and memory.
+"""Holds 1,000 scenes open in one server at up to 500 calls a second, and watches latency and memory.
 
 Calls come at random times whether or not earlier ones were answered, and a call's latency counts
 from when it was due. Every call has a key. A scene that ends, or has had 10 to 50 calls, is deleted
@@ -26,9 +26,20 @@ TYPED = {
         *("some pie and a coffee", "could I get the bill?"),
     ],
     "dinner": ["hello", "how are you?", "thanks", "what is wrong?", "I agree", "no", "sorry"],
-    "village": ["hello", "who is the miller?", "where is the mill?", "what happened?", "thanks"],
+    "village": [
+        *("hello", "who is the miller?", "where is the mill?", "what happened?", "thanks"),
+        *("have you lived here long?", "who was there that night?", "why would anyone do that?"),
+        *("tell me about the river", "did you see anything odd?", "how do I get to the church?"),
+        *(
+            "what do you do for a living?",
+            "is there anyone else I should ask?",
+            "I don't beleive you",
+        ),
+        *("when was that?", "who has the key?", "nice weather we're having", "goodbye for now"),
+    ],
 }
 OPENERS = ["", "", "um, ", "well ", "ok ", "oh, ", "right, ", "hey ", "so ", "hmm "]
+CLOSERS = ["", "", " friend", " then", " ...", "!"]  # so that the encoder seldom has a line at hand
 
 
 class Turn(msgspec.Struct):
@@ -66,7 +77,7 @@ class Player:
                 {"choose": chance.choice(menu).id} if (menu := self.turn.menu) else {"look": True}
             )
         else:
-            call = {"say": chance.choice(OPENERS) + self.lines[self.calls // 2 % len(self.lines)]}
+            call = {"say": "".join(map(chance.choice, (OPENERS, self.lines, CLOSERS)))}
         reply = await self.line.ask(f"/scenes/{self.id}", call | {"key": str(self.calls)})
         self.turn = msgspec.json.decode(reply, type=Turn)
 
@@ -75,9 +86,11 @@ def cpu_time(processes):
     return sum(sum(each.cpu_times()[:2]) for each in processes)
 
 
-async def measure(process, port, story, options):
+async def measure(process, port, rate, options):
     chance, latencies, pending = Random(1), [], set()
-    idle = [Player(await Line.to(port), TYPED[story], chance) for _ in range(options.scenes)]
+    idle = [
+        Player(await Line.to(port), TYPED[options.story], chance) for _ in range(options.scenes)
+    ]
     for player in idle:
         await player.call()
         player.most = chance.randint(1, 40)  # so that they do not all end together
@@ -88,11 +101,11 @@ async def measure(process, port, story, options):
         idle.append(player)
 
     servers = [main := psutil.Process(process.pid), *main.children()]
-    memory, count = [], options.rate * options.seconds
+    memory, count = [], rate * options.seconds
     used, own = cpu_time(servers), time.process_time()
     began = due = time.perf_counter()
     for number in range(1, count + 1):
-        due += chance.expovariate(options.rate)
+        due += chance.expovariate(rate)
         while not idle or time.perf_counter() < due:
             await asyncio.sleep(max(due - time.perf_counter(), 0.001))
         pending.add(task := asyncio.create_task(call(idle.pop(0), due)))
@@ -110,20 +123,20 @@ async def measure(process, port, story, options):
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
-    parser.add_argument("--story", choices=TYPED, action="append")
+    parser.add_argument("--story", choices=TYPED, default="village")
     parser.add_argument("--database", choices=["sqlite", "postgres"], default="sqlite")
-    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--scenes", type=int, default=1000)
-    parser.add_argument("--rate", type=int, default=500)
-    parser.add_argument("--seconds", type=int, default=90)
+    parser.add_argument("--rates", type=int, nargs="+", default=[125, 250, 500])
+    parser.add_argument("--seconds", type=int, default=60)
     options = parser.parse_args()
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8192), most))  # a connection a scene
-    for story in options.story or TYPED:
-        print(f"{story}, {options.database}, {options.scenes:,} scenes, {options.seconds} s")
+    print(f"{options.story}, {options.database}, {options.workers} workers, {options.seconds} s")
+    for rate in options.rates:
         with (
             TemporaryDirectory() as folder,
             empty_database(options.database, folder) as url,
-            served(story, url, options.workers) as (process, port),
+            served(options.story, url, options.workers) as (process, port),
         ):
-            uvloop.run(measure(process, port, story, options))
+            uvloop.run(measure(process, port, rate, options))

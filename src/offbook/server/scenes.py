@@ -23,6 +23,7 @@ from offbook.story.scene import Scene
 from offbook.story.story import Story
 
 _TRIES = 50  # against other processes that keep calling the same scene
+_PASSES = 5  # of the event loop, from a commit to its answers
 
 
 @dataclass(slots=True)
@@ -64,6 +65,7 @@ class Scenes:
         self._journal, self._limits = journal, limits
         self._slots: OrderedDict[str, _Slot] = OrderedDict()  # the least lately called first
         self._callers = self._rows = 0
+        self._queue = asyncio.Lock()
 
     def __len__(self) -> int:
         self._tidy()
@@ -110,6 +112,7 @@ class Scenes:
                     if earlier:
                         self._keep(slot, held)
                         return earlier
+                await self._queue_up()
                 log, number = held.state.log if held.state else [], held.number
                 first = len(log)
                 try:
@@ -139,6 +142,16 @@ class Scenes:
         async with self._turn(id_) as slot:
             self._keep(slot, None)
             await asyncio.to_thread(self._journal.delete, id_)
+
+    async def _queue_up(self) -> None:
+        """Wait for earlier calls to be played, and let those that are stored be answered.
+
+        An answer takes several passes of the event loop. If each pass played all the calls that
+        had come, a busy server would answer none until it had caught up.
+        """
+        async with self._queue:
+            for _ in range(_PASSES):
+                await asyncio.sleep(0)
 
     async def _refreshed(
         self, id_: str, is_game: bool, held: Held | None, once: Once | None

@@ -11,6 +11,7 @@ from multiprocessing.synchronize import Event
 
 from offbook.errors import OffbookError
 from offbook.server.app import Server
+from offbook.server.sockets import beside
 
 _LOOK = 0.1  # seconds between looks at a worker that is starting
 
@@ -20,8 +21,9 @@ def start_workers(count: int, make: Callable[[], Server], listener: socket.socke
     context = multiprocessing.get_context("spawn")
     for _ in range(count):
         ready = context.Event()
-        worker = context.Process(target=_work, args=(make, listener, ready), daemon=True)
-        worker.start()
+        with beside(listener) as own:
+            worker = context.Process(target=_work, args=(make, own, ready), daemon=True)
+            worker.start()
         while not ready.wait(_LOOK):
             if not worker.is_alive():
                 cause = "a worker process stopped as it was starting"
