@@ -4,11 +4,15 @@ import json
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import offbook
 from offbook.examples.restaurant.players import simulate, stolen_register
+from offbook.lore.ask.model import Vectors
 from offbook.norms.typicality import NormScorer
+from offbook.story.formats.archive import write_story
 from offbook.words.hub import fetch_encoder
 from scripts.write_schemas import FOLDER, FORMATS, schema_of
 
@@ -85,3 +89,23 @@ def tells_whole_meals_from_halves(story):
     whole = sum(judge.score(each).off_script for each in meals)
     cut = sum(judge.score(each[: len(each) // 2]).off_script for each in meals)
     return whole <= 3 and cut >= 8
+
+
+def test_lore_whose_tellings_each_have_their_own_vectors_answers_the_same(tmp_path):
+    built = (story := offbook.load("village")).built
+    shared = built.lore_index.vectors
+    pieces = [shared.states[shared.starts[n] : shared.starts[n + 1]] for n in shared.texts]
+    own = Vectors(
+        shared.whole[shared.texts],
+        np.cumsum([0, *map(len, pieces)]),
+        np.concatenate(pieces),
+        shared.cue_starts,
+        shared.cues[shared.cue_rows],
+    )
+    path = tmp_path / "a.offbook"
+    write_story(path, replace(built, lore_index=replace(built.lore_index, vectors=own)))
+    older = offbook.load(path)
+    assert len(own.states) > 2 * len(shared.states)
+    for line in ("who keeps the goats?", "where can I find the priest?", "is anybody unwell?"):
+        chances = [[bid.chance for bid in x.start().say(line).bids] for x in (story, older)]
+        assert chances[0] == chances[1] != []
