@@ -19,6 +19,7 @@ import offbook
 
 HERE = Path(__file__).parent
 OPTIONS = 5
+ACTIONS = "choices/actions"
 
 
 def held(kind):
@@ -38,12 +39,24 @@ def signalled(script, lines):
         yield right, next((each.args[0] for each in story.start().say(text).signals), None)
 
 
-def menus():
-    for menu in (menu for game in held("choices") for menu in game["menus"]):
+def menus(kind):
+    for menu in (menu for game in held(kind) for menu in game["menus"]):
         rows = [f"* {plain(x['text'])}\n    ! took({n})" for n, x in enumerate(menu["choices"])]
-        lines = [(x, n) for n, each in enumerate(menu["choices"]) for x in each["typed"]]
-        lines += [(text, None) for text in menu["none"]]
-        yield from signalled("\n".join([f"== a\nAda: {plain(menu['prompt'])}", *rows]), lines)
+        yield from signalled("\n".join([f"== a\nAda: {plain(menu['prompt'])}", *rows]), typed(menu))
+
+
+def typed(menu):
+    lines = [(x, n) for n, each in enumerate(menu["choices"]) for x in each["typed"]]
+    return lines + [(text, None) for text in menu["none"]]
+
+
+def actions_as_examples():
+    for menu in (menu for game in held(ACTIONS) for menu in game["menus"]):
+        rows = [
+            f"on “{each['text']}”\n    Ada: So be it.\n    ! took({number})"
+            for number, each in enumerate(menu["choices"])
+        ]
+        yield from signalled("\n".join(rows), typed(menu))
 
 
 def reactions():
@@ -89,6 +102,8 @@ def show(label, results):
 
 
 if __name__ == "__main__":
-    show("written choices", menus())
+    show("written choices", menus("choices"))
+    show("written choices that are actions", menus(ACTIONS))
+    show("the same actions as examples", actions_as_examples())
     show("reactions with one example", reactions())
     show("match on CLINC150", clinc(data_folder(__doc__)))

@@ -22,6 +22,7 @@ PARTS = {"n": "N", "v": "V", "a": "ADJ", "s": "ADJ", "r": "ADV"}
 # The lexicographers' files of the nouns that Offbook tells apart.
 SORTS = {"18": "person", "15": "place", "28": "time"}
 SENSES = 2  # rarer ones would make "bell" a synonym of "buzzer" and "toll"
+VERB_SENSES = 8
 LINKS = {"N": {"~", "~i"}, "V": {"~"}, "ADJ": {"&"}, "ADV": {"\\"}}
 
 
@@ -90,6 +91,36 @@ def synonyms_in(wordnet):
     return {word: " ".join(sorted(same)) for word, same in found.items() if same}
 
 
+def read_antonyms(source):
+    """Return each single word's opposites, with spaces between them."""
+    rows = {
+        (part, x[0]): x for part, name in FILES.items() for x in records(source / f"data.{name}")
+    }
+    found = {}
+    for row in rows.values():
+        end = 4 + 2 * int(row[3], 16)
+        for at in range(end + 1, end + 1 + 4 * int(row[end]), 4):
+            kind, offset, part, ends = row[at : at + 4]
+            if kind == "!":
+                word = entry(row[2 + 2 * int(ends[:2], 16)])
+                other = entry(rows[PARTS[part], offset][2 + 2 * int(ends[2:], 16)])
+                if word.isalpha() and other.isalpha():
+                    found.setdefault(word.lower(), set()).add(other.lower())
+    return {word: " ".join(sorted(others)) for word, others in found.items()}
+
+
+def verbs_in(wordnet):
+    """Return the numbers of each verb's commonest senses: `12>7` if sense 12 is a way of 7."""
+    index = wordnet.index["V"]
+    every = sorted({sense for senses in index.values() for sense in senses})
+    above = {link: sense for sense in every for link in wordnet.synsets[sense].links}
+
+    def chain(sense):
+        return ">".join(str(x - every[0]) for x in (sense, above.get(sense)) if x is not None)
+
+    return {x: " ".join(map(chain, index[x][:VERB_SENSES])) for x in filter(str.isalpha, index)}
+
+
 def read_notice(source):
     lines = (source / "data.adv").read_text(encoding="utf-8").splitlines()
     header = takewhile(lambda line: line.startswith(" "), lines)
@@ -112,6 +143,8 @@ def main():
     write("synsets", wordnet)
     write("morphology", read_morphology(source, wordnet.index))
     write("synonyms", synonyms_in(wordnet))
+    write("antonyms", read_antonyms(source))
+    write("verbs", verbs_in(wordnet))
     write("derivations", read_derivations(source))
     (OUTPUT / "LICENSE").write_text(read_notice(source), encoding="utf-8")
 

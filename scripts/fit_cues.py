@@ -43,12 +43,13 @@ MORE = 0.2  # of choices are given an example
 LEADS = ("", "", "ok", "fine,", "well,", "hmm", "right,", "so", "alright then,", "look,", "i guess")
 TAILS = ("", "", "then", "please", "now", "mate", "i guess", "ok", "for me", "my friend", "already")
 DETERMINERS = ("the", "that", "this", "a", "an", "your", "my")
+DONE = ("Very well.", "There.", "Careful, now.", "That did it.", "As you wish.", "Nothing happens.")
 PLAIN_MENUS = 4000
 MENU = 5  # cues of one game that make a menu
 
 
-def games(kind):
-    paths = sorted(ROOT.glob(f"benchmarks/{kind}/fit/*.json"))
+def games(*kinds):
+    paths = [x for kind in kinds for x in sorted(ROOT.glob(f"benchmarks/{kind}/fit/*.json"))]
     return [json.loads(path.read_text("utf-8")) for path in paths]
 
 
@@ -108,13 +109,29 @@ def shopped(setting, chance):
     return [(chance.sample(dealings.WARES, chance.randint(1, 3)), "Have a look.")], lines
 
 
+def acted(menu, strays, chance):
+    """Return the same for a menu of actions, as if each headed a reaction.
+
+    With no menu in view, most lines mean none of them.
+    """
+    texts = [each["text"] for each in menu["choices"]]
+    echo = chance.randrange(len(texts))
+    lines = [(x, n) for x, n in choices.typed(menu) if n is None or chance.random() < 0.5]
+    lines += [(echoed(texts[echo], chance), echo), *((x, None) for x in chance.sample(strays, 6))]
+    return [([text], chance.choice(DONE)) for text in texts], lines
+
+
 def cue_examples(cues, encoder):
     """Yield each line, the evidence for the nearest meanings, and the number of its own."""
     chance = Random(0)
     written = [each for game in games("exchanges") for each in variants(game, chance)]
     played = [talked(folder, chance) for folder in talks.folders("fit")]
     sold = [shopped(each, chance) for each in dealings.settings("fit")]
-    for meanings, lines in (*written, *played, *sold):
+    strays = [text for _, lines in played for text, right in lines if right is None]
+    done = [
+        acted(menu, strays, chance) for game in games(choices.ACTIONS) for menu in game["menus"]
+    ]
+    for meanings, lines in (*written, *played, *sold, *done):
         groups = Meanings([[cues.cue(x, answer) for x in texts] for texts, answer in meanings])
         for text, right in lines:
             if parts := parts_of(Parse(text), encoder):
@@ -124,7 +141,7 @@ def cue_examples(cues, encoder):
 def menus(data):
     """Yield each menu's choices, with their examples, and the lines with what they mean."""
     chance = Random(0)
-    for menu in (menu for game in games("choices") for menu in game["menus"]):
+    for menu in (menu for game in games("choices", choices.ACTIONS) for menu in game["menus"]):
         options, lines = [], [(x, None) for x in menu["none"]]
         for number, each in enumerate(menu["choices"]):
             typed = chance.sample(each["typed"], len(each["typed"]))

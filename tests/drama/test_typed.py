@@ -317,3 +317,21 @@ def test_a_parameter_written_as_a_capture_is_one_mistake(tmp_path):
 def test_an_option_about_one_person_is_not_picked_for_another():
     options = ["Arrest Silas.", "Leave."]
     assert [offbook.match(x, options) for x in ("arrest Nora", "I arrest Silas")] == [None, 0]
+
+
+@pytest.mark.parametrize(
+    ("option", "same", "other"),
+    [
+        ("Open the gate.", "push the gate open", "close the gate"),
+        ("Bribe the guard.", "pay off the guard", "attack the guard"),
+        ("Go right.", "turn right", "go up"),
+        ("Switch on the lamp.", "turn the lamp on", "switch off the lamp"),
+        ("I'll come with you.", "I'll go with you", "I'll stay here"),
+    ],
+)
+def test_another_action_on_the_same_thing_is_neither_a_choice_nor_an_example(
+    tmp_path, option, same, other
+):
+    assert [offbook.match(x, [option, "Read the map."]) for x in (same, other)] == [0, None]
+    story = story_of(tmp_path, f'on "{option}"\n    Ann: So be it.\n    ! done')
+    assert [signals(story.start(), x) for x in (same, other)] == ["done", ""]

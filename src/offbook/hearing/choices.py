@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
 
+from offbook.hearing.action_evidence import ACTS
 from offbook.hearing.cue import Cue
 from offbook.hearing.cue_evidence import assent, is_refusal
 from offbook.hearing.evidence import chances
@@ -17,6 +18,7 @@ MOST = 5  # choices that are weighed, the nearest
 _MIDDLING, _NEAR = 0.3, 0.5  # cosines
 _LEANS = 0.5  # toward yes or no
 _SURE = 0.5  # above the contest's bar, since a choice cannot be taken back
+_SURE_OF_ACTION = 0.6  # players try many things with what an action names
 # It must also be so many times as likely as any other, or else so much nearer.
 _CLEAR, _LEADS = 4, 0.15
 _ORDINALS = ("first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th")
@@ -46,7 +48,8 @@ def meant_choice(line: Part, choices: Sequence[Sequence[Cue]]) -> tuple[int | No
     *_, rival, chance = 0, *sorted(chances(odds))
     best = found[odds.index(max(odds))]
     is_clear = chance >= _CLEAR * rival or best.evidence["lead"] >= _LEADS
-    return best.number if chance >= _SURE and is_clear else None, chance
+    is_sure = chance >= (_SURE_OF_ACTION if ACTS in best.evidence else _SURE)
+    return best.number if is_sure and is_clear else None, chance
 
 
 def choice_evidence(line: Part, choices: Sequence[Sequence[Cue]]) -> list[Compared]:

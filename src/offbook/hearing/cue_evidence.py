@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from offbook.arrays import Floats
+from offbook.hearing.action_evidence import compared_actions
 from offbook.hearing.cue import Cue
 from offbook.hearing.evidence import Evidence, overlap
 from offbook.hearing.utterance import Part
@@ -28,7 +29,8 @@ _REFUSAL = """no|sorry, i will not|i refuse|no thanks, forget it|not a chance|co
 
 
 def compared(part: Part, cue: Cue) -> Evidence:
-    return _by_stems(part, cue.part) | _by_grammar(part, cue.part) | _by_meaning(part, cue)
+    by_words = _by_stems(part, cue.part) | _by_grammar(part, cue.part)
+    return by_words | _by_meaning(part, cue) | compared_actions(part, cue)
 
 
 def _by_stems(part: Part, cue: Part) -> Evidence:

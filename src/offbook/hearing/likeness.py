@@ -9,6 +9,7 @@ import numpy as np
 
 from offbook.arrays import Floats, Ints
 from offbook.hearing import regression
+from offbook.hearing.action_evidence import is_opposite
 from offbook.hearing.cue import Cue
 from offbook.hearing.cue_evidence import are_contrary, compared
 from offbook.hearing.evidence import NO_MEANING, Evidence, of_part, overlap, scale
@@ -148,6 +149,6 @@ def _is_same(part: Part, cue: Part) -> bool:
 
 
 def _denies(part: Part, cue: Part) -> bool:
-    """Meaning cannot tell "I'll pay" from "I won't pay"."""
+    """Meaning cannot tell "I'll pay" from "I won't pay", nor "go up" from "go down"."""
     is_question = "asks" in (part.mood, cue.mood)
-    return not is_question and are_contrary(part, cue)
+    return not is_question and (are_contrary(part, cue) or is_opposite(part, cue))

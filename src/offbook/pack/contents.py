@@ -13,6 +13,8 @@ DATA = (
     "words/data/morphology.json.gz",
     "words/data/derivations.json.gz",
     "words/data/synonyms.json.gz",
+    "words/data/antonyms.json.gz",
+    "words/data/verbs.json.gz",
     "words/data/letters.json.gz",
     "hearing/standard.json",
     "hearing/scales/*.json",
