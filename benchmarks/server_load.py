@@ -1,4 +1,4 @@
-"""Holds 1,000 scenes open in one server at up to 500 calls a second, and watches latency and memory.
+"""Holds 1,000 scenes open at up to 500 calls a second, and watches latency and memory.
 
 Calls come at random times whether or not earlier ones were answered, and a call's latency counts
 from when it was due. Every call has a key. A scene that ends, or has had 10 to 50 calls, is deleted
