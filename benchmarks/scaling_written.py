@@ -1,8 +1,8 @@
 """What ten times the rules, examples or lore cost: to build, and for a whole turn.
 
 Rules and examples come from CLINC150's train lines, and lore from FairytaleQA's stories. What is
-typed comes from their dev sets. Times are process CPU time. Each kind is built once beforehand, so
-that loading libraries and models does not hide in the smaller figure.
+typed comes from their dev sets. Times are process CPU time. A little of each kind is built
+beforehand, so that loading libraries and models does not hide in the smaller figure.
 """
 
 import csv
@@ -57,7 +57,9 @@ def examples(data, folder, count, encoder):
 def headings(data, folder, count):
     """Reactions with two examples each."""
     rows = [row for row in read_rows(data / "clinc/train.csv") if row["act"]]
-    texts = [re.sub(r"[^\w ']", "", row["text"]) for row in random.Random(0).sample(rows, count)]
+    texts = [
+        re.sub(r"[^\w ']", "", row["text"]) for row in random.Random(count).sample(rows, count)
+    ]
     pairs = zip(texts[::2], texts[1::2], strict=False)
     script = (f'on "{a}" or "{b}"\n    Ada: Reply {n}.\n' for n, (a, b) in enumerate(pairs))
     write(folder / "beats/story.beats", "".join(script))
@@ -123,7 +125,7 @@ def main():
     os.environ["OFFBOOK_SPACY_MODEL"] = str(model_folder())
     for name in options.kinds:
         make, count = KINDS[name]
-        measure(make, options.data, count // 2)
+        measure(make, options.data, max(count // 10, ACTS))
         (build, say, acts), (big_build, big_say, big_acts) = (
             measure(make, options.data, size) for size in (count, 10 * count)
         )

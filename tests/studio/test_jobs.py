@@ -60,6 +60,14 @@ def test_a_scene_goes_on_in_a_rebuilt_story_and_can_be_undone_past_it():
     assert sitting.scene.log == first.start().log
 
 
+def test_a_scene_that_cannot_go_on_says_why_it_starts_again():
+    rehearsal = Rehearsal(Source.of(EXAMPLES / "dinner"))
+    rehearsal.play(rehearsal.follow(offbook.load("dinner")), "can I come in?")
+    rehearsal.follow(offbook.load("village"))
+    assert rehearsal.exchanges[-1].aside.startswith("The story changed, and the scene starts again")
+    assert not rehearsal.has_played
+
+
 @pytest.mark.parametrize(
     "before", ["", 'title = "x"', "[norms]\nmix = 1\ncount = 'tokens'\n[norms.names]\nmix = 'a'\n"]
 )

@@ -71,7 +71,8 @@ def _move(frame: Frame, book: PromptBook, is_waiting: bool) -> list[str]:
     offered = {child.id for child in book.nodes[found].children}
     answers = [mark.id for mark in edit.within(position) if mark.depth == old[position].depth + 1]
     lost = [name for name in answers if name not in offered] if is_waiting else []
-    return [f'the choice or reaction "{name}" is no longer on offer' for name in lost]
+    changed = "a choice or reaction was reworded or removed"
+    return [f'{changed}, so its id "{name}" is no longer on offer' for name in lost]
 
 
 class _Edit:

@@ -32,17 +32,24 @@ class Rehearsal:
         self.edition = 0
         self._texts: Texts = {}
 
+    @property
+    def has_played(self) -> bool:
+        return any(not each.aside for each in self.exchanges[1:])
+
     def follow(self, story: Story, texts: Texts | None = None) -> Sitting:
         """Return the sitting, which goes on from the same point if the story has been rebuilt."""
         if self.sitting and self.sitting.story is story:
             return self.sitting
         self._texts = texts or {}
-        if not self.sitting or len(self.exchanges) == 1:
+        if not self.sitting or not self.has_played:
             return self.restart(story)
         try:
             self.sitting.turn = turn = self.sitting.adopt(story)
-        except OffbookError:
-            return self.restart(story)
+        except OffbookError as error:
+            sitting = self.restart(story)
+            said = f"The story changed, and the scene starts again: {error.diagnostic.cause}."
+            self._add(Exchange(None, sitting.turn, said))
+            return sitting
         if self.exchanges[-1].aside and not self.exchanges[-1].turn.gone:
             self.exchanges.pop()
         self._add(Exchange(None, turn, "The story changed. The scene goes on from here."))

@@ -1,5 +1,6 @@
 """Words that mean the same or the opposite, from WordNet: `mend`, `repair`, `fix` and `break`."""
 
+import math
 from functools import cache, lru_cache
 
 from offbook.words.families import roots
@@ -27,7 +28,7 @@ def antonyms(word: str) -> set[str]:
 def verb_kinship(one: str, other: str) -> float:
     """Return 1 for verbs that share their commonest sense, and less as the link is farther."""
     own, its = _senses(one), _senses(other)
-    return max((own[sense] * its[sense] for sense in own.keys() & its.keys()), default=0) ** 0.5
+    return math.sqrt(max((own[x] * its[x] for x in own.keys() & its.keys()), default=0))
 
 
 @lru_cache(4096)

@@ -93,7 +93,7 @@ class PlayTab:
 
     def _actions(self) -> None:
         sitting, role, seed = self.sitting, self.rehearsal.role, self.rehearsal.seed
-        has_played = len(self.rehearsal.exchanges) > 1
+        has_played = self.rehearsal.has_played
         undo = partial(self._do, lambda: self.rehearsal.undo(sitting))
         w.button("Undo", undo, "undo").classes("repeats").set_enabled(has_played)
         w.button("Restart", lambda: self._restart(role, seed), "replay")
