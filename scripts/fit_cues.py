@@ -34,8 +34,8 @@ import dealings
 import talks
 from corpora import data_folder
 
-HIDDEN, PROBES, MEMBERS = 32, 8, 3
-STEPS, BATCH, RATE, DECAY, DROPOUT = 2000, 128, 6e-3, 0.5, 0.4
+HIDDEN, PROBES, MEMBERS = 32, 8, 6
+STEPS, BATCH, RATE, DECAY, DROPOUT = 3000, 128, 6e-3, 0.5, 0.4
 MEANING = 3  # the weight of a unit vector, beside evidence whose spread is 1
 RARE = 20  # evidence that fewer rows have is left out
 LONE = 0.2  # of menus are also shown with only their first choice
@@ -44,13 +44,26 @@ LEADS = ("", "", "ok", "fine,", "well,", "hmm", "right,", "so", "alright then,",
 TAILS = ("", "", "then", "please", "now", "mate", "i guess", "ok", "for me", "my friend", "already")
 DETERMINERS = ("the", "that", "this", "a", "an", "your", "my")
 DONE = ("Very well.", "There.", "Careful, now.", "That did it.", "As you wish.", "Nothing happens.")
-PLAIN_MENUS = 4000
+ELSEWHERE = 4
+PLAIN_MENUS = 6000
 MENU = 5  # cues of one game that make a menu
 
 
-def games(*kinds):
-    paths = [x for kind in kinds for x in sorted(ROOT.glob(f"benchmarks/{kind}/fit/*.json"))]
+def games(kind):
+    paths = sorted(ROOT.glob(f"benchmarks/{kind}/fit/*.json"))
     return [json.loads(path.read_text("utf-8")) for path in paths]
+
+
+def action_menus(chance):
+    """Yield each with some lines that were meant for its game's others.
+
+    Labellers word a choice with plain verbs and a miss with odd ones, which would be learned.
+    """
+    for game in games(choices.ACTIONS):
+        for menu in game["menus"]:
+            others = (x for other in game["menus"] if other is not menu for x in other["choices"])
+            typed = [text for each in others for text in each["typed"]]
+            yield menu | {"none": [*menu["none"], *chance.sample(typed, ELSEWHERE)]}
 
 
 def echoed(text, chance):
@@ -116,8 +129,10 @@ def acted(menu, strays, chance):
     """
     texts = [each["text"] for each in menu["choices"]]
     echo = chance.randrange(len(texts))
-    lines = [(x, n) for x, n in choices.typed(menu) if n is None or chance.random() < 0.5]
-    lines += [(echoed(texts[echo], chance), echo), *((x, None) for x in chance.sample(strays, 6))]
+    lines = [
+        (x, n) for x, n in choices.typed(menu) if chance.random() < (0.5 if n is not None else 0.7)
+    ]
+    lines += [(echoed(texts[echo], chance), echo), *((x, None) for x in chance.sample(strays, 3))]
     return [([text], chance.choice(DONE)) for text in texts], lines
 
 
@@ -128,9 +143,7 @@ def cue_examples(cues, encoder):
     played = [talked(folder, chance) for folder in talks.folders("fit")]
     sold = [shopped(each, chance) for each in dealings.settings("fit")]
     strays = [text for _, lines in played for text, right in lines if right is None]
-    done = [
-        acted(menu, strays, chance) for game in games(choices.ACTIONS) for menu in game["menus"]
-    ]
+    done = [acted(menu, strays, chance) for menu in action_menus(chance)]
     for meanings, lines in (*written, *played, *sold, *done):
         groups = Meanings([[cues.cue(x, answer) for x in texts] for texts, answer in meanings])
         for text, right in lines:
@@ -141,7 +154,8 @@ def cue_examples(cues, encoder):
 def menus(data):
     """Yield each menu's choices, with their examples, and the lines with what they mean."""
     chance = Random(0)
-    for menu in (menu for game in games("choices", choices.ACTIONS) for menu in game["menus"]):
+    spoken = [menu for game in games("choices") for menu in game["menus"]]
+    for menu in (*spoken, *action_menus(chance)):
         options, lines = [], [(x, None) for x in menu["none"]]
         for number, each in enumerate(menu["choices"]):
             typed = chance.sample(each["typed"], len(each["typed"]))

@@ -335,3 +335,11 @@ def test_another_action_on_the_same_thing_is_neither_a_choice_nor_an_example(
     assert [offbook.match(x, [option, "Read the map."]) for x in (same, other)] == [0, None]
     story = story_of(tmp_path, f'on "{option}"\n    Ann: So be it.\n    ! done')
     assert [signals(story.start(), x) for x in (same, other)] == ["done", ""]
+
+
+def test_a_choice_is_taken_over_an_example_that_is_less_likely(tmp_path):
+    script = 'on "give me the key" or "can I have the key?"\n    Ann: Here is the key.\n    ! key\n'
+    menu = "== a\nAnn: Well?\n* Open the door.\n    ! door\n* Drink the wine.\n    ! wine"
+    story = story_of(tmp_path, script + menu)
+    lines = ("go through the door", "hand over the key")
+    assert [signals(story.start(), line) for line in lines] == ["door", "key"]

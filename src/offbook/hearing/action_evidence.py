@@ -12,8 +12,6 @@ from offbook.words.morphology import morphology
 from offbook.words.stems import content, stem
 from offbook.words.synonyms import antonyms, kin, verb_kinship
 
-ACTS = "the cue acts"
-
 _LEAD = re.compile(
     rf"(({'|'.join(sorted(FILLERS))}|i|we|you|will|shall|can|could|should|must|am|are|do|not|maybe"
     r"|better|gonna|wanna|let (us|me)|would( rather| like to)?|i (think|guess)|time to|go and"
@@ -23,6 +21,7 @@ _LEAD = re.compile(
 _LIGHT = word_set("take give have make get go do use put try")
 _BEARINGS = word_set("north south east west left right up down")
 _WAYS = word_set("up down in out on off inside outside over under above below before after")
+_UNDOING = word_set("out off away back down up")  # "blow out", "take back"
 _IDLE = FILLERS - {"right"}
 _UNLIKE = 0.35  # a cosine of word pieces
 
@@ -35,14 +34,16 @@ def compared_actions(part: Part, cue: Cue) -> Evidence:
     same_things = len(things & its_things) / max(len(its_things), 1)
     says_it = any(cued in kin(each) or each in kin(cued) for each in part.stems)
     found: Evidence = {
-        ACTS: 1,
+        "the cue acts": 1,
         "says its verb": says_it,
         "opposite": _opposed(*_apart(part, cue.part)),
+        **{f"adds {x}": 1 for x in _UNDOING.intersection(part.words).difference(cue.part.words)},
     }
     if not verb:
         return found | {"only the cue acts": 1, "names its things, and does nothing": same_things}
     found |= {
         "both act": 1,
+        "for another": ("me" in cue.part.words) != ("me" in part.words) and "you" in part.words,
         "light verb": verb in _LIGHT,
         "the cue's verb is light": cued in _LIGHT,
     }
@@ -58,12 +59,18 @@ def compared_actions(part: Part, cue: Cue) -> Evidence:
     return found | {
         "other verb": 1,
         "other verb, same things": same_things,
+        "other verb, other things": bool(things) and not same_things,
         "other verb, no more": things <= its_things,
         "its verb is the cue's thing": not kin(verb).isdisjoint(its_things),
         "kinship of verbs": verb_kinship(verb, cued),
         "kinship of verbs, same things": verb_kinship(verb, cued) * same_things,
         **{f"other verb: {name}": x for name, x in _pieces(part, cue, verb).items()},
     }
+
+
+def is_half_the_same(evidence: Evidence) -> bool:
+    """Whether a line has an action's verb or its things, and not both."""
+    return any(map(evidence.get, ("other verb, same things", "same verb, other things")))
 
 
 def _verb(part: Part) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
 
-from offbook.hearing.action_evidence import ACTS
+from offbook.hearing.action_evidence import is_half_the_same
 from offbook.hearing.cue import Cue
 from offbook.hearing.cue_evidence import assent, is_refusal
 from offbook.hearing.evidence import chances
@@ -48,7 +48,7 @@ def meant_choice(line: Part, choices: Sequence[Sequence[Cue]]) -> tuple[int | No
     *_, rival, chance = 0, *sorted(chances(odds))
     best = found[odds.index(max(odds))]
     is_clear = chance >= _CLEAR * rival or best.evidence["lead"] >= _LEADS
-    is_sure = chance >= (_SURE_OF_ACTION if ACTS in best.evidence else _SURE)
+    is_sure = chance >= (_SURE_OF_ACTION if is_half_the_same(best.evidence) else _SURE)
     return best.number if is_sure and is_clear else None, chance
 
 

@@ -51,7 +51,7 @@ class Studio:
         self.history, self.packing = History(), Packing(source.title)
         self.stamps = source.stamps()
         self.file = ""  # the one in the editor
-        self._relearnings = 0
+        self._relearnings = self._builds = 0
         self._lessons = 0  # the edition of learning that the story in use was built on
         self._learned: object = None  # the lesson that was last learned
         self._decisions = self._built_decisions = 0  # made, and in the story in use
@@ -267,6 +267,7 @@ class Studio:
         story = await asyncio.to_thread(opened, built)
         self._lessons, self.texts, self._built_decisions = lessons, texts, decisions
         self.playtest.offer(story)
+        self._builds += 1
         return story
 
     async def _examine(self) -> building.Findings:
@@ -291,7 +292,8 @@ class Studio:
         return await asyncio.to_thread(read_talks, source.root) if TALKS in source.names() else {}
 
     def _edition(self) -> int:
-        return self.building.edition
+        """A failed build does not count, or lists would be drawn again under the pointer."""
+        return self._builds
 
     def _taught(self) -> object:
         """Changes when the story in use has learned anew, and not with each edit."""

@@ -111,7 +111,9 @@ def _is_answered(
             if offer.reaction.fallback or name in (ANYTHING, *FORMAL_ACTS - {*DEALINGS.values()}):
                 continue
             is_rival = offer.scope == PAUSE or name not in (*YES_OR_NO, *DEALINGS.values())
-            if is_rival and (is_formula or chance < _OVER_ACT):
+            # An example has a chance of its own, which the choice has beaten already.
+            is_doubtful = chance < _OVER_ACT and name not in stage.book.examples
+            if is_rival and (is_formula or is_doubtful):
                 return True
             if name in DEALINGS.values() and args[0] in others:  # "make it a rope"
                 return True

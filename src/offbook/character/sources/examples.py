@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from offbook.character.contest import Bid
-from offbook.character.headings import PLAIN_SLOTS, InScope, Slots
+from offbook.character.headings import PLAIN_SLOTS, Group, InScope, Slots
 from offbook.character.sources.dealings import act_of
 from offbook.character.stage import Stage
 from offbook.drama.director import Director
@@ -13,7 +13,7 @@ from offbook.drama.examples import SLOT, filled, slots_in, wordings
 from offbook.drama.promptbook import PromptBook
 from offbook.drama.script import Reaction
 from offbook.facts.store import Arguments
-from offbook.hearing.likeness import SURELY, odds_of
+from offbook.hearing.likeness import SURELY, Meanings, odds_of
 from offbook.hearing.parts import whole_of
 from offbook.hearing.utterance import Part, Utterance
 from offbook.rules.understanding import Act
@@ -54,7 +54,8 @@ def bids(
     for number, part in enumerate(utterance.parts):
         best: dict[str, Bid[Meant]] = {}
         kinds = [x for x in heard.groups if not (number in cued and x in PLAIN_SLOTS)]
-        for acts, odds in () if part.is_claimed else _weighed(stage, utterance, part, heard, kinds):
+        weighed = _weighed(stage, director, utterance, part, heard, kinds)
+        for acts, odds in () if part.is_claimed else weighed:
             name = acts[0].act
             is_better = name not in best or odds > best[name].odds
             if is_better and odds > -SURELY / 2 and director.would_answer((name, acts[0].args)):
@@ -71,7 +72,12 @@ def prefer(examples: Sequence[Bid[Meant]], standard: Sequence[Bid[object]]) -> N
 
 
 def _weighed(
-    stage: Stage, utterance: Utterance, part: Part, heard: InScope, kinds: Sequence[Slots]
+    stage: Stage,
+    director: Director,
+    utterance: Utterance,
+    part: Part,
+    heard: InScope,
+    kinds: Sequence[Slots],
 ) -> Iterator[tuple[list[Act], float]]:
     for slots in kinds:
         groups = heard.groups[slots]
@@ -80,15 +86,26 @@ def _weighed(
             yield from (([act], SURELY) for x in names if (act := _captured(x, part, utterance)))
         elif reading := _reading(stage, utterance, part, slots):
             meanings = heard.meanings(slots, reading.is_named)
-            for number, cue, odds in odds_of(reading.part, meanings):
-                name = groups[number].examples[
-                    [x is cue for x in meanings.cues[number]].index(True)
-                ]
+            for name, odds in _likeliest(director, reading, groups, meanings):
                 if "thing" not in slots and _is_of_another(stage, utterance, part, name):
                     continue
                 is_general = not slots and not stage.company.hearer.things_in(name)
                 odds -= _dealing(stage, utterance, part, is_general) if odds < SURELY else 0
                 yield [Act(name, each) for each in reading.arguments], odds
+
+
+def _likeliest(
+    director: Director, reading: _Reading, groups: Sequence[Group], meanings: Meanings
+) -> list[tuple[str, float]]:
+    """Return the nearest examples, with their odds. A closed reaction must not outshine them."""
+    cues, found = meanings.cues, odds_of(reading.part, meanings)
+    names = {n: groups[n].examples[[x is cue for x in cues[n]].index(True)] for n, cue, _ in found}
+    best, _, top = max(found, key=lambda each: each[2])
+    if top <= 0 or director.would_answer((names[best], reading.arguments[0])):
+        return [(names[number], odds) for number, _, odds in found]
+    others = [number for number in names if number != best]
+    found = odds_of(reading.part, Meanings([cues[number] for number in others]))
+    return [(names[others[at]], odds) for at, _, odds in found]
 
 
 def _reading(
