@@ -81,3 +81,10 @@ def rows(tmp_path):
 def village_folder(tmp_path_factory):
     source = Path(str(files("offbook.examples") / "village"))
     return shutil.copytree(source, tmp_path_factory.mktemp("story") / "village")
+
+
+@pytest.fixture
+def spare_village(village_folder):
+    """A copy to spoil. It is always in one place, since parses are cached by path."""
+    yield (spare := shutil.copytree(village_folder, village_folder.with_name("spare")))
+    shutil.rmtree(spare)

@@ -1,7 +1,6 @@
 import json
 import random
 import re
-import shutil
 
 import pytest
 import typer
@@ -104,19 +103,19 @@ def test_taking_away_the_sources_of_any_token_is_found(lore):
         ("quests.toml", "Cold stone", "Poppy tea", "spoiler", "drugged"),
     ],
 )
-def test_planted_faults_are_found(village_folder, tmp_path, file, old, new, code, shows):
-    path = shutil.copytree(village_folder, tmp_path / "village") / file
+def test_planted_faults_are_found(spare_village, file, old, new, code, shows):
+    path = spare_village / file
     path.write_text(path.read_text().replace(old, new))
-    result = run("check", tmp_path / "village", "--json")
+    result = run("check", spare_village, "--json")
     found = [json.loads(line) for line in result.stdout.splitlines()]
     assert any(row["code"] == code and shows in row["cause"] for row in found)
     assert result.exit_code == (code != "spoiler")
 
 
-def test_one_break_is_blamed_on_its_own_line(village_folder, tmp_path):
-    path = shutil.copytree(village_folder, tmp_path / "village") / "lore/bram.md"
+def test_one_break_is_blamed_on_its_own_line(spare_village):
+    path = spare_village / "lore/bram.md"
     path.write_text(path.read_text().replace("@needs tracks", "@when speaker.trust > 5"))
-    result = run("check", tmp_path / "village")
+    result = run("check", spare_village)
     found = re.findall(r"(?m)^(\S+): error\[(.*?)\]", result.stderr)
     assert found == [("lore/bram.md:15", "dead-end"), ("lore/bram.md:15", "unreachable-token")]
     assert "Behind it: borrower" in result.stderr
