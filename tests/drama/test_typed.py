@@ -324,6 +324,8 @@ def test_an_option_about_one_person_is_not_picked_for_another():
     [
         ("Open the gate.", "push the gate open", "close the gate"),
         ("Bribe the guard.", "pay off the guard", "attack the guard"),
+        ("Go to the inn.", "let's go to the inn", "burn down the inn"),
+        ("Climb the wall.", "I want to climb the wall", "I want to paint the wall"),
         ("Go right.", "turn right", "go up"),
         ("Switch on the lamp.", "turn the lamp on", "switch off the lamp"),
         ("I'll come with you.", "I'll go with you", "I'll stay here"),

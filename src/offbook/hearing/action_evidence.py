@@ -30,7 +30,7 @@ def compared_actions(part: Part, cue: Cue) -> Evidence:
     verb, cued = _verb(part), _verb(cue.part)
     if not cued:
         return {}
-    things, its_things = {*part.stems} - {verb}, {*cue.part.stems} - {cued}
+    things, its_things = _things(part, verb), _things(cue.part, cued)
     same_things = len(things & its_things) / max(len(its_things), 1)
     says_it = any(cued in kin(each) or each in kin(cued) for each in part.stems)
     found: Evidence = {
@@ -73,14 +73,29 @@ def is_half_the_same(evidence: Evidence) -> bool:
     return any(map(evidence.get, ("other verb, same things", "same verb, other things")))
 
 
+def _after_lead(part: Part) -> list[str]:
+    return _LEAD.sub("", " ".join(part.words), count=1).split()
+
+
+def _things(part: Part, verb: str) -> set[str]:
+    """Return what an action is about. The "want" of "I want to go" is no part of that."""
+    return {*(content(_after_lead(part)) if verb else part.stems)} - {verb}
+
+
 def _verb(part: Part) -> str:
     """Return the verb of an order or a resolve: "open it", "I think I'll open it"."""
-    rest = _LEAD.sub("", " ".join(part.words), count=1).split()
+    rest = _after_lead(part)
     word = rest[0] if rest and part.sought in ("", "whether") else ""
     is_coined = not morphology().is_word(word) and not DETERMINERS.isdisjoint(rest[1:2])  # "tase"
     if word.endswith("ing") and is_verb(stem(word)):
         return stem(word)
     return word if is_verb(word) or is_coined else ""
+
+
+def is_same_action(part: Part, cue: Part) -> bool:
+    """Whether a line only resolves to do what a cue says: "let's go in", "I want to go in"."""
+    is_plain = not any(x.is_negated or x.mood == "asks" or "you" in x.words for x in (part, cue))
+    return is_plain and bool(_verb(cue)) and _after_lead(part) == _after_lead(cue)
 
 
 def is_opposite(part: Part, cue: Part) -> bool:
@@ -110,9 +125,10 @@ def _pieces(part: Part, cue: Cue, verb: str) -> Evidence:
         return {}
     table = unit(meaning.states) @ cue.pieces.T
     stems = [content([word]) for word in meaning.words]
+    new = _things(part, verb).difference(cue.part.stems)
     groups = {
         "verb": [x == [verb] for x in stems],
-        "new thing": [bool(x) and x != [verb] and x[0] not in cue.part.stems for x in stems],
+        "new thing": [not new.isdisjoint(x) for x in stems],
     }
     return {
         f"{name}'s {kind}": float(value) - _UNLIKE

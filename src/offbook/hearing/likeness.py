@@ -9,7 +9,7 @@ import numpy as np
 
 from offbook.arrays import Floats, Ints
 from offbook.hearing import regression
-from offbook.hearing.action_evidence import is_opposite
+from offbook.hearing.action_evidence import is_opposite, is_same_action
 from offbook.hearing.cue import Cue
 from offbook.hearing.cue_evidence import are_contrary, compared
 from offbook.hearing.evidence import NO_MEANING, Evidence, of_part, overlap, scale
@@ -142,7 +142,7 @@ def _is_same(part: Part, cue: Part) -> bool:
     typed, written = ("".join(x for x in y.words if x not in _IDLE) or y.text for y in (part, cue))
     is_echo = part.mood == "asks" != cue.mood and "?" in part.parse.text  # "pay?"
     return (
-        typed == written
+        (typed == written or is_same_action(part, cue))
         and not is_echo
         and (part.parse.verdict is False) == (cue.parse.verdict is False)
     )
