@@ -47,7 +47,6 @@ def write_story(root, sentences=SENTENCES):
     (root / "quests.toml").write_text(f"[tokens]\nt0 = {{}}\n{graph}")
     cast = "".join(f"[cast.{role}]\n" for role in CAST)
     (root / "offbook.toml").write_text('player = "visitor"\n' + cast)
-    return lines
 
 
 def timed(function, *args):

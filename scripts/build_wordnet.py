@@ -37,15 +37,24 @@ def entry(field):
     return re.sub(r"\(\w+\)$", "", field).replace("_", " ")
 
 
+def words_of(row):
+    return [entry(field) for field in row[4 : 4 + 2 * int(row[3], 16) : 2]]
+
+
+def pointers_of(row):
+    """Return the kind of each link, its target's offset and part, and the words that it joins."""
+    end = 4 + 2 * int(row[3], 16)
+    return [row[at : at + 4] for at in range(end + 1, end + 1 + 4 * int(row[end]), 4)]
+
+
 def read_wordnet(source):
     rows = [(part, row) for part, name in FILES.items() for row in records(source / f"data.{name}")]
     numbers = {(part, row[0]): number for number, (part, row) in enumerate(rows)}
     synsets = []
     for part, row in rows:
-        end = 4 + 2 * int(row[3], 16)
-        pointers = [row[at : at + 3] for at in range(end + 1, end + 1 + 4 * int(row[end]), 4)]
-        links = [numbers[PARTS[to], offset] for kind, offset, to in pointers if kind in LINKS[part]]
-        synsets.append(Synset(tuple(map(entry, row[4:end:2])), tuple(dict.fromkeys(links))))
+        pointers = (each for each in pointers_of(row) if each[0] in LINKS[part])
+        links = [numbers[PARTS[to], offset] for _, offset, to, _ in pointers]
+        synsets.append(Synset(tuple(words_of(row)), tuple(dict.fromkeys(links))))
     index = {
         part: {
             entry(row[0]): tuple(numbers[part, offset] for offset in row[-int(row[2]) :])
@@ -98,12 +107,10 @@ def read_antonyms(source):
     }
     found = {}
     for row in rows.values():
-        end = 4 + 2 * int(row[3], 16)
-        for at in range(end + 1, end + 1 + 4 * int(row[end]), 4):
-            kind, offset, part, ends = row[at : at + 4]
+        for kind, offset, part, ends in pointers_of(row):
             if kind == "!":
-                word = entry(row[2 + 2 * int(ends[:2], 16)])
-                other = entry(rows[PARTS[part], offset][2 + 2 * int(ends[2:], 16)])
+                word = words_of(row)[int(ends[:2], 16) - 1]
+                other = words_of(rows[PARTS[part], offset])[int(ends[2:], 16) - 1]
                 if word.isalpha() and other.isalpha():
                     found.setdefault(word.lower(), set()).add(other.lower())
     return {word: " ".join(sorted(others)) for word, others in found.items()}

@@ -20,16 +20,16 @@ _LEAD = re.compile(
 # These say little by themselves: "take a look", "have a drink", "use the key".
 _LIGHT = word_set("take give have make get go do use put try")
 _BEARINGS = word_set("north south east west left right up down")
-_WAYS = word_set("up down in out on off inside outside over under above below before after")
+_WAYS = _BEARINGS | word_set("in out on off inside outside over under above below before after")
 _UNDOING = word_set("out off away back down up")  # "blow out", "take back"
 _IDLE = FILLERS - {"right"}
 _UNLIKE = 0.35  # a cosine of word pieces
 
 
 def compared_actions(part: Part, cue: Cue) -> Evidence:
-    verb, cued = _verb(part), _verb(cue.part)
-    if not cued:
+    if not (cued := _verb(cue.part)):
         return {}
+    verb = _verb(part)
     things, its_things = _things(part, verb), _things(cue.part, cued)
     same_things = len(things & its_things) / max(len(its_things), 1)
     says_it = any(cued in kin(each) or each in kin(cued) for each in part.stems)
@@ -111,7 +111,7 @@ def _apart(part: Part, cue: Part) -> tuple[set[str], set[str]]:
 
 
 def _plain(word: str) -> str:
-    return word if word in _WAYS | _BEARINGS else "".join(content([word]))  # "left" is no "leave"
+    return word if word in _WAYS else "".join(content([word]))  # "left" is no "leave"
 
 
 def _opposed(own: set[str], its: set[str]) -> bool:
