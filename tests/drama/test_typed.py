@@ -339,6 +339,12 @@ def test_another_action_on_the_same_thing_is_neither_a_choice_nor_an_example(
     assert [signals(story.start(), x) for x in (same, other)] == ["done", ""]
 
 
+def test_two_ways_to_do_one_thing_are_told_apart():
+    options = ["Quietly open the box.", "Noisily open the box."]
+    lines = ("let's quietly open the box", "noisily open the box", "I'll noisily open the box")
+    assert [offbook.match(x, options) for x in lines] == [0, 1, 1]
+
+
 def test_a_choice_is_taken_over_an_example_that_is_less_likely(tmp_path):
     script = 'on "give me the key" or "can I have the key?"\n    Ann: Here is the key.\n    ! key\n'
     menu = "== a\nAnn: Well?\n* Open the door.\n    ! door\n* Drink the wine.\n    ! wine"

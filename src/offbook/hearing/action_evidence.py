@@ -95,7 +95,12 @@ def _verb(part: Part) -> str:
 def is_same_action(part: Part, cue: Part) -> bool:
     """Whether a line only resolves to do what a cue says: "let's go in", "I want to go in"."""
     is_plain = not any(x.is_negated or x.mood == "asks" or "you" in x.words for x in (part, cue))
-    return is_plain and bool(_verb(cue)) and _after_lead(part) == _after_lead(cue)
+    is_alike = _after_lead(part) == _after_lead(cue) and _manner(part) == _manner(cue)
+    return is_plain and is_alike and bool(_verb(cue))
+
+
+def _manner(part: Part) -> set[str]:
+    return {word for word in part.words if word.endswith("ly")} - FILLERS
 
 
 def is_opposite(part: Part, cue: Part) -> bool:
