@@ -75,9 +75,10 @@ def heard_acts(
         chance = chance if claim else left[at]
         hear(act, at, claim or Claim.of(chance, Claim.STANDBY), chance)
     dealt = {each.thing for each in utterance.dealt.mentions} if utterance.dealt else set()
+    own_acts = utterance.understanding.own_acts
     for number, part in enumerate(utterance.parts):
         for act in part.acts:
-            if act in utterance.understanding.own_acts:
+            if act in own_acts:
                 hear(act, number, Claim.OUTRIGHT, 1)
             elif act.act in STANCE_ACTS and act.args[0] in dealt:
                 continue

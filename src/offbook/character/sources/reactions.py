@@ -92,6 +92,8 @@ def candidates(
 
 def _with_lead_in(ranked: Sequence[Reacting], heard: Mapping[Act, Heard]) -> list[Candidate]:
     """Answer both parts of "hello, have you a room?", whichever the script ranks first."""
+    if not any(_is_courtesy(each.offer) for each in ranked):
+        return [*ranked]
     earned = [x for x in ranked if _own_parts(x.offer, heard) and not x.offer.reaction.fallback]
     for lead in (each for each in (*ranked[:1], *earned) if _is_courtesy(each.offer)):
         courtesy = _own_parts(lead.offer, heard)
@@ -108,8 +110,9 @@ def _is_courtesy(offer: Offer) -> bool:
     reaction = offer.reaction
     if not offer.trigger or offer.scope == PAUSE or reaction.priority or reaction.fallback:
         return False
-    is_plain = not any(isinstance(node, Order | Pause | Step | Deed) for node in walk(reaction))
-    return is_plain and _COURTESIES.issuperset(offer.trigger.stimuli)
+    return _COURTESIES.issuperset(offer.trigger.stimuli) and not any(
+        isinstance(node, Order | Pause | Step | Deed) for node in walk(reaction)
+    )
 
 
 def _is_hostile(offer: Offer) -> bool:
