@@ -5,6 +5,9 @@ they are known to match. Ways that differ in nothing that a rule can see are mer
 """
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import zip_longest
+from operator import or_
 from typing import NamedTuple
 
 from offbook.errors import OffbookError
@@ -31,6 +34,7 @@ from offbook.words.tokens import as_typed
 
 MAX_WAYS = 32  # that end at one gap; captures could otherwise multiply them without bound
 MAX_STEPS = 100_000
+_ANYWHERE = -1  # as a set of gaps
 
 Bound = tuple[tuple[str, Atom], ...]
 
@@ -92,7 +96,8 @@ class _Search:
             node = node.part
         if isinstance(node, Occurs):
             return self._occurrences(node, _Within())
-        return [way for way in self._extend(node, [Way(0)], _Within()) if way.end == self._size]
+        ways = self._extend(node, [Way(0)], _Within(), self._line.last)
+        return [way for way in ways if way.end == self._size]
 
     def join_all(self, operands: Iterable[list[Way]]) -> list[Way]:
         first, *rest = list(operands) or [[Way(0)]]
@@ -100,8 +105,13 @@ class _Search:
             first = self._merge(_join(one, other) for one in first for other in ways)
         return first
 
-    def _extend(self, node: Template, ways: list[Way], within: _Within) -> list[Way]:
-        """Return the ways that go on from these through an expression."""
+    def _extend(
+        self, node: Template, ways: list[Way], within: _Within, ends: int = _ANYWHERE
+    ) -> list[Way]:
+        """Return the ways that go on from these through an expression.
+
+        Only those that stop at one of `ends` are of use, so others may be left out.
+        """
         if not ways:
             return []
         line = self._line
@@ -119,15 +129,18 @@ class _Search:
                     for end in bits(node.step(line, 1 << way.end))
                 )
             case AnyWords():
-                return self._run_on(ways, within)
+                return self._run_on(ways, within, ends)
             case Spanned():
                 return self._through_spans(node, ways, within)
             case Series(parts):
-                for part in parts:
-                    ways = self._extend(part, ways, within)
+                for part, following in zip_longest(parts, parts[1:]):
+                    stops = ends if following is None else self._starts(following)
+                    ways = self._extend(part, ways, within, stops)
                 return ways
             case Choice(parts):
-                return self._merge(w for part in parts for w in self._extend(part, ways, within))
+                return self._merge(
+                    way for part in parts for way in self._extend(part, ways, within, ends)
+                )
             case Occurs():
                 found = self._occurrences(node, within)
                 joined = self._merge(
@@ -135,20 +148,31 @@ class _Search:
                     for way in ways
                     for one in found
                 )
-                return self._run_on(joined, None)
+                return self._run_on(joined, None, ends)
             case Absent():
                 return ways if node.step(line, 1) else []
             case Retracting(part):
-                return self._extend(part, ways, within._replace(retracting=True))
+                return self._extend(part, ways, within._replace(retracting=True), ends)
             case Capture(part):
-                ways = self._extend(part, ways, within._replace(capture=True))
+                ways = self._extend(part, ways, within._replace(capture=True), ends)
                 # A wildcard may hold a stranger's name, which is not ours to respell.
                 if is_wild := isinstance(part, AnyWord | AnyWords):
                     self.wild.add(node.variable)
                 slots = line.typed if is_wild else line.slots
                 return self._merge(_close(way, node.variable, slots) for way in ways)
             case Shared(part):
-                return self._extend(part, ways, within)
+                return self._extend(part, ways, within, ends)
+
+    def _starts(self, node: Template) -> int:
+        """Return the gaps at which an expression might start."""
+        match node:
+            case Word(word):
+                return self._line.where.get(word, 0)
+            case Choice(parts):
+                return reduce(or_, map(self._starts, parts), 0)
+            case Series((part, *_)) | Retracting(part) | Capture(part) | Shared(part):
+                return self._starts(part)
+        return _ANYWHERE
 
     def _through_spans(self, node: Spanned, ways: list[Way], within: _Within) -> list[Way]:
         starting: dict[int, list[Span]] = {}
@@ -162,23 +186,24 @@ class _Search:
 
     def _occurrences(self, node: Occurs, within: _Within) -> list[Way]:
         """Return the tightest stretches that hold every operand."""
-        anywhere = [Way(gap) for gap in range(self._size + 1)]
+        gaps = between(0, self._size + 1)
         return self.join_all(
             self._merge(
                 Way(way.found.bit_length(), *way[1:])
-                for way in self._extend(part, anywhere, within)
+                for way in self._extend(part, [*map(Way, bits(gaps & self._starts(part)))], within)
             )
             for part in node.parts
         )
 
-    def _run_on(self, ways: list[Way], within: _Within | None) -> list[Way]:
-        """Carry ways to every later gap. The words passed count as found unless in a stretch."""
+    def _run_on(self, ways: list[Way], within: _Within | None, ends: int) -> list[Way]:
+        """Carry ways to each later end. The words passed count as found unless in a stretch."""
         arriving: dict[int, list[Way]] = {}
         for way in ways:
             arriving.setdefault(way.end, []).append(way)
+            ends |= 1 << way.end
         reached: list[Way] = []
         carried: list[Way] = []
-        for gap in range(min(arriving, default=self._size), self._size + 1):
+        for gap in bits(ends & between(min(arriving, default=self._size), self._size + 1)):
             moved = [
                 _take(way, gap, within, named=0) if within else Way(gap, *way[1:])
                 for way in carried
