@@ -75,11 +75,11 @@ def things(data, folder, count):
 
 
 def lore(data, folder, count, encoder):
-    """The same share of each story, so that both sizes are of the same prose."""
+    """The same share of each story. The count is of words, as openings have shorter sentences."""
     paths = sorted((data / "fairytale/dev").iterdir())
-    stories = [re.split(r"(?<=\.)\s+(?=[A-Z])", path.read_text(encoding="utf-8")) for path in paths]
+    stories = [re.findall(r"\S+\s*", path.read_text(encoding="utf-8")) for path in paths]
     share = count / sum(map(len, stories))
-    parts = [f"# Tale\n\n{' '.join(each[: round(share * len(each))])}\n\n" for each in stories]
+    parts = [f"# Tale\n\n{''.join(each[: round(share * len(each))])}\n\n" for each in stories]
     write(folder / "lore/ada.md", "".join(parts))
     write(folder / "offbook.toml", f"encoder = {str(encoder).lower()}")
     lines = [row["question"] for row in read_rows(data / "fairytale/dev.csv")]
@@ -93,8 +93,8 @@ KINDS = {
     "examples, with the encoder": (partial(examples, encoder=True), 300),
     "headings": (headings, 100),
     "things": (things, 50),
-    "lore": (partial(lore, encoder=False), 150),
-    "lore, with the encoder": (partial(lore, encoder=True), 150),
+    "lore": (partial(lore, encoder=False), 5000),
+    "lore, with the encoder": (partial(lore, encoder=True), 5000),
 }
 
 

@@ -24,7 +24,8 @@ from playwright.sync_api import sync_playwright
 from offbook.lore.build.model import model_folder
 
 EDITS = {"lore/mara.md": "\nWren sold {} hats.", "beats/a.beats": "on Thank\n    Mara: Line {}.\n"}
-TABS = {"Sessions": ".event", "Conversations": ".card", "Network": ".graph", "Lines": ".entry"}
+# Each waits for something that the tab before it lacks.
+TABS = {"Sessions": ".event", "Conversations": ".card", "Network": ".graph", "Lines": ".uses"}
 
 
 @contextmanager
