@@ -11,8 +11,9 @@ import random
 import re
 from functools import partial
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import dealings
 from corpora import arguments
@@ -23,7 +24,7 @@ from threadpoolctl import threadpool_limits
 import offbook
 from offbook.lore.build.model import model_folder
 
-ACTS, TURNS, SCENE, ROUNDS = 30, 200, 20, 3
+ACTS, SCENES, SCENE = 30, 60, 20
 
 
 def rules(data, folder, count, chained):
@@ -98,24 +99,37 @@ KINDS = {
 }
 
 
-def turn(story, lines):
-    """Return the mean time of `say`, over scenes of some length."""
-    times = []
-    for first in range(0, TURNS, SCENE):
-        scene = story.start()
-        times += [timed(scene.say, line)[0] for line in lines[first : first + SCENE]]
-    return mean(times)
+class Built(NamedTuple):
+    seconds: float
+    story: offbook.Story
+    lines: list[str]
 
 
-def measure(make, data, count):
+def built(make, data, count):
     with TemporaryDirectory() as folder:
         os.environ["OFFBOOK_CACHE"] = str(Path(folder, "cache"))
         build, lines = make(data, Path(folder, "story"), count)
         seconds, story = timed(build)
     random.Random(0).shuffle(lines)
-    # Other lines in each round, or the last round would find its words in every cache.
-    fastest = min(turn(story, lines[n::ROUNDS]) for n in range(ROUNDS))
-    return seconds, fastest, mean(len(story.understand(line).acts) for line in lines[:TURNS])
+    return Built(seconds, story, lines)
+
+
+def turns(sizes):
+    """Return the mean time of `say` in the median scene, at each size.
+
+    The sizes play a scene each in turn, so that a slow spell of the machine falls on both. They
+    are given different lines, or one would find the other's in the caches.
+    """
+    times = [[] for _ in sizes]
+    for number in range(SCENES):
+        _, story, lines = sizes[which := number % len(sizes)]
+        scene, typed = story.start(), lines[number::SCENES][:SCENE]
+        times[which].append(mean(timed(scene.say, line)[0] for line in typed))
+    return map(median, times)
+
+
+def acts_heard(size):
+    return mean(len(size.story.understand(line).acts) for line in size.lines[:200])
 
 
 def main():
@@ -125,15 +139,15 @@ def main():
     os.environ["OFFBOOK_SPACY_MODEL"] = str(model_folder())
     for name in options.kinds:
         make, count = KINDS[name]
-        measure(make, options.data, max(count // 10, ACTS))
-        (build, say, acts), (big_build, big_say, big_acts) = (
-            measure(make, options.data, size) for size in (count, 10 * count)
-        )
+        built(make, options.data, max(count // 10, ACTS))
+        small, big = sizes = [built(make, options.data, size) for size in (count, 10 * count)]
+        say, big_say = turns(sizes)
         print(
             f"{name}, {count:,} to {10 * count:,}:"
-            f" build {build:.2f} to {big_build:.2f} s ({big_build / build:.1f}×);"
+            f" build {small.seconds:.2f} to {big.seconds:.2f} s"
+            f" ({big.seconds / small.seconds:.1f}×);"
             f" turn {say * 1000:.2f} to {big_say * 1000:.2f} ms ({big_say / say:.1f}×);"
-            f" acts heard in a line {acts:.1f} to {big_acts:.1f}",
+            f" acts heard in a line {acts_heard(small):.1f} to {acts_heard(big):.1f}",
             flush=True,
         )
 
